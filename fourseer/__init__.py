@@ -1,0 +1,1 @@
+"""Fourseer: a camera assistant for physical Connect Four boards."""

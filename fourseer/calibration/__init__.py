@@ -1,0 +1,1 @@
+"""Fitting a profile to one set and camera, and measuring the reader."""

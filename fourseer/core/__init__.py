@@ -1,0 +1,1 @@
+"""What every other package shares: frames, errors and safe files."""

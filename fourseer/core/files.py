@@ -1,0 +1,103 @@
+"""Atomic writes, tolerant text reads and versioned JSON documents."""
+
+import codecs
+import json
+import os
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from fourseer.core.errors import FourseerError, InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block finishes."""
+    # The suffix stays last because video and picture writers choose their format by it.
+    scratch = path.parent / f".{path.stem[:40]}.{secrets.token_hex(4)}.partial{path.suffix}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    except OSError as error:
+        raise FourseerError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Choose a file in a writable folder with free space."
+        ) from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write all of `content` or leave the old file as it was."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError as error:
+        raise InputError(f"{path} does not exist. Check the path.") from error
+    except IsADirectoryError as error:
+        raise InputError(f"{path} is a folder. Name a file in it.") from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from error
+    if len(content) > limit:
+        raise InputError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
+    return content
+
+
+def decode_text(content: bytes) -> str:
+    """Decode text as editors save it: UTF-8 or UTF-16, else Windows' Latin; any line ends."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = content.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read a text file of at most `limit` bytes."""
+    return decode_text(read_bytes(path, limit))
+
+
+def write_document(path: Path, kind: str, version: int, fields: Mapping[str, Any]) -> None:
+    """Store `fields` as JSON, marked with what it is and the version of its format."""
+    document = {"format": f"fourseer-{kind}", "version": version, **fields}
+    write_bytes(path, (json.dumps(document, allow_nan=False) + "\n").encode())
+
+
+def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, Any]:
+    """Load what `write_document` stored, refusing other kinds and versions after `newest`."""
+    text = read_text(path, limit)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON. "
+            "Check the path, or make the file again."
+        ) from error
+    if not isinstance(document, dict) or document.get("format") != f"fourseer-{kind}":
+        raise InputError(f"{path} is not a Fourseer {kind}. Check the path.")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise InputError(f"{path} is a damaged {kind}: it has no format version. Make it again.")
+    if version > newest:
+        raise InputError(
+            f"{path} is a {kind} of format version {version}, and this Fourseer reads up to "
+            f"{newest}. Upgrade Fourseer to open it."
+        )
+    return document

@@ -1,0 +1,1 @@
+"""The rules: boards, positions, notation and records."""

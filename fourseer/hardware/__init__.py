@@ -1,0 +1,1 @@
+"""Cameras, picture and video files, the recorder and the window."""

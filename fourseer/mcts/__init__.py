@@ -1,0 +1,1 @@
+"""The engine: UCB1 search, the exact solver, the book and the advisor."""

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real photos, footage and solved positions, which is not distributed."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "photos").is_dir():
+        pytest.skip("needs the real photos, footage and positions in ../shared")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Keep saved games out of the real data folder."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("FOURSEER_DATA", str(folder))
+    return folder

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.files import read_document, read_text, replacing, write_bytes, write_document
+
+
+def test_a_failed_write_keeps_the_old_file_and_leaves_no_scratch(tmp_path):
+    path = tmp_path / "kept.txt"
+    write_bytes(path, b"old")
+    with pytest.raises(RuntimeError), replacing(path) as scratch:
+        scratch.write_bytes(b"half")
+        raise RuntimeError
+    assert path.read_bytes() == b"old"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_unwritable_place_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(FourseerError, match="Cannot write"):
+        write_bytes(tmp_path / "file" / "below", b"")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, ending):
+    path = tmp_path / "é.txt"
+    path.write_bytes(f"café{ending}4453{ending}".encode(encoding))
+    assert read_text(path, 100) == "café\n4453\n"
+
+
+def test_a_document_round_trips(tmp_path):
+    write_document(tmp_path / "p.json", "profile", 1, {"bend": -0.2})
+    assert read_document(tmp_path / "p.json", "profile", 1, 1000)["bend"] == -0.2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("{", "not valid JSON"),
+        ("[" * 9000, "not valid JSON"),
+        (" " * 20000, "over the limit"),
+        (json.dumps({"format": "fourseer-game", "version": 1}), "not a Fourseer profile"),
+        (json.dumps({"format": "fourseer-profile"}), "no format version"),
+        (json.dumps({"format": "fourseer-profile", "version": 2}), "Upgrade Fourseer"),
+    ],
+    ids=["cut", "nested", "huge", "other-kind", "unversioned", "newer"],
+)
+def test_a_bad_document_is_refused_by_cause(tmp_path, content, cause):
+    path = tmp_path / "p.json"
+    path.write_text(content)
+    with pytest.raises(InputError, match=cause):
+        read_document(path, "profile", 1, 10000)
