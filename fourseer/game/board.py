@@ -1,0 +1,150 @@
+"""What stands where. A board may hold any discs, whether or not play can reach them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from fourseer.core.errors import InputError
+
+EMPTY = "."
+MAX_SIDE = 12
+
+
+class IllegalMoveError(InputError):
+    """The column does not exist or is full, or the game is over."""
+
+
+class Player(StrEnum):
+    """The two disc colours. X is red, or else the darker one; it need not start."""
+
+    X = "X"
+    O = "O"
+
+    @property
+    def opponent(self) -> "Player":
+        return Player.O if self is Player.X else Player.X
+
+
+# What to call each player in a sentence, in lower case: {X: "red", O: "yellow"}.
+Names: TypeAlias = Mapping[Player, str]
+LETTERS: Names = {Player.X: "X", Player.O: "O"}
+
+
+class Cell(NamedTuple):
+    """Row 0 is the top and column 0 the left, as in a picture."""
+
+    row: int
+    column: int
+
+
+Line: TypeAlias = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The board's size and the run that wins."""
+
+    columns: int = 7
+    rows: int = 6
+    connect: int = 4
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.columns <= MAX_SIDE and 1 <= self.rows <= MAX_SIDE):
+            raise InputError(
+                f"A {self.columns}x{self.rows} board is not supported. "
+                f"Use 1 to {MAX_SIDE} columns and rows."
+            )
+        if self.connect < 1:
+            raise InputError(f"A run of {self.connect} cannot win. Use a run of 1 or more.")
+
+
+STANDARD = Rules()
+
+
+@cache
+def lines_of(rules: Rules) -> tuple[Line, ...]:
+    """Every run of cells that wins under `rules`."""
+    reach = rules.connect - 1
+    return tuple(
+        tuple(Cell(row + down * step, column + right * step) for step in range(rules.connect))
+        for down, right in ((0, 1), (1, 0), (1, 1), (-1, 1))
+        for row in range(rules.rows)
+        for column in range(rules.columns)
+        if 0 <= row + down * reach < rules.rows and column + right * reach < rules.columns
+    )
+
+
+@dataclass(frozen=True)
+class Board:
+    """`rows` holds one string of `.`, `X` and `O` per row, top first."""
+
+    rows: tuple[str, ...]
+    connect: int = 4
+
+    def __post_init__(self) -> None:
+        if len({len(row) for row in self.rows}) != 1 or "".join(self.rows).strip(".XO"):
+            raise InputError("A board needs rows of equal length, made of '.', 'X' and 'O'.")
+        _ = self.rules  # checks the size
+
+    @classmethod
+    def empty(cls, rules: Rules = STANDARD) -> "Board":
+        return cls((EMPTY * rules.columns,) * rules.rows, rules.connect)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(len(self.rows[0]), len(self.rows), self.connect)
+
+    def __getitem__(self, cell: tuple[int, int]) -> Player | None:
+        mark = self.rows[cell[0]][cell[1]]
+        return None if mark == EMPTY else Player(mark)
+
+    def __str__(self) -> str:
+        return "\n".join(self.rows)
+
+    def cells(self) -> Iterator[Cell]:
+        for row, marks in enumerate(self.rows):
+            for column in range(len(marks)):
+                yield Cell(row, column)
+
+    def count(self, player: Player | None = None) -> int:
+        """The discs of `player`, or of both."""
+        marks = "".join(self.rows)
+        return marks.count(player) if player else len(marks) - marks.count(EMPTY)
+
+    def landing(self, column: int) -> Cell | None:
+        """Where a disc dropped into `column` comes to rest; None if the column is full."""
+        stack = "".join(row[column] for row in self.rows)
+        free = len(stack) - len(stack.lstrip(EMPTY))
+        return Cell(free - 1, column) if free else None
+
+    def open_columns(self) -> tuple[int, ...]:
+        return tuple(column for column, mark in enumerate(self.rows[0]) if mark == EMPTY)
+
+    def with_cell(self, cell: tuple[int, int], disc: Player | None) -> "Board":
+        """This board with one cell set, regardless of gravity."""
+        row, column = cell
+        changed = self.rows[row][:column] + (disc or EMPTY) + self.rows[row][column + 1 :]
+        return Board((*self.rows[:row], changed, *self.rows[row + 1 :]), self.connect)
+
+    def drop(self, column: int, player: Player) -> "Board":
+        """This board after `player` drops a disc, regardless of whose turn it is."""
+        columns = len(self.rows[0])
+        if not 0 <= column < columns:
+            raise IllegalMoveError(f"there is no column {column + 1}; they run from 1 to {columns}")
+        cell = self.landing(column)
+        if cell is None:
+            raise IllegalMoveError(f"column {column + 1} is full")
+        return self.with_cell(cell, player)
+
+    def mirrored(self) -> "Board":
+        return Board(tuple(row[::-1] for row in self.rows), self.connect)
+
+    def winning_lines(self, player: Player) -> tuple[Line, ...]:
+        rows, mark = self.rows, player.value
+        return tuple(
+            line
+            for line in lines_of(self.rules)
+            if all(rows[row][column] == mark for row, column in line)
+        )
