@@ -1,0 +1,54 @@
+"""Printing. Results go to standard output, everything else to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    """One object on one line, flushed so that a program reading the pipe gets it at once."""
+    print(json.dumps(fields, allow_nan=False), flush=True)
+
+
+def say(text: str = "") -> None:
+    """A result, for people."""
+    print(_printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    """A remark that is not part of the result."""
+    print(_printable(text), file=sys.stderr, flush=True)
+
+
+def complain(error: object) -> None:
+    """Why a job, or one input of it, failed."""
+    note(f"Error: {error}")
+
+
+def with_progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    """Yield `items`, with a progress bar if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    # Redirecting keeps printed lines above the bar, but would take results out of a pipe.
+    with Progress(
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as progress:
+        yield from progress.track(items, total=total, description=escape(label))
+
+
+def _printable(text: str) -> str:
+    """A file's name can hold terminal escapes or bytes that are not text."""
+    return _CONTROL_CHARACTERS.sub("?", text)

@@ -1,0 +1,135 @@
+"""Still pictures, as phones and cameras save them."""
+
+import os
+import re
+import struct
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import pi_heif
+import PIL.Image
+
+from fourseer.core.errors import InputError, UsageError
+from fourseer.core.files import write_bytes
+from fourseer.core.frame import Image
+
+MAX_PIXELS = 120_000_000
+WRITABLE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
+SUFFIXES = (*WRITABLE_SUFFIXES, ".heic", ".heif", ".avif", ".jpe", ".jfif", ".ppm", ".pgm")
+
+# Pillow knows dozens more, some of which start other programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF", "PPM")
+_DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+
+_EXIF_ORIENTATION = 0x0112
+_TURNS = {
+    2: PIL.Image.Transpose.FLIP_LEFT_RIGHT,
+    3: PIL.Image.Transpose.ROTATE_180,
+    4: PIL.Image.Transpose.FLIP_TOP_BOTTOM,
+    5: PIL.Image.Transpose.TRANSPOSE,
+    6: PIL.Image.Transpose.ROTATE_270,
+    7: PIL.Image.Transpose.TRANSVERSE,
+    8: PIL.Image.Transpose.ROTATE_90,
+}
+
+pi_heif.register_heif_opener()
+
+
+def load_image(path: str | Path) -> Image:
+    """The picture, upright and in 8-bit BGR, with white behind anything transparent."""
+    try:
+        with Path(path).open("rb") as file:
+            if not file.peek(1):
+                raise InputError(f"{path} is empty. Save or copy the picture again.")
+            return _decode(file, str(path))
+    except FileNotFoundError as error:
+        raise InputError(f"{path} does not exist. Check the path.") from error
+    except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name
+            raise InputError(
+                f"{path} is a folder. Name the pictures in it, or use `fourseer replay`."
+            ) from error
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from error
+
+
+def save_image(path: str | Path, image: Image) -> None:
+    """Write the whole picture or nothing, in the format that the name's ending asks for."""
+    path = Path(path)
+    if path.suffix.lower() not in WRITABLE_SUFFIXES:
+        raise UsageError(f"Cannot save a picture as {path}. End the name with .png or .jpg.")
+    encoded, content = cv2.imencode(path.suffix.lower(), image)
+    if not encoded:
+        raise InputError(f"This picture is too large for {path}. End the name with .png.")
+    write_bytes(path, content.tobytes())
+
+
+def list_images(folder: Path) -> list[Path]:
+    """The pictures in a folder, with 2 before 10 and without hidden files."""
+    try:
+        paths = [
+            path
+            for path in folder.iterdir()
+            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+        ]
+    except OSError as error:
+        raise InputError(
+            f"Cannot list {folder}: {error.strerror}. Check the path and its permissions."
+        ) from error
+    return sorted(paths, key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"(\d+)", path.stem.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
+
+
+def _decode(file: BinaryIO, name: str) -> Image:
+    too_large = InputError(
+        f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+    )
+    PIL.Image.init()
+    formats = [known for known in _FORMATS if known in PIL.Image.OPEN]
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about odd metadata, and sizes within our limit
+            with PIL.Image.open(file, formats=formats) as picture:
+                if picture.width * picture.height <= MAX_PIXELS:
+                    picture.load()
+                    return _to_bgr(_upright(picture))
+    except PIL.Image.DecompressionBombError as error:
+        raise too_large from error
+    except PIL.UnidentifiedImageError as error:
+        raise InputError(
+            f"{name} is not a picture, or its start is damaged. Use a JPEG, PNG, HEIC or WebP "
+            "file; for a video, use `fourseer replay`."
+        ) from error
+    except _DECODER_ERRORS as error:
+        raise InputError(
+            f"{name} is truncated or damaged. Save or copy the picture again."
+        ) from error
+    raise too_large
+
+
+def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:
+    try:
+        turn = _TURNS.get(picture.getexif().get(_EXIF_ORIENTATION, 1))
+    except _DECODER_ERRORS:  # damaged metadata should not cost a good picture
+        return picture
+    return picture if turn is None else picture.transpose(turn)
+
+
+def _to_bgr(picture: PIL.Image.Image) -> Image:
+    if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
+        grey = np.clip(np.asarray(picture) >> 8, 0, 255).astype(np.uint8)
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+    if picture.has_transparency_data:
+        backing = PIL.Image.new("RGBA", picture.size, "white")
+        picture = PIL.Image.alpha_composite(backing, picture.convert("RGBA"))
+    if picture.mode != "RGB":
+        picture = picture.convert("RGB")
+    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)

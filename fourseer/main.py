@@ -1,0 +1,60 @@
+"""The entry point: gathers the commands and turns failures into messages and exit statuses."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from fourseer.cli.output import complain, say
+from fourseer.core.errors import FourseerError, UsageError
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+_SYSTEM_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb", "libX", "libSM", "libICE")
+
+
+@app.callback(invoke_without_command=True)
+def fourseer(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Point a camera at a Connect Four board and see the best column."""
+    if version:
+        from importlib import metadata
+
+        say(f"fourseer {metadata.version('fourseer')}")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit: 0 done, 1 the job failed, 2 wrong usage, 130 interrupted."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name that the terminal cannot spell
+    try:
+        # Typer itself ends quietly on Ctrl-C and on a closed pipe.
+        app(arguments, prog_name="fourseer")
+    except FourseerError as error:
+        complain(error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except ImportError as error:
+        if not any(library in str(error) for library in _SYSTEM_LIBRARIES):
+            raise
+        complain(
+            f"OpenCV needs a system library that is missing ({error}). "
+            "Run `sudo apt install libgl1 libglib2.0-0`. Or, to do without a window, run "
+            "`pip uninstall -y opencv-python && pip install opencv-python-headless`."
+        )
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error}. Check the path, its permissions and the free space.")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
