@@ -1,0 +1,113 @@
+"""Grow lattices from blobs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fourseer.vision.geometry import Array, Grid, Lens
+from fourseer.vision.grid.blobs import Blobs
+from fourseer.vision.grid.fitting import fit_grid
+
+_FEWEST = 6
+_SEEDS = 8
+_REACH = 12  # cells from the seed; no board is larger
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Part of a lattice: `cells` are the board coordinates at which `grid` has holes."""
+
+    grid: Grid
+    cells: Array
+
+
+def grow_lattices(blobs: Blobs, lens: Lens) -> Iterator[Patch]:
+    """Lattices of like blobs, the most promising first."""
+    if len(blobs.centres) < _FEWEST:
+        return
+    used = np.zeros(len(blobs.centres), bool)
+    tried = 0
+    for seed, across, down in _seeds(blobs, lens):
+        if used[seed]:
+            continue
+        homography = np.eye(3)
+        homography[:2] = np.column_stack([across, down, lens.straighten(blobs.centres[seed])])
+        patch, members = _grow(blobs, Grid(1, 1, homography, lens), seed)
+        if len(patch.cells) >= _FEWEST and np.ptp(patch.cells, axis=0).min() >= 1:
+            used[members] = True
+            yield patch
+        tried += 1
+        if tried == _SEEDS:
+            return
+
+
+def _seeds(blobs: Blobs, lens: Lens) -> Iterator[tuple[int, Array, Array]]:
+    """Blobs with the steps to their neighbours, by how many more neighbours those predict."""
+    z = lens.straighten(blobs.centres) @ np.array([1, 1j])
+    radii = blobs.radii
+    every = np.arange(len(z))
+    distance = np.abs(z.astype(np.complex64) - z.astype(np.complex64)[:, None])
+    unlike = (radii > 1.45 * radii[:, None]) | (radii[:, None] > 1.45 * radii)
+    distance[unlike | (distance < 1.3 * radii[:, None])] = np.inf
+    count = min(12, len(z) - 1)
+    nearest = np.argpartition(distance, count, axis=1)[:, :count]
+    steps = z[nearest] - z[:, None]
+    steps[np.isinf(distance[every[:, None], nearest])] = 1e6
+
+    # Measured in the blob's own radii, a foreshortened lattice is square again.
+    shape = blobs.shapes / radii[:, None, None] ** 4
+    xx, xy, yy = shape[:, 0, :1], shape[:, 0, 1:], shape[:, 1, 1:]
+    length = np.sqrt(yy * steps.real**2 - 2 * xy * steps.real * steps.imag + xx * steps.imag**2)
+    length[(length < 1.9) | (length > 6.5)] = np.inf
+    level = np.abs(steps.real) > np.abs(steps.imag)
+    basis, usable = [], np.ones(len(z), bool)
+    for side in (level, ~level):
+        lengths = np.where(side, length, np.inf)
+        basis.append(steps[every, lengths.argmin(axis=1)])
+        usable &= np.isfinite(lengths.min(axis=1))
+    across, down = basis[0] * np.sign(basis[0].real), basis[1] * np.sign(basis[1].imag)
+    area = (across.conj() * down).imag
+    usable &= area > 0.65 * np.abs(across * down)
+    area[~usable] = 1
+    x = (steps.conj() * down[:, None]).imag / area[:, None]
+    y = (across.conj()[:, None] * steps).imag / area[:, None]
+    error = np.hypot(x - x.round(), y - y.round())
+    reach = np.maximum(np.abs(x), np.abs(y))
+    votes = np.maximum(1 - (error / 0.25) ** 2, 0) * np.where(reach < 1.5, 1, 0.5 * (reach < 2.5))
+    support = votes.sum(axis=1) * usable
+    # Larger holes first, as a board in the room is larger than its picture on a box or a screen.
+    for seed in np.argsort(-support * np.sqrt(radii), kind="stable"):
+        if support[seed] > 2.8:
+            u, v = across[seed], down[seed]
+            yield int(seed), np.array([u.real, u.imag]), np.array([v.real, v.imag])
+
+
+def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
+    members, cells = np.array([seed]), np.zeros((1, 2))
+    radii = blobs.radii
+    for _ in range(_REACH):
+        places = grid.locate(blobs.centres)
+        nearest = places.round()
+        error = np.hypot(*(places - nearest).T)
+        close = np.flatnonzero((error < 0.22) & (np.abs(nearest).max(axis=1) < _REACH))
+        gaps = np.abs((nearest[close, None] - cells) @ np.array([1, 1j]))
+        ratio = radii[close] / np.median(radii[members])
+        close = close[(gaps.min(axis=1) < 2.3) & (ratio > 0.6) & (ratio < 1.6)]
+        close = close[np.argsort(error[close])]
+        chosen = close[np.unique(nearest[close] @ (1, 100), return_index=True)[1]]
+        if len(chosen) <= max(len(members), 3):
+            break
+        members, cells = chosen, nearest[chosen]
+        grid = fit_grid(grid, cells, blobs.centres[members], np.ones(len(cells)), (0.4, 0.2), False)
+    return Patch(replace(grid, hole_radii=_radii(blobs, members, grid)), cells), members
+
+
+def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
+    """The larger blobs' radii in cells: shadows and depth only ever make a blob smaller."""
+    centres = blobs.centres[members]
+    places = grid.locate(centres[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
+    slopes = places[:, 1:] - places[:, :1]
+    extents = np.sqrt((slopes * (blobs.shapes[members] @ slopes)).sum(axis=1))
+    x, y = np.sort(extents, axis=0)[len(members) * 3 // 4].clip(0.2, 0.46)
+    return float(x), float(y)
