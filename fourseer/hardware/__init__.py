@@ -1,1 +1,1 @@
-"""Cameras, picture and video files, the recorder and the window."""
+"""Cameras, files, recordings and the window."""

@@ -1,0 +1,113 @@
+"""The Raspberry Pi's ribbon camera, through picamera2."""
+
+import concurrent.futures
+from typing import Any
+
+from fourseer.core.frame import Image
+from fourseer.hardware.device import CameraError, Device, Link, NoCameraError
+
+_WIDTH = 1024
+_CAPTURE_SECONDS = 2.0
+# A small output would select a cropped mode of these sensors. These modes see the whole field.
+_WHOLE_FIELD = {"imx219": (1640, 1232), "imx708": (2304, 1296), "ov5647": (1296, 972)}
+_RIBBON = "Power off and reseat its ribbon cable."
+
+
+class _PiLink(Link):
+    def __init__(self, camera: Any) -> None:
+        self._camera = camera
+
+    def read(self) -> Image:
+        try:
+            return self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
+        except concurrent.futures.TimeoutError as error:
+            self._camera.cancel_all_and_flush()
+            raise CameraError(f"The Pi camera gives no picture. {_RIBBON}") from error
+
+    def close(self) -> None:
+        try:
+            self._camera.stop()
+        finally:
+            self._camera.close()
+
+
+class PiCamera(Device):
+    remedy = _RIBBON
+
+    def __init__(self, place: int = 0) -> None:
+        """`place` counts ribbon cameras only."""
+        self._place = place
+        self.name = f"Pi camera {place + 1}" if place else "The Pi camera"
+
+    def open(self) -> Link:
+        picamera2 = _import_picamera2()
+        absent = NoCameraError(
+            f"{self.name} is not connected. {_RIBBON} `rpicam-hello --list-cameras` should list it."
+        )
+        try:
+            details = _ribbon_cameras(picamera2)[self._place]
+            camera = picamera2.Picamera2(details["Num"])
+        except IndexError as error:
+            raise absent from error
+        except RuntimeError as error:
+            if "No camera number" in str(error):
+                raise absent from error
+            raise CameraError(
+                f"{self.name} is busy or not permitted ({error.__cause__ or error}). Close the "
+                "program that is using it, and check that this user is in the `video` group."
+            ) from error
+        try:
+            camera.configure(_configuration(camera, details.get("Model", "")))
+            camera.start()
+        except BaseException:
+            camera.close()
+            raise
+        return _PiLink(camera)
+
+
+def pi_cameras() -> list[PiCamera]:
+    """The ribbon cameras worth trying. With a broken picamera2 that is one, which will say so."""
+    try:
+        return [PiCamera(place) for place in range(len(_ribbon_cameras(_import_picamera2())))]
+    except NoCameraError:
+        return []
+    except (CameraError, RuntimeError):
+        return [PiCamera()]
+
+
+def _import_picamera2() -> Any:
+    try:
+        import picamera2
+    except ImportError as error:
+        kind = NoCameraError if error.name == "picamera2" else CameraError
+        raise kind(
+            f"The Pi camera needs the system's picamera2 ({error}). Run `sudo apt install "
+            "python3-picamera2`, delete .venv and start again with `python3 main.py`."
+        ) from error
+    except ValueError as error:  # "numpy.dtype size changed"
+        raise CameraError(
+            "picamera2 was built for the system's numpy, and pip has installed another. "
+            "Delete .venv and start again with `python3 main.py`, which keeps the system's."
+        ) from error
+    return picamera2
+
+
+def _ribbon_cameras(picamera2: Any) -> list[dict[str, Any]]:
+    # USB webcams are listed too, but would come with red and blue swapped.
+    return [info for info in picamera2.Picamera2.global_camera_info() if "/usb" not in info["Id"]]
+
+
+def _configuration(camera: Any, model: str) -> Any:
+    mode = _WHOLE_FIELD.get(model.partition("_")[0])
+    width, height = mode or (4, 3)
+    controls = {}
+    if "AfMode" in camera.camera_controls:  # autofocus is off unless asked for
+        import libcamera
+
+        controls["AfMode"] = libcamera.controls.AfModeEnum.Continuous
+    return camera.create_video_configuration(
+        # picamera2's names read backwards: RGB888 gives blue, green, red.
+        main={"format": "RGB888", "size": (_WIDTH, _WIDTH * height // width // 2 * 2)},
+        sensor={"output_size": mode} if mode else {},
+        controls=controls,
+    )

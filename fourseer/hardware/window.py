@@ -1,0 +1,150 @@
+"""A window on the desktop. Use it from the main thread only."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+
+from fourseer.core.errors import FourseerError
+from fourseer.core.frame import Image
+from fourseer.hardware.sprites import label
+
+_LARGEST_START = (1280, 800)
+_SMALLEST_START_WIDTH = 640
+_KEY_NAMES = {
+    8: "backspace",
+    65288: "backspace",
+    27: "escape",
+    32: "space",
+    **dict.fromkeys((65363, 63235, 2555904), "right"),  # Linux, macOS, Windows
+}
+
+
+@dataclass(frozen=True)
+class Click:
+    """In pixels of the picture shown, however the window is sized."""
+
+    x: float
+    y: float
+
+
+def display_problem() -> str | None:
+    """Why no window can be opened, or None. Ask first: a failed try aborts the process."""
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        return "There is no display"
+    if any(line.split() == ["GUI:", "NONE"] for line in cv2.getBuildInformation().splitlines()):
+        return "The headless OpenCV that is installed cannot open a window"
+    if sys.platform == "linux" and not _opens_in_a_child():
+        return f"The display {os.environ['DISPLAY']} cannot be opened"
+    return None
+
+
+def _opens_in_a_child() -> bool:
+    trial = (
+        "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"
+        "import cv2; cv2.namedWindow('Fourseer')"
+    )
+    try:
+        done = subprocess.run([sys.executable, "-P", "-c", trial], capture_output=True, timeout=30)
+    except subprocess.TimeoutExpired:
+        return False
+    return done.returncode == 0
+
+
+class Window:
+    """Appears with its first picture. Check `display_problem` before showing one."""
+
+    def __init__(self, title: str = "Fourseer") -> None:
+        self.closed = False
+        self._title = title
+        self._opened = self._was_visible = False
+        self._clicks: list[Click] = []
+
+    def show(self, image: Image) -> None:
+        if self.closed:
+            return  # showing would open it again
+        if not self._opened:
+            self._open(image.shape[1], image.shape[0])
+        cv2.imshow(self._title, image)
+
+    def poll(self, seconds: float = 0.0) -> list[str | Click]:
+        """Let the window draw, and return the keys (in lower case) and clicks since last time."""
+        if self.closed or not self._opened:
+            return []
+        code = cv2.waitKeyEx(max(round(seconds * 1000), 1))
+        self.closed = self._closed_by_user()
+        inputs: list[str | Click] = [*self._clicks]
+        self._clicks.clear()
+        if name := _KEY_NAMES.get(code, chr(code).lower() if 32 < code < 127 else None):
+            inputs.append(name)
+        return inputs
+
+    def close(self) -> None:
+        if self._opened and not self.closed:
+            with suppress(cv2.error):
+                cv2.destroyWindow(self._title)
+                cv2.waitKey(1)
+        self.closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _open(self, width: int, height: int) -> None:
+        cv2.namedWindow(self._title, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
+        scale = min(
+            max(1, _SMALLEST_START_WIDTH / width),
+            _LARGEST_START[0] / width,
+            _LARGEST_START[1] / height,
+        )
+        cv2.resizeWindow(self._title, max(round(width * scale), 1), max(round(height * scale), 1))
+        cv2.setMouseCallback(self._title, self._on_mouse)
+        self._opened = True
+
+    def _on_mouse(self, event: int, x: int, y: int, *details: object) -> None:
+        # Qt reports the second of two quick presses only as a double click; others report both.
+        is_second = event == cv2.EVENT_LBUTTONDBLCLK and sys.platform != "darwin"
+        if event == cv2.EVENT_LBUTTONDOWN or is_second:
+            self._clicks.append(Click(x, y))
+
+    def _closed_by_user(self) -> bool:
+        try:
+            visible = cv2.getWindowProperty(self._title, cv2.WND_PROP_VISIBLE) >= 1
+        except cv2.error:
+            return True
+        self._was_visible |= visible
+        return self._was_visible and not visible
+
+
+def pick_points(image: Image, count: int, prompt: str) -> list[tuple[float, float]]:
+    """Show `image` until the user has clicked `count` points, and return them as (x, y)."""
+    if problem := display_problem():
+        raise FourseerError(f"{problem}, so there is nowhere to click. Use --corners instead.")
+    scale = min(_LARGEST_START[0] / image.shape[1], _LARGEST_START[1] / image.shape[0])
+    shown = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    clicks: list[Click] = []
+    with Window() as window:
+        while len(clicks) < count:
+            window.show(_marked(shown, clicks, f"{prompt} ({len(clicks)} of {count})"))
+            inputs = window.poll(0.05)
+            if window.closed or "q" in inputs or "escape" in inputs:
+                raise FourseerError("No points were chosen. Try again, or use --corners.")
+            if "backspace" in inputs:
+                del clicks[-1:]
+            clicks += [click for click in inputs if isinstance(click, Click)]
+    return [((at.x + 0.5) / scale - 0.5, (at.y + 0.5) / scale - 0.5) for at in clicks[:count]]
+
+
+def _marked(image: Image, clicks: list[Click], prompt: str) -> Image:
+    marked = image.copy()
+    for click in clicks:
+        for colour, thickness in (((0, 0, 0), 5), ((255, 255, 255), 2)):
+            cv2.circle(marked, (int(click.x), int(click.y)), 9, colour, thickness, cv2.LINE_AA)
+    label(f"{prompt}   Backspace: undo   Q: give up", 18, marked.shape[1] - 16).paste(marked, 8, 8)
+    return marked
