@@ -1,0 +1,1 @@
+"""Rendered boards in rendered rooms: what the classifier learns from and the demo shows."""

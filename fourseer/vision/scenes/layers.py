@@ -1,0 +1,51 @@
+"""Small tools for painting with float pictures."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from fourseer.vision.geometry import Array
+
+SUBPIXEL_BITS = 3
+
+
+def over(below: Array, above: Array, cover: Array) -> Array:
+    """`above` laid on `below` where the single-channel `cover` is 1."""
+    return cv2.blendLinear(above, below, cover, 1 - cover)
+
+
+def shaded(picture: Array, gain: Array) -> Array:
+    return picture * cv2.merge([gain, gain, gain])
+
+
+def painted(paint: ArrayLike, gain: Array) -> Array:
+    return cv2.merge([gain * float(level) for level in np.asarray(paint)])
+
+
+def clouds(rng: Generator, size: tuple[int, int], across: float, down: float) -> Array:
+    """Smooth noise of about unit strength, with so many bumps across and down."""
+    coarse = rng.standard_normal((int(down) + 2, int(across) + 2), np.float32)
+    return cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC)
+
+
+def blurred(picture: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(picture, (0, 0), sigma) if sigma > 0.35 else picture
+
+
+def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:
+    """The outline of an ellipse turned by `turn` radians."""
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    return turned(np.column_stack([np.cos(angles), np.sin(angles)]) * radii, turn) + centre
+
+
+def turned(points: ArrayLike, turn: float) -> Array:
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.asarray(points) @ np.array([[cos, sin], [-sin, cos]])
+
+
+def fill(canvas: Array, outline: ArrayLike, paint: ArrayLike) -> None:
+    """Paint a polygon with smooth edges on a picture of bytes."""
+    points = np.rint(np.clip(outline, -2e4, 2e4) * 2**SUBPIXEL_BITS).astype(np.int32)
+    levels = [255 * float(level) for level in np.atleast_1d(paint)]
+    cv2.fillPoly(canvas, [points], levels, cv2.LINE_AA, SUBPIXEL_BITS)

@@ -1,0 +1,73 @@
+"""What gets between the camera and the discs. Places and lengths are in board coordinates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, painted, turned
+from fourseer.vision.scenes.paints import Paint
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The arm leaves the fingertips at `bearing` degrees: 0 to the right, 90 down, 270 up."""
+
+    fingertips: tuple[float, float]
+    bearing: float = 300.0
+    scale: float = 1.0
+    skin: Paint = (0.5, 0.6, 0.8)
+    sleeve: Paint = (0.3, 0.25, 0.2)
+    motion_blur: float = 0.02
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Glare:
+    """A lamp's reflection in the frame and discs; a strength of 1 whitens its centre."""
+
+    centre: tuple[float, float]
+    radius: float = 0.6
+    strength: float = 1.0
+
+
+def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:
+    """The hand as a float picture, and how much of each pixel it covers."""
+    rng = np.random.default_rng(hand.seed)
+    size = grid.lens.width, grid.lens.height
+    canvas = np.zeros((size[1], size[0], 3), np.uint8)
+    mask = np.zeros((size[1], size[0]), np.uint8)
+    skin, spread = np.array(hand.skin), rng.uniform(0, 0.2)
+    parts = [
+        (ellipse((6, 0), (3.2, 0.85)), skin * 0.92),
+        (ellipse((2.9, 0), (1.5, 1.1)), skin),
+        (ellipse((2, 1.25), (1, 0.29), -0.6), skin * 0.95),
+        (
+            np.array([(0, -1), (12, -1.5), (12, 1.5), (0, 1)]) + (rng.uniform(4.5, 8), 0),
+            hand.sleeve,
+        ),
+    ]
+    for finger in (-1.5, -0.5, 0.5, 1.5):
+        centre = (1.1 + 0.18 * abs(finger) + rng.uniform(0, 0.4), finger * (0.5 + spread))
+        parts.append((ellipse(centre, (1.2, 0.3), -finger * spread), skin * 0.75))
+        parts.append(
+            (ellipse(centre, (1.15, 0.22), -finger * spread), skin * rng.uniform(0.95, 1.1))
+        )
+    # The arm reaches far from the board, where perspective would fold it, so place it flat.
+    tips = grid.project(hand.fingertips)
+    for outline, paint in parts:
+        pixels = tips + turned(outline, np.radians(hand.bearing)) * hand.scale * grid.pitch
+        fill(canvas, pixels, paint)
+        fill(mask, pixels, 1.0)
+    sigma = max(hand.motion_blur * grid.pitch, 0.5)
+    cover = blurred(mask, sigma).astype(np.float32)
+    bumps = 0.6 / grid.pitch
+    gain = (1 + 0.08 * clouds(rng, size, size[0] * bumps, size[1] * bumps)) / np.maximum(cover, 8)
+    return blurred(canvas, sigma) * painted((1, 1, 1), gain), cover / 255
+
+
+def paint_glare(glare: Glare, board_xy: Array) -> Array:
+    """The light that `glare` adds at each pixel, given the pixels' board coordinates."""
+    across, down = board_xy[..., 0] - glare.centre[0], board_xy[..., 1] - glare.centre[1]
+    falloff = (across * across + down * down) / np.float32(glare.radius**2)
+    return (glare.strength * np.exp(-np.minimum(falloff, 30))).astype(np.float32)

@@ -1,0 +1,170 @@
+"""Puts a scene together, plane by plane: room, far plate, discs, near plate, hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fourseer.core.frame import Image
+from fourseer.game.board import Board, Player
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.scenes.layers import blurred, clouds, over, painted, shaded
+from fourseer.vision.scenes.obstacles import Glare, Hand, paint_glare, paint_hand
+from fourseer.vision.scenes.room import add_tray, paint_room
+from fourseer.vision.scenes.scene import Scene
+from fourseer.vision.scenes.sensor import expose, record
+from fourseer.vision.scenes.surfaces import MARGIN, paint_surfaces
+
+_WHITED_OUT = 0.7  # added light from which a disc's colour is lost
+
+
+@dataclass(frozen=True)
+class LooseDisc:
+    """A disc in the slot or just above it; `row` may be fractional, down to -1.5."""
+
+    player: Player
+    column: int
+    row: float
+
+
+@dataclass(frozen=True, eq=False)
+class Rendered:
+    image: Image
+    grid: Grid
+    hidden: Array  # rows by columns: whether a hand or glare covers the hole
+
+
+class Stage:
+    """A scene with all that does not depend on the discs worked out once, for many frames."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.grid = scene.grid
+        board_set = scene.board_set
+        rng = np.random.default_rng(scene.light.seed)
+        bearing = rng.normal(-np.pi / 2, 1.1)
+        tile = int(np.clip(scene.camera.pitch * 1.1, 14, 110))
+        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing)
+        width, height = scene.camera.size
+        pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+        self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
+
+        near, self._disc_plane = self._plane(0), self._plane(board_set.plate)
+        self._board_xy = (near + 0.5) / tile - (MARGIN + 0.5)
+        self._near_cover = _warp(surfaces.solid, near)
+        self._wall_cover = _warp(surfaces.solid, self._disc_plane) * (1 - self._near_cover)
+        self._near_cover *= board_set.opacity
+        self._board_light = self._uneven_light(rng)
+        wall_light = _warp(surfaces.wall_shade, near) * self._board_light
+        self._wall = painted(board_set.frame, wall_light)
+        self._face = shaded(_warp(surfaces.face, near), self._board_light)
+        self._sheen = self._reflection(rng)
+
+        # The near plate throws the shape of its holes on what stands behind it.
+        slant = rng.uniform(0, 1.3) * (board_set.plate + 0.03) * tile
+        towards_light = (slant * np.cos(bearing), slant * np.sin(bearing), 0, 0)
+        penumbra = blurred(surfaces.solid, tile * rng.uniform(0.02, 0.1))
+        shadow = _warp(penumbra, cv2.add(self._disc_plane, towards_light))
+        inner_light = self._board_light * (1 - shadow * rng.uniform(0.1, 0.7))
+        glow = np.exp(rng.normal(-0.05, 0.1 + 0.15 * scene.light.harshness))
+        self._disc_light = inner_light * np.float32(glow)
+        self._behind = self._far_side(inner_light * rng.uniform(0.35, 1), wall_light)
+
+    def picture(
+        self,
+        board: Board,
+        loose: Sequence[LooseDisc] = (),
+        hands: Sequence[Hand] = (),
+        glares: Sequence[Glare] = (),
+    ) -> Rendered:
+        """The scene before the sensor's noise: pass its image to `sensor.record` for each frame."""
+        discs, disc_cover = self._discs(board, loose)
+        radiance = over(self._behind, shaded(discs, self._disc_light), disc_cover)
+        radiance = over(radiance, self._wall, self._wall_cover * self.scene.board_set.opacity)
+        radiance = over(radiance, self._face, self._near_cover)
+        shine = self._sheen + sum(paint_glare(glare, self._board_xy) for glare in glares)
+        shine *= np.maximum(self._near_cover, disc_cover * (1 - self._wall_cover))
+        radiance += painted((1, 1, 1), shine)
+        obscured = (shine > _WHITED_OUT).astype(np.float32)
+        for hand in hands:
+            skin, cover = paint_hand(hand, self.grid)
+            radiance = over(radiance, skin, cover)
+            obscured = np.maximum(obscured, cover)
+        image = expose(radiance, self.scene.light, self.scene.sensor)
+        return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55)
+
+    def _plane(self, depth: float) -> Array:
+        """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
+        board_set, tile = self.scene.board_set, self._surfaces.tile
+        origin = (MARGIN + 0.5) * tile - 0.5
+        to_texture = np.array([[tile, 0, origin], [0, tile, origin], [0, 0, 1]])
+        to_picture = self.scene.camera.homography(board_set.rules, board_set.row_height, depth)
+        return cv2.perspectiveTransform(self._rays, to_texture @ np.linalg.inv(to_picture))
+
+    def _uneven_light(self, rng: np.random.Generator) -> Array:
+        size, harshness = self.scene.camera.size, self.scene.light.harshness
+        bumps = np.divide(size, self.scene.camera.pitch * 9)
+        light = np.exp(clouds(rng, size, *bumps) * (0.03 + 0.27 * harshness))
+        if rng.random() < 0.35 * harshness:  # the edge of a shadow
+            edge = clouds(rng, size, *bumps) * rng.uniform(2, 15)
+            light *= 1 - np.clip(edge, 0, 1) * rng.uniform(0.2, 0.55)
+        return light
+
+    def _reflection(self, rng: np.random.Generator) -> Array:
+        """The broad, pale mirror image of a window or ceiling in the plastic."""
+        size = self.scene.camera.size
+        patches = np.maximum(clouds(rng, size, 1, 1) + 0.3, 0)
+        return patches * np.float32(rng.random() ** 3 * 0.25 * self.scene.light.harshness)
+
+    def _far_side(self, inner_light: Array, wall_light: Array) -> Array:
+        scene, board_set, solid = self.scene, self.scene.board_set, self._surfaces.solid
+        behind = paint_room(scene.room, scene.camera.size) * np.float32(scene.light.backlight)
+        if board_set.tray:
+            behind = add_tray(behind, board_set, self.grid)
+        far = board_set.plate + board_set.slot
+        for depth, light in ((far + board_set.plate, wall_light), (far, inner_light)):
+            cover = _warp(solid, self._plane(depth)) * board_set.opacity**2
+            behind = over(behind, painted(board_set.frame, light), cover)
+        return behind
+
+    def _discs(self, board: Board, loose: Sequence[LooseDisc]) -> tuple[Array, Array]:
+        surfaces, tile = self._surfaces, self._surfaces.tile
+        colour = np.zeros(surfaces.face.shape, np.float32)
+        cover = np.zeros(surfaces.solid.shape, np.float32)
+        # Drawn for every hole, so that a disc keeps its looks when another arrives.
+        rng = np.random.default_rng([self.scene.board_set.seed, 3])
+        quirks = rng.normal(0, 1, (self.grid.rows, self.grid.columns, 4))
+        play = rng.uniform(0.005, 0.035)
+        resting = [LooseDisc(disc, c.column, c.row) for c in board.cells() if (disc := board[c])]
+        for disc in (*resting, *loose):
+            across, down, shade, variant = quirks[max(int(disc.row), 0), disc.column]
+            left = round((disc.column + MARGIN + across * play) * tile)
+            top = round((disc.row + MARGIN + down * play / 2) * tile)
+            faces = surfaces.discs[disc.player is Player.O]
+            window = np.s_[top : top + tile, left : left + tile]
+            colour[window] = faces[int(variant * 100) % len(faces)] * (1 + 0.035 * shade)
+            np.maximum(cover[window], surfaces.disc_shape, out=cover[window])
+        return _warp(colour, self._disc_plane), _warp(cover, self._disc_plane)
+
+    def _share_of_holes(self, mask: Array) -> Array:
+        holes = np.dstack(np.meshgrid(np.arange(self.grid.columns), np.arange(self.grid.rows)))
+        spots = np.array([(x, y) for x in (-0.2, 0, 0.2) for y in (-0.2, 0, 0.2)])
+        pixels = self.grid.project(holes.reshape(-1, 1, 2) + spots).astype(np.float32)
+        return _warp(mask, pixels).mean(axis=1).reshape(holes.shape[:2])
+
+
+def _warp(texture: Array, places: Array) -> Array:
+    return cv2.remap(texture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+
+
+def render(
+    scene: Scene,
+    board: Board,
+    loose: Sequence[LooseDisc] = (),
+    hands: Sequence[Hand] = (),
+    glares: Sequence[Glare] = (),
+) -> Rendered:
+    """One finished picture."""
+    clean = Stage(scene).picture(board, loose, hands, glares)
+    return Rendered(record(clean.image, scene.sensor, scene.light.seed), clean.grid, clean.hidden)

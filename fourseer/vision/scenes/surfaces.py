@@ -1,0 +1,146 @@
+"""The set's surfaces, painted flat: the frame's face, the walls of its holes, and the discs."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from fourseer.vision.geometry import Array
+from fourseer.vision.scenes import paints
+from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, over, painted
+from fourseer.vision.scenes.paints import Paint
+from fourseer.vision.scenes.scene import BoardSet
+
+MARGIN = 2  # cells of texture beyond the holes, for the border, the legs and a disc held above
+_DISC_VARIANTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Surfaces:
+    """Textures of `tile` pixels a cell."""
+
+    tile: int
+    face: Array
+    solid: Array  # 1 where the plate is, 0 in its holes and beyond its edge
+    wall_shade: Array
+    discs: tuple[list[Array], list[Array]]  # for X and O, a few tiles of colour
+    disc_shape: Array
+
+
+def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surfaces:
+    rng = np.random.default_rng([board_set.seed, 1])
+    steps = (np.arange(tile, dtype=np.float32) + 0.5) / tile - 0.5
+    x, y = np.meshgrid(steps, steps * np.float32(board_set.row_height))
+    radius = np.hypot(x, y)
+    facing = np.cos(np.arctan2(y, x) - np.float32(light_bearing))
+    rules = board_set.rules
+
+    def spread(cell: Array, outside: float) -> Array:
+        return np.pad(
+            np.tile(cell, (rules.rows, rules.columns)), MARGIN * tile, constant_values=outside
+        )
+
+    hole = np.clip((board_set.hole_radius - radius) * tile + 0.5, 0, 1).astype(np.float32)
+    relief, shine = _frame_relief(rng, board_set, x, radius, facing)
+    gain = spread(relief, 1)
+    size = gain.shape[1], gain.shape[0]
+    if board_set.wooden:
+        gain *= 1 + clouds(rng, size, 3, rng.uniform(15, 70)) * rng.uniform(0.01, 0.09)
+    disc_radius = max(0.5 * board_set.row_height, board_set.hole_radius + 0.03)
+    style = int(rng.integers(2**31))
+    x_discs, o_discs = (
+        _disc_faces(style, paint, x, y, board_set.hole_radius, light_bearing)
+        for paint in board_set.discs
+    )
+    return Surfaces(
+        tile,
+        painted(board_set.frame, gain) + painted((1, 1, 1), spread(shine, 0)),
+        _silhouette(rng, board_set, tile, gain.shape) * spread(1 - hole, 1),
+        spread(rng.uniform(0.45, 1.05) * (1 - rng.uniform(0.05, 0.5) * facing), 0.7),
+        (x_discs, o_discs),
+        np.clip((disc_radius - radius) * tile + 0.5, 0, 1).astype(np.float32),
+    )
+
+
+def _band(distance: Array, at: float, width: float) -> Array:
+    return np.exp(-(((distance - at) / width) ** 2))
+
+
+def _frame_relief(
+    rng: Generator, board_set: BoardSet, x: Array, radius: Array, facing: Array
+) -> tuple[Array, Array]:
+    """One cell's shading and highlights: a rim or chamfer round the hole, ribs between columns."""
+    relief, shine = np.ones_like(x), np.zeros_like(x)
+    if rng.random() < 0.7:
+        rim = _band(radius, board_set.hole_radius + rng.uniform(0, 0.06), rng.uniform(0.015, 0.04))
+        lit = facing * rng.choice([-1.0, 1.0])
+        relief += rim * (rng.normal(0, 0.12) + rng.uniform(0.05, 0.4) * lit)
+        shine += rim * np.maximum(lit, 0) ** 6 * rng.random() ** 3 * 0.7
+    if rng.random() < 0.3 or board_set.opacity < 1:
+        relief += _band(np.abs(x), 0.5, rng.uniform(0.02, 0.06)) * rng.normal(-0.08, 0.18)
+    return relief, shine
+
+
+def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int, ...]) -> Array:
+    rules, border = board_set.rules, board_set.border
+    left, top, right = -border, -rng.uniform(0.55, border + 0.01), rules.columns - 1 + border
+    bottom, floor = rules.rows - 1 + rng.uniform(0.6, 1.0), rules.rows + rng.uniform(0.2, 1.1)
+    leg = rng.uniform(0.2, 0.5)
+    mask = np.zeros(shape, np.uint8)
+    for outline in (
+        [(left, top), (right, top), (right, bottom), (left, bottom)],
+        [(left, bottom - 2), (left + leg, bottom), (left + leg, floor), (left - leg, floor)],
+        [(right, bottom - 2), (right - leg, bottom), (right - leg, floor), (right + leg, floor)],
+    ):
+        fill(mask, (np.array(outline) + MARGIN + 0.5) * tile - 0.5, 1.0)
+    return mask.astype(np.float32) / 255
+
+
+def _disc_faces(
+    style: int, paint: Paint, x: Array, y: Array, hole_radius: float, light_bearing: float
+) -> list[Array]:
+    """Both colours of a set come from one mould, so they share `style`."""
+    rng = np.random.default_rng(style)
+    radius, angle = np.hypot(x, y) / hole_radius, np.arctan2(y, x)
+    facing = np.cos(angle - np.float32(light_bearing))
+    relief, shine = np.ones_like(x), np.zeros_like(x)
+    gloss = rng.random() ** 2 * 0.8
+    for _ in range(rng.choice([0, 0, 1, 1, 2, 3])):
+        ring = _band(radius, rng.uniform(0.25, 1), rng.uniform(0.05, 0.13))
+        lit = facing * rng.choice([-1.0, 1.0])
+        relief += ring * (rng.normal(-0.07, 0.09) + rng.uniform(0.03, 0.3) * lit)
+        shine += ring * np.maximum(lit, 0) ** 6 * gloss * rng.random()
+    if rng.random() < 0.35:  # domed or dished, up to a ball
+        curve = rng.uniform(-0.35, 1)
+        relief *= 1 + curve * (0.3 * radius * facing - 0.3 * np.minimum(radius, 1.3) ** 2)
+        spot = np.sqrt(np.maximum(radius**2 + 0.12 - 0.7 * radius * facing, 0))
+        shine += _band(spot, 0, rng.uniform(0.12, 0.5)) * gloss
+    embossing = rng.uniform(0.04, 0.25) * (rng.random() < 0.3)
+    points = rng.integers(2, 9)
+    print_seed = int(rng.integers(2**31)) if rng.random() < 0.13 else None
+    faces = []
+    for _ in range(_DISC_VARIANTS):
+        turn = rng.uniform(0, 2 * np.pi)
+        emblem = np.cos(points * angle + turn) * _band(radius, 0.42, 0.25) * embossing
+        face = painted(paint, (relief + emblem).astype(np.float32))
+        face += painted((1, 1, 1), shine * np.float32(rng.uniform(0.3, 1.2)))
+        faces.append(face if print_seed is None else _printed(face, print_seed, turn, hole_radius))
+    return faces
+
+
+def _printed(face: Array, seed: int, turn: float, hole_radius: float) -> Array:
+    """A disc's face with a logo, a few dots or a stripe on it."""
+    rng = np.random.default_rng(seed)
+    tile = len(face)
+    mask = np.zeros((tile, tile), np.uint8)
+    marks = rng.integers(1, 6)
+    for _ in range(marks):
+        bearing = turn + rng.uniform(0, 2 * np.pi)
+        reach = rng.uniform(0, 0.55) * (marks > 1)
+        centre = np.array([np.cos(bearing), np.sin(bearing)]) * reach * hole_radius
+        radii = rng.uniform((0.1, 0.06), (0.9, 0.4)) / np.sqrt(marks) * hole_radius
+        fill(mask, ellipse((centre + 0.5) * tile - 0.5, radii * tile, bearing), 1.0)
+    ink = paints.mix(rng, paints.pick(rng, {"black": 4, "white": 4, "any": 1}))
+    cover = blurred(mask.astype(np.float32), 0.5) * np.float32(rng.uniform(0.4, 1) / 255)
+    return over(face, cv2.merge([np.full_like(cover, level) for level in ink]), cover)
