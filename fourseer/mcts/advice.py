@@ -1,0 +1,108 @@
+"""What the engine says about a position. Light to import."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fourseer.game.board import LETTERS, Names
+from fourseer.game.position import Position
+from fourseer.mcts.reasons import capitalised, tactical_reason
+from fourseer.mcts.scores import Outcome, moves_to_end
+
+__all__ = ["Advice", "Outcome", "Verdict"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Where a column leads for the player to move; an estimate unless `proved`."""
+
+    outcome: Outcome
+    proved: bool
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Columns count from 0, and everything is seen by the player to move.
+
+    `outcome` is the position's with best play, and unknown until proved. `scores` are exact, or
+    None where a column is full or not proved. `final` is False while better advice may follow.
+    Once the game is over `column` is None, and `outcome` is a loss or a draw: the winner moved last.
+    """
+
+    position: Position
+    column: int | None
+    outcome: Outcome
+    scores: tuple[int | None, ...]
+    visits: tuple[int, ...]
+    playouts: int
+    seconds: float
+    final: bool
+    verdicts: tuple[Verdict | None, ...]
+
+    def reason(self, names: Names = LETTERS) -> str:
+        """Why this column, in a few words: "wins now", "blocks Yellow", "makes two threats"."""
+        if self.column is None:
+            return "the game is over"
+        return tactical_reason(self.position, self.column, names) or self._reason_from_verdicts()
+
+    def outlook(self, names: Names = LETTERS) -> str:
+        """Where the advised column leads: "Red wins in 7 moves"."""
+        mover, winner = self.position.to_move, self.position.winner
+        if mover is None or self.column is None:
+            return f"{capitalised(names[winner])} has won" if winner else "The game is a draw"
+        verdict, score = self.verdicts[self.column], self.scores[self.column]
+        if verdict is None or verdict.outcome is Outcome.UNKNOWN:
+            return "Too early to tell"
+        if verdict.outcome is Outcome.DRAW:
+            return "A draw with best play" if verdict.proved else "It looks even"
+        leader = capitalised(names[mover if verdict.outcome is Outcome.WIN else mover.opponent])
+        if not verdict.proved:
+            return f"{leader} seems to be ahead"
+        if score is None:
+            return f"{leader} wins with best play"
+        moves = moves_to_end(self.position.board, score)
+        return f"{leader} wins in {moves} move{'s' * (moves > 1)}"
+
+    def summary(self, names: Names = LETTERS) -> str:
+        """One line: "Red: play column 4 (blocks Yellow). Red wins in 7 moves."."""
+        mover = self.position.to_move
+        if mover is None or self.column is None:
+            return f"{self.outlook(names)}."
+        return (
+            f"{capitalised(names[mover])}: play column {self.column + 1} "
+            f"({self.reason(names)}). {self.outlook(names)}."
+        )
+
+    def to_json(self, names: Names = LETTERS) -> dict[str, Any]:
+        """The fields that `--json` prints. There, columns count from 1."""
+        return {
+            "column": None if self.column is None else self.column + 1,
+            "outcome": str(self.outcome),
+            "scores": list(self.scores),
+            "visits": list(self.visits),
+            "playouts": self.playouts,
+            "seconds": round(self.seconds, 6),
+            "verdicts": [
+                verdict and {"outcome": str(verdict.outcome), "proved": verdict.proved}
+                for verdict in self.verdicts
+            ],
+            "reason": self.reason(names),
+        }
+
+    def _reason_from_verdicts(self) -> str:
+        assert self.column is not None
+        chosen, score = self.verdicts[self.column], self.scores[self.column]
+        others = [v for column, v in enumerate(self.verdicts) if v and column != self.column]
+        if not others:
+            return "is the only move"
+        if not (chosen and chosen.proved):
+            favourite = 0 < self.visits[self.column] == max(self.visits)
+            return "looks best" if favourite else "is worth a try"
+        alone = all(other.proved and other != chosen for other in others)
+        if chosen.outcome is Outcome.WIN:
+            return "is the only way to win" if alone else "forces a win"
+        if chosen.outcome is not self.outcome and self.outcome is not Outcome.UNKNOWN:
+            return "is worth a try"
+        if chosen.outcome is Outcome.DRAW:
+            return "is the only way to draw" if alone else "holds the draw"
+        slowest = score is not None and all(score >= s for s in self.scores if s is not None)
+        return "holds out longest" if slowest else "plays for a mistake"
