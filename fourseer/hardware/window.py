@@ -1,6 +1,7 @@
 """A window on the desktop. Use it from the main thread only."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -36,11 +37,16 @@ def display_problem() -> str | None:
     """Why no window can be opened, or None. Ask first: a failed try aborts the process."""
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         return "There is no display"
-    if any(line.split() == ["GUI:", "NONE"] for line in cv2.getBuildInformation().splitlines()):
+    if not can_open_windows():
         return "The headless OpenCV that is installed cannot open a window"
     if sys.platform == "linux" and not _opens_in_a_child():
         return f"The display {os.environ['DISPLAY']} cannot be opened"
     return None
+
+
+def can_open_windows() -> bool:
+    """False for the headless build of OpenCV."""
+    return not re.search(r"GUI:\s+NONE", cv2.getBuildInformation())
 
 
 def _opens_in_a_child() -> bool:
