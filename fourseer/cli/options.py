@@ -40,3 +40,44 @@ def rules_from(size: str | None, connect: int = 4) -> Rules:
         return Rules(int(match[1]), int(match[2]), connect)
     except InputError as error:
         raise UsageError(str(error)) from error
+
+
+def corners_from(text: str | None) -> tuple[tuple[float, float], ...] | None:
+    """The four points that --corners names, with any punctuation between the numbers."""
+    if text is None:
+        return None
+    parts = re.split(r"[\s,;()\[\]]+", text)
+    numbers = [float(part) for part in parts if re.fullmatch(r"-?\d{1,6}(\.\d*)?", part)]
+    points = tuple(zip(numbers[::2], numbers[1::2], strict=False))
+    if not len(numbers) == sum(map(bool, parts)) == 8 or len(set(points)) != 4:
+        raise UsageError(
+            f"--corners {text} is not four different points. Give the centres of the corner "
+            'holes in pixels, such as "90,92 487,98 501,404 69,402".'
+        )
+    return points
+
+
+def _quarter_turns(degrees: int | None) -> int | None:
+    if degrees is not None and degrees % 90:
+        raise typer.BadParameter("use 0, 90, 180 or 270.")
+    return None if degrees is None else degrees % 360
+
+
+Rotate = Annotated[
+    int | None,
+    typer.Option(
+        "--rotate",
+        metavar="DEGREES",
+        callback=_quarter_turns,
+        help="Turn the picture clockwise by 90, 180 or 270 first.",
+    ),
+]
+Mirror = Annotated[bool, typer.Option("--mirror", help="Swap the picture's left and right first.")]
+Corners = Annotated[
+    str | None,
+    typer.Option(
+        "--corners",
+        metavar='"X,Y X,Y X,Y X,Y"',
+        help="The corner holes' centres in any order, for a grid that is not found.",
+    ),
+]
