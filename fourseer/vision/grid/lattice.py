@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -22,27 +23,43 @@ class Patch:
     cells: Array
 
 
-def grow_lattices(blobs: Blobs, lens: Lens) -> Iterator[Patch]:
-    """Lattices of like blobs, the most promising first."""
-    if len(blobs.centres) < _FEWEST:
-        return
-    used = np.zeros(len(blobs.centres), bool)
-    tried = 0
-    for seed, across, down in _seeds(blobs, lens):
-        if used[seed]:
-            continue
-        homography = np.eye(3)
-        homography[:2] = np.column_stack([across, down, lens.straighten(blobs.centres[seed])])
-        patch, members = _grow(blobs, Grid(1, 1, homography, lens), seed)
-        if len(patch.cells) >= _FEWEST and np.ptp(patch.cells, axis=0).min() >= 1:
-            used[members] = True
-            yield patch
-        tried += 1
-        if tried == _SEEDS:
-            return
+@dataclass(frozen=True)
+class Seed:
+    """A blob, and the steps from it to the next holes in straightened pixels."""
+
+    blob: int
+    across: complex
+    down: complex
 
 
-def _seeds(blobs: Blobs, lens: Lens) -> Iterator[tuple[int, Array, Array]]:
+class Seedbed:
+    """Blobs to grow lattices from. One that has joined a lattice starts no other."""
+
+    def __init__(self, blobs: Blobs, lens: Lens) -> None:
+        self.blobs, self._lens = blobs, lens
+        self._used = np.zeros(len(blobs.centres), bool)
+
+    def seeds(self) -> Iterator[Seed]:
+        """A few seeds, the most promising first."""
+        if len(self._used) < _FEWEST:
+            return iter(())
+        return islice((s for s in _seeds(self.blobs, self._lens) if not self._used[s.blob]), _SEEDS)
+
+    def grow(self, seed: Seed) -> Patch | None:
+        x, y = self._lens.straighten(self.blobs.centres[seed.blob])
+        u, v = seed.across, seed.down
+        homography = np.array([[u.real, v.real, x], [u.imag, v.imag, y], [0, 0, 1]])
+        patch, members = _grow(self.blobs, Grid(1, 1, homography, self._lens), seed.blob)
+        if len(patch.cells) < _FEWEST or np.ptp(patch.cells, axis=0).min() < 1:
+            return None
+        self.discard(members)
+        return patch
+
+    def discard(self, blobs: Array) -> None:
+        self._used[blobs] = True
+
+
+def _seeds(blobs: Blobs, lens: Lens) -> Iterator[Seed]:
     """Blobs with the steps to their neighbours, by how many more neighbours those predict."""
     z = lens.straighten(blobs.centres) @ np.array([1, 1j])
     radii = blobs.radii
@@ -79,8 +96,7 @@ def _seeds(blobs: Blobs, lens: Lens) -> Iterator[tuple[int, Array, Array]]:
     # Larger holes first, as a board in the room is larger than its picture on a box or a screen.
     for seed in np.argsort(-support * np.sqrt(radii), kind="stable"):
         if support[seed] > 2.8:
-            u, v = across[seed], down[seed]
-            yield int(seed), np.array([u.real, u.imag]), np.array([v.real, v.imag])
+            yield Seed(int(seed), across[seed], down[seed])
 
 
 def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
@@ -109,5 +125,5 @@ def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
     places = grid.locate(centres[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
     slopes = places[:, 1:] - places[:, :1]
     extents = np.sqrt((slopes * (blobs.shapes[members] @ slopes)).sum(axis=1))
-    x, y = np.sort(extents, axis=0)[len(members) * 3 // 4].clip(0.2, 0.46)
-    return float(x), float(y)
+    x, y = np.sort(extents, axis=0)[len(members) * 3 // 4].clip(0.22, 0.44)
+    return round(x * 50) / 50, round(y * 50) / 50

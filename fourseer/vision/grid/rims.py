@@ -5,7 +5,6 @@ face is then the best match even where a disc or the background has far more con
 is the only outline that goes all the way round.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
@@ -15,19 +14,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array
 
+HOLE = 0.18  # the score from which a ring is hardly ever chance
+
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 _SUM = np.ones((1, 3), np.float32)
 _FAINTEST = 0.04**2  # of a Sobel filter on logarithms: about one level in a hundred
-_RADII = np.arange(0.22, 0.49, 0.02)
-
-
-@dataclass(frozen=True)
-class Matches:
-    """Rows by columns. Scores are near 0 for anything but a ring, and up to about 1."""
-
-    scores: Array  # of the best ring near each cell's centre
-    offsets: Array  # where that ring is, in cells from the centre
-    centred: Array  # of a ring at the centre itself
+_RADII = np.arange(22, 49, 2) / 100
 
 
 class Rims:
@@ -39,10 +31,11 @@ class Rims:
         views = sliding_window_view(_directions(flat), (span, span), axis=(1, 2))
         self._patches = np.ascontiguousarray(views[:, ::side, ::side].transpose(1, 2, 0, 3, 4))
 
-    def match(self, radii: tuple[float, float]) -> Matches:
+    def offsets(self, radii: tuple[float, float]) -> Array:
+        """Rows by columns by 2: where each cell's best ring is, in cells from its centre."""
         rows, columns = self._patches.shape[:2]
         reach, count = self._reach, 2 * self._reach + 1
-        bank = _shifted_rings(self._side, reach, round(radii[0], 2), round(radii[1], 2))
+        bank = _shifted_rings(self._side, reach, *radii)
         maps = (self._patches.reshape(rows * columns, -1) @ bank.T).reshape(-1, count, count)
         steps = np.arange(1 - reach, reach) / self._side
         nearness = np.exp(-(steps**2 + steps[:, None] ** 2) / (2 * 0.3**2))
@@ -51,20 +44,32 @@ class Rims:
         peak = maps[cell, y, x]
         dx = x + _vertex(maps[cell, y, x - 1], peak, maps[cell, y, x + 1])
         dy = y + _vertex(maps[cell, y - 1, x], peak, maps[cell, y + 1, x])
-        offsets = (np.stack([dx, dy], axis=1) - reach) / self._side
-        centred = maps[:, reach - 1 : reach + 2, reach - 1 : reach + 2].max(axis=(1, 2))
-        return Matches(
-            peak.reshape(rows, columns),
-            offsets.reshape(rows, columns, 2),
-            centred.reshape(rows, columns),
-        )
+        return (np.stack([dx, dy], axis=1).reshape(rows, columns, 2) - reach) / self._side
 
-    def typical(self, holes: Array, offsets: Array) -> Array:
-        """The mean edges of the chosen cells, each centred on its ring."""
+    def edges(self, offsets: Array) -> Array:
+        """Each cell's edges, centred that far from its middle."""
         views = sliding_window_view(self._patches, (self._side, self._side), axis=(3, 4))
-        x, y = (offsets[holes] * self._side).round().astype(int).T + self._reach
-        row, column = np.nonzero(holes)
-        return views[row, column, :, y, x].mean(axis=0)
+        at = ((offsets * self._side).round().astype(int) + self._reach).clip(0, 2 * self._reach)
+        row, column = np.indices(offsets.shape[:2], sparse=True)
+        return views[row, column, :, at[..., 1], at[..., 0]]
+
+    def common_offset(self, radii: tuple[float, float]) -> Array:
+        """The shift of the whole lattice, up to half a cell either way."""
+        side, inner = self._side, slice(self._reach, -self._reach)
+        folded = self._patches[..., inner, inner].mean(axis=(0, 1))
+        spectrum = np.fft.rfft2(folded) * np.fft.rfft2(_ring(side, *radii)).conj()
+        y, x = divmod(int(np.fft.irfft2(spectrum.sum(axis=0)).argmax()), side)
+        return (np.array([x, y]) / side + 0.5) % 1 - 0.5
+
+
+def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
+    """Near 0 for anything but a ring in the middle of a cell, and up to about 1 for one.
+
+    A rim runs in every direction. Lines, corners and square tiles run in two at most, so the score
+    is that of the weaker two of four directions.
+    """
+    arcs = edges.reshape(*edges.shape[:-3], -1) @ _arcs(edges.shape[-1], *radii)
+    return np.sort(arcs, axis=-1)[..., :2].mean(axis=-1)
 
 
 def best_radii(typical: Array) -> tuple[float, float]:
@@ -73,12 +78,6 @@ def best_radii(typical: Array) -> tuple[float, float]:
     stretch = np.abs(np.log(_RADII / _RADII[:, None]))
     i, j = np.unravel_index((scores * (stretch < 0.35)).argmax(), scores.shape)
     return float(_RADII[i]), float(_RADII[j])
-
-
-def roundness(typical: Array, radii: tuple[float, float]) -> float:
-    """The rim's diagonal parts against the others: near 1 for holes and 0 for square tiles."""
-    straight, diagonal = (typical * _ring(typical.shape[-1], *radii)).sum(axis=(1, 2))
-    return float(diagonal / max(straight, 1e-6))
 
 
 def _directions(flat: Image) -> Array:
@@ -106,7 +105,7 @@ def _ring(side: int, rx: float, ry: float) -> Array:
     return (np.stack([np.cos(angle), np.sin(angle)]) * weight / weight.sum()).astype(np.float32)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _shifted_rings(side: int, reach: int, rx: float, ry: float) -> Array:
     span = side + 2 * reach
     padded = np.zeros((2, span + 2 * reach, span + 2 * reach), np.float32)
@@ -118,3 +117,12 @@ def _shifted_rings(side: int, reach: int, rx: float, ry: float) -> Array:
 @lru_cache(maxsize=2)
 def _sized_rings(side: int) -> Array:
     return np.array([_ring(side, rx, ry).ravel() for rx in _RADII for ry in _RADII])
+
+
+@lru_cache(maxsize=32)
+def _arcs(side: int, rx: float, ry: float) -> Array:
+    """A ring in four parts, each a pair of opposite arcs."""
+    ring = _ring(side, rx, ry)
+    direction = np.round(np.arctan2(ring[1], ring[0]) / (np.pi / 2)) % 4
+    parts = [ring * (direction == part) for part in range(4)]
+    return np.stack([part.ravel() / np.hypot(*part).sum() for part in parts], axis=1)

@@ -28,6 +28,12 @@ class Window:
     def widened(self, by: int) -> "Window":
         return Window(self.left - by, self.top - by, self.columns + 2 * by, self.rows + 2 * by)
 
+    def contains(self, other: "Window") -> bool:
+        return (
+            self.left <= other.left <= self.left + self.columns - other.columns
+            and self.top <= other.top <= self.top + self.rows - other.rows
+        )
+
     @property
     def cells(self) -> Array:
         """Board coordinates: rows by columns by 2."""
@@ -69,36 +75,46 @@ class Pyramid:
         size = max(round(self.width * scale), 1), max(round(self.height * scale), 1)
         return cv2.resize(self.at_least(scale), size, interpolation=cv2.INTER_LINEAR)
 
-    def flatten(self, grid: Grid, window: Window, side: int, pad: int) -> Image:
-        return flatten(self.at_least(0.9 * side / grid.pitch), grid, window, side, pad)
+    def flatten(self, grid: Grid, side: int, pad: int) -> Image:
+        """The grid seen head on, `side` pixels a cell, with `pad` more all round."""
+        level = self.at_least(0.9 * side / max(grid.pitch, 1))
+        return sample(level, flat_map(grid, side, pad, level))
 
 
 def _halve(image: Image) -> Image:
     return cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
 
 
-def flatten(image: Image, grid: Grid, window: Window, side: int, pad: int = 0) -> Image:
-    """The window seen head on, `side` pixels a cell (a multiple of 4), with `pad` more all round.
+def flat_map(grid: Grid, side: int, pad: int, image: Image) -> Array:
+    """Where each pixel of the flattened grid is in `image`, which may be a scaled copy.
 
-    `image` may be a scaled copy of the picture that the grid describes.
+    `side`, the pixels to a cell, is a multiple of 4.
     """
     step = side // _NODES
     extra = -(-pad // step) + 1
     xs, ys = (
-        (np.arange(-extra, count * _NODES + extra) + 0.5) / _NODES - 0.5 + start
-        for start, count in ((window.left, window.columns), (window.top, window.rows))
+        (np.arange(-extra, count * _NODES + extra) + 0.5) / _NODES - 0.5
+        for count in (grid.columns, grid.rows)
     )
-    scale = image.shape[1] / grid.lens.width, image.shape[0] / grid.lens.height
-    nodes = (grid.project(points(xs, ys).reshape(-1, 2)) + 0.5) * scale - 0.5
-    nodes = nodes.clip(-1e4, 3e4).astype(np.float32).reshape(len(ys), len(xs), 2)
+    nodes = cv2.perspectiveTransform(points(xs, ys), grid.homography).view(np.complex128)
+    lens = grid.lens
+    centre = complex(lens.width - 1, lens.height - 1) / 2
+    if lens.bend:  # Lens.distort, several times faster on complex numbers
+        offsets = nodes - centre
+        squared = (offsets.real**2 + offsets.imag**2) * (4 / (lens.width**2 + lens.height**2))
+        nodes = centre + offsets * (2 / (1 + np.sqrt(np.maximum(1 - 4 * lens.bend * squared, 0))))
+    x = (nodes.real + 0.5) * (image.shape[1] / lens.width) - 0.5
+    y = (nodes.imag + 0.5) * (image.shape[0] / lens.height) - 0.5
+    coarse = np.concatenate([x, y], axis=2).clip(-1e4, 3e4).astype(np.float32)
     trim = extra * step - pad
-    where = cv2.resize(nodes, None, fx=step, fy=step)[trim:-trim, trim:-trim]
+    return cv2.resize(coarse, None, fx=step, fy=step)[trim:-trim, trim:-trim]
+
+
+def sample(image: Image, where: Array) -> Image:
     return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
 
 
-def in_picture(grid: Grid, cells: Array, reach: float = 0.0) -> Array:
-    """Which cells have their centre, and all within `reach` cells of it, inside the picture."""
-    offsets = reach * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
-    pixels = grid.project((cells[..., None, :] + offsets).reshape(-1, 2))
-    inside = (pixels >= -0.5) & (pixels <= (grid.lens.width - 0.5, grid.lens.height - 0.5))
-    return inside.reshape(*cells.shape[:-1], 8).all(axis=-1)
+def in_picture(grid: Grid, cells: Array) -> Array:
+    """Which cells have their centre inside the picture."""
+    pixels = grid.project(cells)
+    return ((pixels >= 0) & (pixels <= (grid.lens.width - 1, grid.lens.height - 1))).all(axis=-1)

@@ -8,73 +8,61 @@ import numpy as np
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.lattice import Patch
-from fourseer.vision.grid.rims import Rims, best_radii, roundness
+from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores
 from fourseer.vision.grid.sampling import Pyramid, Window, in_picture
 
 _SIDE, _REACH = 24, 6
 _ROUNDS = 8
-_LARGEST = 14
-HOLE = 0.25  # the score from which a ring is hardly ever chance
+_FEWEST = 5
+_LARGEST = 13
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`grid` covers the holes found and a border; `scores` has the evidence for each cell."""
+    """`grid` covers the holes found and a border. The arrays are its rows by its columns."""
 
     grid: Grid
     scores: Array
-    roundness: float
+    seen: Array  # whether the cell's centre is in the picture
+    flat: Array
 
 
 def survey(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
     """None if the patch does not turn out to be holes."""
     grid, known = patch.grid, patch.cells
-    for attempt in range(_ROUNDS):
+    for _ in range(_ROUNDS):
         extent = Window.around(known)
         window = extent.widened(1)
         cells = window.cells
-        flat = pyramid.flatten(
-            extent.cut(grid), Window(-1, -1, window.columns, window.rows), _SIDE, _REACH
-        )
+        flat = pyramid.flatten(window.cut(grid), _SIDE, _REACH)
         rims = Rims(flat, _SIDE, _REACH)
-        matches = rims.match(grid.hole_radii)
         seen = in_picture(grid, cells)
-        holes = seen & (matches.scores > HOLE)
-        if holes.sum() < 6:
+        offsets = rims.offsets(grid.hole_radii)
+        edges = rims.edges(offsets)
+        scores = ring_scores(edges, grid.hole_radii) * seen
+        radii = best_radii(np.tensordot(np.maximum(scores, 0), edges, 2))
+        if radii != grid.hole_radii:
+            offsets = rims.offsets(radii)
+            scores = ring_scores(rims.edges(offsets), radii) * seen
+        if (scores > HOLE).sum() < _FEWEST:
             return None
-        typical = rims.typical(
-            holes & (matches.scores >= np.median(matches.scores[holes])), matches.offsets
-        )
-        radii = best_radii(typical)
-        if np.abs(np.subtract(radii, grid.hole_radii)).max() > 0.015:
-            matches = rims.match(radii)
-        holes = seen & (matches.scores > 0.7 * HOLE)
-        if holes.sum() < 6:
+        holes = scores > HOLE / 2
+        pixels = grid.project(cells[holes] + offsets[holes])
+        weights = (2 * scores[holes]) ** 2
+        bends = free_bend and holes.sum() >= 16
+        fitted = fit_grid(grid, cells[holes], pixels, weights, (0.25, 0.15, 0.1, 0.07), bends)
+        expected = grid.locate(fitted.project(cells)) - cells
+        error = np.linalg.norm(expected - offsets, axis=-1)
+        in_place = ring_scores(rims.edges(expected), radii) * seen
+        scores = np.maximum(scores * ((0.14 - error) / 0.07).clip(0, 1), in_place)
+        found = (scores > HOLE).astype(np.float32)
+        company = cv2.boxFilter(found, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+        sure = found * company >= 3
+        if sure.sum() < _FEWEST:
             return None
-        pixels = grid.project(cells[holes] + matches.offsets[holes])
-        weights = (2 * matches.scores[holes]) ** 2
-        fitted = fit_grid(
-            grid,
-            cells[holes],
-            pixels,
-            weights,
-            (0.25, 0.15, 0.1, 0.07),
-            free_bend and holes.sum() >= 16,
-        )
-        error = np.hypot(*(fitted.locate(pixels) - cells[holes]).T)
-        scores = np.zeros(holes.shape, np.float32)
-        scores[holes] = matches.scores[holes] * (error < 0.1)
-        company = cv2.blur(
-            (scores > HOLE).astype(np.float32), (3, 3), borderType=cv2.BORDER_CONSTANT
-        )
-        known = cells[(scores > HOLE) & (company > 2.5 / 9)]
-        if len(known) < 6:
-            return None
-        moved = np.abs(grid.locate(fitted.project(known)) - known).max()
-        grid = replace(fitted, hole_radii=radii)
+        grid, known = replace(fitted, hole_radii=radii), cells[sure]
         grown = Window.around(known)
-        if max(grown.columns, grown.rows) > _LARGEST or (grown == extent and moved < 0.05):
+        settled = extent.contains(grown) and np.abs(expected[sure]).max() < 0.06
+        if settled or max(grown.columns, grown.rows) > _LARGEST:
             break
-    return Survey(
-        window.cut(grid), np.maximum(scores, matches.centred * seen), roundness(typical, radii)
-    )
+    return Survey(window.cut(grid), scores, seen, flat)
