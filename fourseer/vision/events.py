@@ -15,7 +15,11 @@ class Event:
 
 @dataclass(frozen=True)
 class Settled(Event):
-    """A new settled board. `position` is None, and `problems` say why, if no game reaches it."""
+    """A new settled board. `position` is None, and `problems` say why, if no game reaches it.
+
+    `line` holds the legal boards that led here, without those taken back. `new_game` is True when
+    this board does not carry on from the one before.
+    """
 
     board: Board
     colours: Colours
@@ -23,6 +27,8 @@ class Settled(Event):
     position: Position | None
     turn_assumed: bool = False
     problems: tuple[str, ...] = ()
+    line: tuple[Board, ...] = ()
+    new_game: bool = False
 
 
 @dataclass(frozen=True)

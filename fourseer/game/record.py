@@ -1,0 +1,130 @@
+"""A game as it was seen, and the file that stores it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+from fourseer.core.errors import InputError
+from fourseer.core.files import read_document, write_document
+from fourseer.game import legality
+from fourseer.game.board import Board, Names, Player, Rules
+from fourseer.game.notation import format_moves, parse_moves
+from fourseer.game.order import discs_missing
+
+VERSION = 1
+MAX_SIGHTINGS = 1_000
+_MAX_BYTES = 1_000_000
+_MAX_NAME = 40
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One announced board, legal or not."""
+
+    frame: int
+    time: float | None
+    board: Board
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """`line` holds the game's legal boards up to the last disc played, less those taken back.
+
+    `moves` are the same game as 0-based columns, or None when their order is unknown.
+    """
+
+    started: datetime
+    names: Names
+    first: Player
+    turn_assumed: bool
+    moves: tuple[int, ...] | None
+    line: tuple[Board, ...]
+    seen: tuple[Sighting, ...]
+
+    @property
+    def board(self) -> Board:
+        """The last one seen."""
+        return self.seen[-1].board
+
+    @property
+    def rules(self) -> Rules:
+        return self.board.rules
+
+
+def save_record(path: Path, record: GameRecord) -> None:
+    """Write the whole record or leave the old file as it was."""
+    fields = {
+        "started": record.started.isoformat(timespec="seconds"),
+        "connect": record.rules.connect,
+        "colours": {player.value: record.names[player] for player in Player},
+        "first": record.first.value,
+        "turn_assumed": record.turn_assumed,
+        "moves": None if record.moves is None else format_moves(record.moves, record.rules),
+        "line": [board.rows for board in record.line],
+        "seen": [
+            {"frame": one.frame, "time": one.time, "board": one.board.rows} for one in record.seen
+        ],
+    }
+    write_document(path, "game", VERSION, fields)
+
+
+def load_record(path: Path) -> GameRecord:
+    document = read_document(path, "game", VERSION, _MAX_BYTES)
+    try:
+        return _record_from(document)
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(
+            f"{path} is a damaged game: {cause}. Use another saved game, or give its moves."
+        ) from error
+
+
+def _record_from(document: dict[str, Any]) -> GameRecord:
+    connect = _field(document, "connect", int)
+    first = Player(_field(document, "first", str))
+    seen = tuple(_sighting(entry, connect) for entry in _field(document, "seen", list))
+    line = tuple(_board(rows, connect) for rows in _field(document, "line", list))
+    sizes = {board.rules for board in (*line, *(one.board for one in seen))}
+    if not seen or len(sizes) != 1:
+        raise ValueError("it needs at least one board, and all of one size")
+    rules = sizes.pop()
+    for before, board in pairwise(line):
+        if before == board or discs_missing(before, board):
+            raise ValueError("the boards of its 'line' do not follow from one another")
+    if line and legality.problems(line[-1], first=first):
+        raise ValueError("its 'line' is not a legal game")
+    moves = None
+    if document["moves"] is not None:
+        position = parse_moves(_field(document, "moves", str), rules, first=first)
+        if position.board != (line[-1] if line else Board.empty(rules)):
+            raise ValueError("its 'moves' do not lead to the last board of its 'line'")
+        moves = position.moves
+    colours = _field(document, "colours", dict)
+    names = {player: _field(colours, player.value, str) for player in Player}
+    if not all(name.isprintable() and 0 < len(name) <= _MAX_NAME for name in names.values()):
+        raise ValueError(f"a colour's name must be 1 to {_MAX_NAME} printable characters")
+    started = datetime.fromisoformat(_field(document, "started", str))
+    turn_assumed = _field(document, "turn_assumed", bool)
+    return GameRecord(started, names, first, turn_assumed, moves, line, seen)
+
+
+def _sighting(entry: Any, connect: int) -> Sighting:
+    if not isinstance(entry, dict) or type(entry["time"]) not in (int, float, type(None)):
+        raise TypeError("an entry of 'seen' needs a frame, a time and a board")
+    return Sighting(_field(entry, "frame", int), entry["time"], _board(entry["board"], connect))
+
+
+def _board(rows: Any, connect: int) -> Board:
+    if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
+        raise TypeError("a board must be a list of rows")
+    return Board(tuple(rows), connect)
+
+
+def _field(fields: dict[str, Any], name: str, kind: type[_T]) -> _T:
+    if type(fields[name]) is not kind:
+        raise TypeError(f"its '{name}' has the wrong type")
+    return fields[name]

@@ -1,0 +1,139 @@
+"""The game behind a run of settled boards: who started, and in what order the discs fell."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from fourseer.game import legality
+from fourseer.game.board import Board, Names, Player
+from fourseer.game.order import Arrivals, discs_missing, orders_between
+from fourseer.game.position import Position
+
+_OTHER_LETTER = str.maketrans("XO", "OX")
+
+
+def relettered(board: Board) -> Board:
+    return Board(tuple(row.translate(_OTHER_LETTER) for row in board.rows), board.connect)
+
+
+def distance(board: Board, other: Board) -> int:
+    """The discs to take out and put in to turn one board into the other."""
+    return discs_missing(board, other) + discs_missing(other, board)
+
+
+@dataclass(frozen=True)
+class History:
+    """`line` holds legal boards, each with all the discs of the one before.
+
+    `board` is the latest one seen, and ends the line if it is legal. Unless `first_known`, `first`
+    is an assumption that the next move may overturn.
+    """
+
+    board: Board
+    line: tuple[Board, ...] = ()
+    first: Player = Player.X
+    first_known: bool = False
+    new_game: bool = True
+
+    @classmethod
+    def begin(
+        cls, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
+    ) -> "History":
+        """A game that starts with `board`, or is joined there. `stated` only breaks a tie."""
+        starters = legality.possible_starters(board)
+        if len(starters) == 2 and arrivals:
+            empty = Board.empty(board.rules)
+            fitting = [one for one in starters if orders_between(empty, board, one, arrivals) != []]
+            starters = tuple(fitting) or starters
+        if not starters:
+            return cls(board, (), stated or Player.X)
+        first = stated if stated and stated in starters else starters[0]
+        known = len(starters) == 1 or stated is not None
+        return cls(board, _extended((), board, first, arrivals), first, known)
+
+    @property
+    def legal(self) -> bool:
+        return bool(self.line) and self.line[-1] == self.board
+
+    def position(self) -> Position | None:
+        return Position(self.board, self.first, self._moves()) if self.legal else None
+
+    def problems(self, names: Names) -> tuple[str, ...]:
+        if self.legal:
+            return ()
+        return legality.problems(self.board, names, self.first if self.first_known else None)
+
+    def then(
+        self, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
+    ) -> "History":
+        """The history once `board` has settled."""
+        past = self.facing(board)
+        if not past._carries_on_to(board):
+            fresh = History.begin(board, stated, None if past.board.count() else arrivals)
+            if fresh.legal:
+                return fresh
+            return replace(past, board=board, new_game=False)
+        kept = tuple(earlier for earlier in past.line if not discs_missing(earlier, board))
+        starters = legality.possible_starters(board)
+        if past.first_known:
+            starters = tuple(player for player in starters if player is past.first)
+        if not starters:
+            return replace(past, board=board, new_game=False)
+        first = past.first if past.first in starters else starters[0]
+        # After a foul that was left standing, the count no longer says whose turn they think it is.
+        played_on = not past.legal and not discs_missing(past.board, board)
+        known = not played_on and (past.first_known or len(starters) == 1)
+        return History(board, _extended(kept, board, first, arrivals), first, known, False)
+
+    def facing(self, board: Board) -> "History":
+        """This history, mirrored if that explains `board` better: the board was turned round."""
+        last = self.line[-1] if self.line else self.board
+        if not discs_missing(last, board):
+            return self
+        if distance(last.mirrored(), board) >= distance(last, board):
+            return self
+        line = tuple(earlier.mirrored() for earlier in self.line)
+        return replace(self, board=self.board.mirrored(), line=line)
+
+    def flipped(self) -> "History | None":
+        """With the other colour as the starter; None if no such game reaches the board."""
+        first = self.first.opponent
+        if first not in legality.possible_starters(self.board):
+            return None
+        kept = tuple(earlier for earlier in self.line if not discs_missing(earlier, self.board))
+        return History(self.board, _extended(kept, self.board, first, None), first, True, False)
+
+    def relettered(self) -> "History":
+        line = tuple(map(relettered, self.line))
+        return replace(self, board=relettered(self.board), line=line, first=self.first.opponent)
+
+    def _carries_on_to(self, board: Board) -> bool:
+        last = self.line[-1] if self.line else self.board
+        gone = discs_missing(last, board)
+        kept = last.count() - gone
+        return kept > 0 and (gone <= kept or kept == board.count())
+
+    def _moves(self) -> tuple[int, ...] | None:
+        moves: list[int] = []
+        for start, end in pairwise((Board.empty(self.board.rules), *self.line)):
+            orders = orders_between(start, end, self.first)
+            if not orders or len(orders) > 1:
+                return None
+            moves += (cell.column for cell in orders[0])
+        return tuple(moves)
+
+
+def _extended(
+    line: tuple[Board, ...], board: Board, first: Player, arrivals: Arrivals | None
+) -> tuple[Board, ...]:
+    """`line` up to `board`, with the boards between them if their order can be known."""
+    last = line[-1] if line else Board.empty(board.rules)
+    if line and last == board:
+        return line
+    orders = orders_between(last, board, first)
+    if orders and len(orders) > 1 and arrivals:
+        orders = orders_between(last, board, first, arrivals)
+    between = []
+    for cell in orders[0][:-1] if orders and len(orders) == 1 else ():
+        last = last.with_cell(cell, board[cell])
+        between.append(last)
+    return (*line, *between, board)

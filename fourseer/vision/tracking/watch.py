@@ -1,0 +1,85 @@
+"""How long, and how clearly, each hole has shown something other than the settled board."""
+
+import numpy as np
+
+from fourseer.game.board import Cell
+from fourseer.game.order import Arrivals
+from fourseer.vision.geometry import Array
+from fourseer.vision.tracking.scores import EMPTY, decode, one_hot
+
+CLEAR = 3.0  # log odds from which evidence counts in full
+_LOYALTY = 0.5  # log odds in favour of the settled mark, which decide a hole that cannot be seen
+_FAINTEST = 0.1  # the weight of a change that only gravity argues for
+_LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
+
+
+class Watch:
+    """Credit is time weighted by clarity: a second of plain sight earns 1."""
+
+    def __init__(self, settled: Array) -> None:
+        self._last_empty = np.full(settled.shape, -np.inf)
+        self._first_seen = np.zeros(settled.shape)
+        self._time: float | None = None
+        self.seen = settled
+        self.steady_for = 0.0
+        self.settle(settled)
+
+    def settle(self, marks: Array) -> None:
+        self.settled = self._pending = marks
+        self._is_settled = one_hot(marks)
+        self._loyalty = _LOYALTY * self._is_settled
+        self._credit = np.zeros(marks.shape)
+        self._busy = False
+
+    def interrupt(self) -> None:
+        """Forget what was pending: the board went out of sight."""
+        self.settle(self.settled)
+        self.steady_for, self._time = 0.0, None
+
+    def observe(self, scores: Array, time: float | None) -> None:
+        step = 0.0 if time is None or self._time is None else time - self._time
+        step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
+        seen = decode(scores + self._loyalty)
+        self.steady_for = self.steady_for + step if (seen == self.seen).all() else 0.0
+        self.seen, self.changed = seen, seen != self.settled
+        self._gains = scores - (scores * self._is_settled).sum(axis=0)
+        if time is not None:
+            self._last_empty[scores[EMPTY] - scores[1:].max(axis=0) >= CLEAR] = time
+        if self._busy or self.changed.any():
+            self._keep_accounts(step, time or 0.0)
+
+    def clarity(self) -> float:
+        """The log odds of the faintest of the changes in this frame."""
+        return float(self._gain(self.seen)[self.changed].min(initial=np.inf))
+
+    def credit(self) -> float:
+        """That of the least proven of the changes in this frame."""
+        return float(self._credit[self.changed].min(initial=np.inf))
+
+    def wavering(self) -> bool:
+        """Whether a hole that looks unchanged in this frame has mostly looked changed of late."""
+        return bool((self._credit[~self.changed] > 0.05).any())
+
+    def arrivals(self) -> Arrivals:
+        new = np.argwhere(self.changed & (self.settled == EMPTY)).tolist()
+        return {
+            Cell(row, column): (self._last_empty[row, column], self._first_seen[row, column])
+            for row, column in new
+        }
+
+    def _gain(self, marks: Array) -> Array:
+        return (self._gains * one_hot(marks)).sum(axis=0)
+
+    def _keep_accounts(self, step: float, time: float) -> None:
+        fresh = self.changed & (self.seen != self._pending)
+        pending = np.where(self.changed, self.seen, self._pending)
+        weight = np.clip(self._gain(pending) / CLEAR, -1, 1)
+        weight = np.where(
+            self.changed, np.maximum(weight, _FAINTEST), np.minimum(weight, -_FAINTEST)
+        )
+        credit = self._credit + step * weight
+        refuted = ~self.changed & ((credit <= 0) | (weight <= -1))
+        self._pending = np.where(refuted, self.settled, pending)
+        self._credit = np.where(fresh | refuted, 0.0, credit)
+        self._first_seen[fresh] = time
+        self._busy = not refuted.all()
