@@ -52,6 +52,15 @@ def format_moves(moves: Iterable[int], rules: Rules = STANDARD) -> str:
     return (" " if rules.columns > 9 else "").join(str(column + 1) for column in moves)
 
 
+def is_board(text: str) -> bool:
+    """Whether `text` is meant as a board, rather than as moves."""
+    rows = [cells for _, cells in _board_rows(_plain(text).upper())]
+    marks = [cell in _MARKS for cells in rows for cell in cells]
+    if len(rows) == 1:  # digits alone are moves
+        return len(marks) > 2 and all(marks) and not any(map(str.isdigit, rows[0]))
+    return sum(marks) > 0.8 * len(marks) and max(map(len, rows)) > 2
+
+
 def parse_board(text: str, connect: int = 4) -> Board:
     """Read one row a line, top first. Titles, borders and column numbers are passed over."""
     rows = _board_rows(_plain(text).upper())

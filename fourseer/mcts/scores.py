@@ -4,6 +4,7 @@ A draw is 0. A win is positive, and higher the sooner it comes: on 7x6, 22 minus
 discs at the end. A loss is minus the opponent's win.
 """
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -37,6 +38,12 @@ class Bounds(NamedTuple):
 
     def within(self, other: "Bounds") -> "Bounds":
         return Bounds(max(self.low, other.low), min(self.high, other.high))
+
+
+def best_of(columns: Mapping[int, Bounds]) -> Bounds:
+    """A position's bounds, from those of its columns."""
+    lows, highs = zip(*columns.values(), strict=True)
+    return Bounds(max(lows), max(highs))
 
 
 def moves_to_end(board: Board, score: int) -> int:

@@ -17,7 +17,7 @@ COLOURS = {Player.X: "red", Player.O: "yellow"}
         ("......./XX.XX..", None, "red has 3 discs too many"),
         ("......./O......", Player.X, "yellow has 1 disc too many if red starts"),
         ("OOOO.../XXXX...", None, "both red and yellow have 4 in a row"),
-        ("X....../OOO..../XXXX..O", Player.O, None),
+        ("X....../OOO..../XXXX..O", Player.X, None),
         ("OO.O.../XXXX..O", Player.X, "yellow played on after red had won"),
         ("O....../X....../X....../XO...../XO.O...", None, "play went on after red had won"),
         (

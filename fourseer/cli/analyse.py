@@ -1,0 +1,128 @@
+"""`fourseer analyse`: advice for move strings and text boards."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fourseer.cli import engine_options, options
+from fourseer.cli.output import complain, note, print_json, say
+from fourseer.core.errors import InputError, UsageError
+from fourseer.game import legality
+from fourseer.game.inputs import names_a_file, player_named, read_position
+from fourseer.game.notation import MAX_TEXT
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.settings import Engine, Level, Settings
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="MOVES...",
+        help='Moves such as 4453 or "4 4 5 3" ("" is the empty board), a file with moves or a '
+        "text board, or - to read one move string a line.",
+    ),
+]
+ZeroBased = Annotated[
+    bool, typer.Option("--zero-based", help="The moves given count columns from 0.")
+]
+
+
+def analyse(
+    inputs: Inputs,
+    json: options.Json = False,
+    size: options.Size = None,
+    connect: options.Connect = 4,
+    first: options.First = None,
+    zero_based: ZeroBased = False,
+    engine: engine_options.Engine = Engine.AUTO,
+    time: engine_options.Time = None,
+    playouts: engine_options.Playouts = None,
+    threads: engine_options.Threads = 1,
+    seed: engine_options.Seed = None,
+    level: engine_options.Level = Level.PERFECT,
+) -> None:
+    """Advise on move strings or text boards."""
+    settings = Settings(engine, time, playouts, threads, seed, level)
+    rules = options.rules_from(size, connect)
+    sides = (rules.columns, rules.rows) if size else None
+    starter = player_named(first) if first else None
+    if not json and len(inputs) > 1 and all(len(text) == 1 and text.isdigit() for text in inputs):
+        note(f'Each argument is a position of its own. For one game, write "{" ".join(inputs)}".')
+
+    from fourseer.mcts.advisor import Advisor
+
+    advisor, failed = Advisor(settings), False
+    for text, source in _sources(inputs):
+        label = text if len(text) <= 200 else f"{text[:200]}..."
+        try:
+            position = read_position(source, sides, connect, starter, zero_based)
+        except InputError as error:
+            failed = True
+            if json:
+                print_json({"source": label, "error": str(error)})
+            else:
+                complain(error if label in str(error) else f"{label}: {error}")
+            continue
+        advisor.forget()
+        advice = advisor.advise(position)
+        if json:
+            print_json({"source": label, **advice.to_json(), "to_move": position.to_move})
+        else:
+            say(f"{label or 'The empty board'}\n{_report(advice, zero_based)}")
+            if not (first or position.moves is not None or position.is_over):
+                _mention_assumed_turn(advice)
+            say()
+    if failed:
+        raise typer.Exit(1)
+
+
+def _sources(inputs: list[str]) -> Iterator[tuple[str, str | Path]]:
+    """Each input as it was given, and the text or file that it stands for."""
+    for text in inputs:
+        if text == "-":
+            yield from ((line, line) for line in _piped_lines())
+        else:
+            yield text, Path(text) if names_a_file(text) else text
+
+
+def _piped_lines() -> Iterator[str]:
+    """As they arrive, so that a program can hold a conversation. A blank line is the empty board."""
+    if sys.stdin is None:
+        raise UsageError("There is no standard input to read. Give the moves as an argument.")
+    stream = sys.stdin.buffer
+    start = stream.peek(2) if isinstance(stream, io.BufferedReader) else b""
+    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    while line := text.readline(MAX_TEXT + 2):
+        yield line.removesuffix("\n")
+        while line and not line.endswith("\n"):  # the rest of a line that was too long
+            line = text.readline(MAX_TEXT)
+
+
+def _report(advice: Advice, zero_based: bool) -> str:
+    board = advice.position.board
+    lines = [" ".join(f"{mark:>5}" for mark in row) for row in board.rows]
+    table = {"column": [str(column + 1) for column in range(board.rules.columns)]}
+    if advice.column is not None:
+        table["verdict"] = [
+            "full" if v is None else str(v.outcome).replace("unknown", "") + "?" * (not v.proved)
+            for v in advice.verdicts
+        ]
+        table["score"] = ["" if score is None else str(score) for score in advice.scores]
+    lines = [f"{'':7}{line}" for line in lines]
+    for name, cells in table.items():
+        if any(cells):
+            lines.append(f"{name:7}{' '.join(f'{cell:>5}' for cell in cells)}".rstrip())
+    lines.append(advice.summary())
+    if zero_based and advice.column is not None:
+        lines.append(f"Counted from 0, that is column {advice.column}.")
+    return "\n".join(lines)
+
+
+def _mention_assumed_turn(advice: Advice) -> None:
+    if len(legality.possible_starters(advice.position.board)) > 1:
+        say("It is taken to be X's turn. If it is O's, add --first O.")

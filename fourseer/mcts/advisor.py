@@ -1,0 +1,125 @@
+"""Advice on any position: MCTS answers at once, and the solver's proofs overrule it."""
+
+from collections.abc import Iterator
+from random import Random
+
+from fourseer.game.board import Rules
+from fourseer.game.position import Position
+from fourseer.mcts import levels, traps
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.analysis import Analysis
+from fourseer.mcts.budget import Budget
+from fourseer.mcts.compiled.shape import shape_of
+from fourseer.mcts.forest import Forest
+from fourseer.mcts.prover import Prover
+from fourseer.mcts.scores import Outcome
+from fourseer.mcts.settings import Engine, Level, Settings
+
+_TIE_SECONDS = 0.045
+_TIE_PLAYOUTS = 25_000
+_PONDER_SECONDS = 30.0
+
+
+class Advisor:
+    """Keeps its trees and table from one position to the next. For one thread at a time."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._settings = levels.handicapped(settings or Settings())
+        self._rules: Rules | None = None
+        self._forest: Forest | None = None
+        self._prover: Prover | None = None
+
+    def prepare(self, rules: Rules) -> None:
+        """Compile and allocate for `rules` now, rather than with the first position."""
+        if rules == self._rules:
+            return
+        self._rules = self._forest = self._prover = None  # frees their memory first
+        settings, shape = self._settings, shape_of(rules)
+        if settings.engine != Engine.SOLVER:
+            self._forest = Forest(shape, settings.threads, settings.exploration)
+        if settings.engine != Engine.MCTS:
+            # Threads that share a table race, and a budget in playouts promises to repeat.
+            self._prover = Prover(shape, 1 if settings.playouts else settings.threads)
+        if settings.engine == Engine.AUTO:
+            traps.playout_reward(shape, shape.pack(0, 0), seed=0)
+        self._rules = rules
+
+    def forget(self) -> None:
+        """Treat the next position as unrelated. Proofs stay, unless the budget is in playouts."""
+        if self._forest:
+            self._forest.forget()
+        if self._prover and self._settings.playouts:
+            self._prover.forget()
+
+    def advise(self, position: Position) -> Advice:
+        """The final advice. Ask `game.legality` first about a board from outside."""
+        for advice in self.think(position):
+            if advice.final:
+                break
+        return advice
+
+    def think(self, position: Position) -> Iterator[Advice]:
+        """Ever better advice, some milliseconds apart, up to the final one. Stop at any point."""
+        if position.is_over:
+            yield _after_the_end(position)
+            return
+        self.prepare(position.board.rules)
+        settings, generator = self._settings, self._generator(position)
+        if settings.level != Level.PERFECT:
+            self.forget()
+        shape = shape_of(position.board.rules)
+        budget = Budget(shape, settings.time_cap, settings.playouts, settings.threads)
+        analysis = Analysis(position, self._forest, self._prover, generator)
+        column = levels.whim(settings.level, analysis.root, generator)
+        for _ in analysis.run(budget):
+            yield analysis.advice(budget.elapsed, final=False, column=column)
+        if settings.engine == Engine.AUTO:
+            column = self._break_ties(analysis, budget, generator)
+        yield analysis.advice(budget.elapsed, final=True, column=column)
+
+    def ponder(self, position: Position) -> Iterator[None]:
+        """Work ahead on the positions that may follow, yielding between steps.
+
+        It ends when they are solved, or after half a minute. A budget in playouts rules it out.
+        """
+        if position.is_over or self._settings.playouts:
+            return
+        self.prepare(position.board.rules)
+        shape, generator = shape_of(position.board.rules), self._generator(position)
+        budget = Budget(shape, _PONDER_SECONDS, None, self._settings.threads)
+        analysis = Analysis(position, self._forest, self._prover, generator)
+        yield from analysis.run(budget)
+        if self._prover:
+            for after in map(position.play, analysis.likeliest()):
+                if not after.is_over:
+                    yield from Analysis(after, None, self._prover, generator).run(budget)
+
+    def _generator(self, position: Position) -> Random:
+        seed = self._settings.seed
+        return Random(None if seed is None else f"{seed} {position.board}")
+
+    def _break_ties(self, analysis: Analysis, budget: Budget, generator: Random) -> int | None:
+        root = analysis.root
+        tied = {c: analysis.known[c] for c in traps.tied_columns(root, analysis.known)}
+        if len(tied) < 2 or not self._prover:
+            return None
+        if self._settings.playouts:
+            extra = Budget(root.shape, budget.seconds_left, _TIE_PLAYOUTS)
+        else:
+            extra = Budget(root.shape, min(_TIE_SECONDS, budget.seconds_left), None)
+        return traps.trickiest(root, tied, self._prover.solver, generator, extra)
+
+
+def _after_the_end(position: Position) -> Advice:
+    columns = position.board.rules.columns
+    return Advice(
+        position=position,
+        column=None,
+        outcome=Outcome.LOSS if position.winner else Outcome.DRAW,
+        scores=(None,) * columns,
+        visits=(0,) * columns,
+        playouts=0,
+        seconds=0.0,
+        final=True,
+        verdicts=(None,) * columns,
+    )

@@ -1,0 +1,89 @@
+"""The thinking about one position: the trees and the solver take turns, and share what they prove."""
+
+from collections.abc import Iterator
+from random import Random
+
+from fourseer.game.position import Position
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.budget import Budget
+from fourseer.mcts.choice import best_column, verdict_on
+from fourseer.mcts.forest import Forest
+from fourseer.mcts.prover import Prover
+from fourseer.mcts.scores import best_of
+from fourseer.mcts.tree import Tally
+
+# The length of the shorter turn, against that of the search more likely to settle the matter.
+_MINOR_TURN = 0.2
+
+
+class Analysis:
+    def __init__(
+        self, position: Position, forest: Forest | None, prover: Prover | None, generator: Random
+    ) -> None:
+        self.position, self.root = position, BitPosition.of(position)
+        self.known = self.root.bounds_at_a_glance()
+        self._tallies: dict[int, Tally] = {}
+        self._playouts = 0
+        self._prover = prover
+        self._forest = forest if self.root.safe_moves() and not self.root.winning_moves() else None
+        if self._forest:
+            self._forest.move_to(self.root, generator)
+
+    @property
+    def is_solved(self) -> bool:
+        return all(low == high for low, high in self.known.values())
+
+    def run(self, budget: Budget) -> Iterator[None]:
+        """Yield after each step, until the budget is spent or nothing is left to learn."""
+        forest, prover = self._forest, self._prover
+        solvable = prover is not None and prover.solver.can_reach_the_end(self.root)
+        if forest:
+            self._grow(forest, budget, _MINOR_TURN if solvable else 1)
+            yield
+        while not self.is_solved:
+            solving = prover is not None and budget.allows_nodes
+            if prover and solving:
+                with budget.solving(1 if solvable else _MINOR_TURN) as step:
+                    step.done = prover.prove(self.root, self.known, self.likeliest(), step.size)
+                if forest:
+                    self.known = forest.share_proofs(self.known)
+                yield
+            if forest and budget.allows_playouts and not forest.is_finished:
+                if budget.seconds_left > 0.1:
+                    forest.make_room()
+                self._grow(forest, budget, _MINOR_TURN if solvable else 1)
+                yield
+            elif not solving:
+                return
+
+    def likeliest(self) -> list[int]:
+        """The open columns, the most visited first."""
+        return sorted(self.known, key=lambda column: -self._tally(column).visits)
+
+    def advice(self, seconds: float, *, final: bool, column: int | None = None) -> Advice:
+        """The advice as it stands; `column` overrides the choice."""
+        known, columns = self.known, range(self.root.shape.columns)
+        return Advice(
+            position=self.position,
+            column=best_column(known, self._tallies) if column is None else column,
+            outcome=best_of(known).outcome,
+            scores=tuple(known[c].exact if c in known else None for c in columns),
+            visits=tuple(self._tally(c).visits for c in columns),
+            playouts=self._playouts,
+            seconds=seconds,
+            final=final,
+            verdicts=tuple(
+                verdict_on(known[c], self._tally(c)) if c in known else None for c in columns
+            ),
+        )
+
+    def _tally(self, column: int) -> Tally:
+        return self._tallies.get(column, Tally())
+
+    def _grow(self, forest: Forest, budget: Budget, weight: float) -> None:
+        with budget.growing(weight) as step:
+            step.done = forest.grow(step.size)
+        self._playouts += step.done
+        self._tallies = forest.tallies()
+        self.known = forest.share_proofs(self.known)

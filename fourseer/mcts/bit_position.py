@@ -1,0 +1,93 @@
+"""A position as the compiled searches see it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fourseer.game.position import Position
+from fourseer.mcts.compiled.bitboard import (
+    column_cells,
+    mirrored,
+    playable,
+    safe_moves,
+    win_score,
+    winning_cells,
+)
+from fourseer.mcts.compiled.bits import Bits
+from fourseer.mcts.compiled.bounds import bounds_after
+from fourseer.mcts.compiled.shape import Shape, shape_of
+from fourseer.mcts.scores import Bounds
+
+
+class BitPosition(NamedTuple):
+    """A game that is not over. The order of its moves plays no part."""
+
+    shape: Shape
+    mover: Bits
+    occupied: Bits
+
+    @classmethod
+    def of(cls, position: Position) -> "BitPosition":
+        player, shape = position.to_move, shape_of(position.board.rules)
+        assert player is not None
+        mover = shape.discs(position.board, player)
+        return cls(shape, mover, mover | shape.discs(position.board, player.opponent))
+
+    @property
+    def holes(self) -> int:
+        return self.shape.size - self.occupied.bit_count()
+
+    @property
+    def is_symmetric(self) -> bool:
+        key = self.mover + self.occupied
+        return mirrored(self.shape, key) == key
+
+    def can_become(self, later: "BitPosition") -> bool:
+        """Whether `later` has more discs, and all of these among them."""
+        plies = self.holes - later.holes
+        ours = later.mover ^ later.occupied if plies % 2 else later.mover
+        kept = later.occupied & self.occupied == self.occupied
+        return plies > 0 and kept and ours & self.occupied == self.mover
+
+    def pack(self) -> np.ndarray:
+        return self.shape.pack(self.mover, self.occupied)
+
+    def moves(self) -> Bits:
+        return playable(self.shape, self.occupied)
+
+    def winning_moves(self) -> Bits:
+        shape, mover, occupied = self
+        return playable(shape, occupied) & winning_cells(shape, mover, occupied)
+
+    def safe_moves(self) -> Bits:
+        shape, mover, occupied = self
+        return safe_moves(shape, occupied, winning_cells(shape, mover ^ occupied, occupied))
+
+    def columns_of(self, moves: Bits) -> list[int]:
+        """From the centre outwards."""
+        count = self.shape.columns
+        columns = (column for column in range(count) if moves & column_cells(self.shape, column))
+        return sorted(columns, key=lambda column: abs(2 * column + 1 - count))
+
+    def play(self, column: int) -> "BitPosition":
+        shape, mover, occupied = self
+        return BitPosition(shape, mover ^ occupied, occupied | self._move(column))
+
+    def bounds_at_a_glance(self) -> dict[int, Bounds]:
+        """What is known of each open column's score without a search, from the centre outwards."""
+        shape, mover, occupied = self
+        holes, wins, safe = self.holes, self.winning_moves(), self.safe_moves()
+        known = {}
+        for column in self.columns_of(self.moves()):
+            move = self._move(column)
+            if move & (wins | ~safe):
+                score = win_score(holes) if move & wins else -win_score(holes - 1)
+                known[column] = Bounds(score, score)
+            else:
+                discs, after = mover | move, occupied | move
+                threats = winning_cells(shape, discs, after)
+                known[column] = Bounds(*bounds_after(shape, discs, after, threats, holes - 1))
+        return known
+
+    def _move(self, column: int) -> Bits:
+        return self.moves() & column_cells(self.shape, column)

@@ -1,0 +1,43 @@
+"""From proofs and playouts to a verdict on each column, and the column to play."""
+
+from collections.abc import Mapping
+
+from fourseer.mcts.advice import Verdict
+from fourseer.mcts.scores import Bounds, Outcome, best_of
+from fourseer.mcts.tree import Tally
+
+# A mean reward further than this from a half reads as a win or a loss.
+_CLEAR_LEAD = 0.08
+
+
+def verdict_on(bounds: Bounds, tally: Tally) -> Verdict:
+    if bounds.outcome is not Outcome.UNKNOWN:
+        return Verdict(bounds.outcome, proved=True)
+    if not tally.visits:
+        return Verdict(Outcome.UNKNOWN, proved=False)
+    lead = tally.points / (2 * tally.visits) - 0.5
+    if lead > _CLEAR_LEAD and bounds.high > 0:
+        return Verdict(Outcome.WIN, proved=False)
+    if lead < -_CLEAR_LEAD and bounds.low < 0:
+        return Verdict(Outcome.LOSS, proved=False)
+    return Verdict(Outcome.DRAW, proved=False)
+
+
+def best_column(known: Mapping[int, Bounds], tallies: Mapping[int, Tally]) -> int:
+    """Proofs decide where they can, then visits, then the order of `known`.
+
+    So it is the quickest win or the slowest loss that is proved, and a sure draw is given up only
+    for a column that looks like a win.
+    """
+    best = best_of(known)
+
+    def rank(column: int) -> tuple[object, ...]:
+        bounds, tally = known[column], tallies.get(column, Tally())
+        if best.low > 0:
+            return (bounds.low, bounds.high, tally)
+        if best.high < 0:
+            return (bounds.high, bounds.low, tally)
+        hopeful = verdict_on(bounds, tally).outcome is Outcome.WIN
+        return (bounds.high >= 0, best.low == 0 and (bounds.low == 0 or hopeful), tally)
+
+    return max(known, key=rank)

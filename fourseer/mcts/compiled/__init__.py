@@ -1,0 +1,1 @@
+"""The Numba code: bitboards and the inner loops of the searches. Heavy to import."""

@@ -1,0 +1,73 @@
+"""The scores of 7x6 positions with 12 discs, from Markus Thill's `bitbully-databases` (MIT).
+
+The file is a sorted list of five-byte records: a big-endian signed code, then a signed value.
+The code spells each column from the left, bottom up: 10 for a disc of the mover, 11 for one of the
+opponent, and 0 to end the column; a last 0 pads it. Only one of two mirror images is listed.
+The value is 0 for a draw, or else 100 minus the plies left, negated if the mover loses.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from bitbully_databases import BitBullyDatabases
+
+from fourseer.core.errors import FourseerError
+from fourseer.mcts.compiled.bitboard import mirrored, win_score
+from fourseer.mcts.compiled.bits import Bits, low_word
+from fourseer.mcts.compiled.jit import inlined
+from fourseer.mcts.compiled.shape import Shape
+
+BOOK_HOLES = 30
+NOT_IN_BOOK = -100
+NO_BOOK = np.frombuffer(b"", np.uint8)
+
+_RECORD = 5
+_RECORDS = 4_200_899
+
+
+@cache
+def open_book() -> np.ndarray:
+    path = Path(BitBullyDatabases.get_database_path("12-ply-dist"))
+    if not path.is_file() or path.stat().st_size != _RECORD * _RECORDS:
+        raise FourseerError(
+            f"The opening book {path} is missing or damaged. "
+            "Run `pip install --force-reinstall bitbully-databases==0.0.2`."
+        )
+    return np.frombuffer(path.read_bytes(), np.uint8)
+
+
+@inlined
+def book_score(shape: Shape, book: np.ndarray, mover: Bits, occupied: Bits) -> int:
+    """The mover's score, or NOT_IN_BOOK."""
+    for _ in range(2):
+        code = _code(low_word(mover), low_word(occupied))
+        first, count = 0, _RECORDS
+        while count > 1:
+            half = count >> 1
+            first += half if _code_at(book, first + half) <= code else 0
+            count -= half
+        if _code_at(book, first) == code:
+            value = int(np.int8(book[_RECORD * first + 4]))
+            score = win_score(BOOK_HOLES + 1 - (100 - abs(value))) if value else 0
+            return score if value > 0 else -score
+        mover, occupied = mirrored(shape, mover), mirrored(shape, occupied)
+    return NOT_IN_BOOK
+
+
+@inlined
+def _code(mover: int, occupied: int) -> int:
+    code = 0
+    for column in range(7):
+        cell = 1 << 7 * column
+        while occupied & cell:
+            code = code << 2 | (2 if mover & cell else 3)
+            cell <<= 1
+        code <<= 1
+    return int(np.int32(code << 1))
+
+
+@inlined
+def _code_at(book: np.ndarray, record: int) -> int:
+    at = _RECORD * record
+    return int(np.int32(book[at] << 24 | book[at + 1] << 16 | book[at + 2] << 8 | book[at + 3]))

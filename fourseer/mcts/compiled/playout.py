@@ -1,0 +1,85 @@
+"""Random games to the end, several at once in SIMD lanes, by players who look one move ahead.
+
+A player takes a win; else blocks; else avoids the hole under an opponent's winning cell and then
+under its own; and among what is left picks at random.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from fourseer.mcts.compiled.bitboard import column_cells, playable, winning_cells
+from fourseer.mcts.compiled.bits import Bits, if_any, lanes_set, popcount, prefer
+from fourseer.mcts.compiled.jit import inlined, kernel
+from fourseer.mcts.compiled.memory import load, load_lanes
+from fourseer.mcts.compiled.shape import Shape
+
+_ORDER_BITS = 10
+_PLANE = (1 << _ORDER_BITS) + 8  # a vector may start at the last order
+_PLANES = 4
+CENTRE = 0.0
+
+
+@cache
+def column_orders(shape: Shape) -> np.ndarray:
+    """Random rankings of the columns, to draw a move without a branch.
+
+    Plane p holds, for each ranking, the columns whose rank has bit p set. Preferring each plane in
+    turn, highest first, leaves the one best-ranked move.
+    """
+    generator = np.random.RandomState(0)  # its stream is the same in every numpy
+    off_centre = np.abs(np.linspace(-1, 1, shape.columns))
+    draws = generator.gumbel(size=(_PLANE // 2, shape.columns)) - CENTRE * off_centre
+    ranks = draws.argsort().argsort()
+    orders = np.vstack([ranks, ranks[:, ::-1]])  # so that neither side is favoured
+    masks = np.array([column_cells(shape, column) for column in range(shape.columns)], object)
+    return shape.pack(*np.concatenate([(orders >> p & 1) @ masks for p in range(_PLANES)]))
+
+
+@inlined
+def play_out(
+    shape: Shape, orders: np.ndarray, random: np.ndarray, mover: Bits, occupied: Bits, games: int
+) -> int:
+    """The mover's points from `games` games, `shape.lanes` at most: 2 a win and 1 a draw."""
+    none = load_lanes(shape, orders, 0) & 0
+    discs, filled, over = none | mover, none | occupied, none
+    ours = none | winning_cells(shape, mover, occupied)
+    theirs = none | winning_cells(shape, mover ^ occupied, occupied)
+    we_won = they_won = none
+    state, swapped = random[0], False
+    while True:
+        moves = playable(shape, filled) & ~over
+        if not moves:
+            break
+        won = if_any(moves & ours)
+        we_won |= won
+        over |= won
+        moves = prefer(prefer(moves, theirs), ~(theirs >> 1))
+        moves = prefer(moves, ~(ours >> 1))
+        state = state * 6364136223846793005 + 1442695040888963407  # Knuth's generator
+        order = state >> 64 - _ORDER_BITS & (1 << _ORDER_BITS) - 1
+        if shape.columns > 8:
+            moves = prefer(moves, load_lanes(shape, orders, order + 3 * _PLANE))
+        for plane in (2, 1, 0):
+            moves = prefer(moves, load_lanes(shape, orders, order + plane * _PLANE))
+        discs |= moves
+        filled |= moves
+        ours, theirs = theirs & ~moves, winning_cells(shape, discs, filled)
+        discs, we_won, they_won, swapped = discs ^ filled, they_won, we_won, not swapped
+    random[0] = state
+    counted = (shape.cells & 0) | (1 << games) - 1
+    lead = popcount(counted & lanes_set(we_won)) - popcount(counted & lanes_set(they_won))
+    return games - lead if swapped else games + lead
+
+
+@kernel
+def mean_reward(
+    shape: Shape, orders: np.ndarray, random: np.ndarray, position: np.ndarray, games: int
+) -> float:
+    """The mover's share of the points from `games` games, from 0 to 1."""
+    mover, occupied = load(shape, position, 0), load(shape, position, 1)
+    points, left = 0, games
+    while left > 0:
+        points += play_out(shape, orders, random, mover, occupied, min(left, shape.lanes))
+        left -= shape.lanes
+    return points / (2 * games)

@@ -1,0 +1,142 @@
+"""One search tree of fixed size, kept from move to move."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.compiled import uct
+from fourseer.mcts.compiled.playout import column_orders
+from fourseer.mcts.compiled.shape import Shape
+from fourseer.mcts.scores import Bounds, Outcome, best_of
+from fourseer.mcts.settings import MAX_PLAYOUTS
+
+CAPACITY = 2_500_000  # 40 MB
+
+_UNBOUNDED = Bounds(-127, 127)
+
+
+class Tally(NamedTuple):
+    """A column's playouts, and the mover's points from them: 2 a win, 1 a draw."""
+
+    visits: int = 0
+    points: int = 0
+
+
+class Tree:
+    """Call `move_to`, then `grow` as often as there is time for."""
+
+    def __init__(self, shape: Shape, exploration: float, capacity: int = CAPACITY) -> None:
+        self._shape, self._exploration = shape, float(exploration)
+        self._nodes = np.empty(capacity, uct.NODE)
+        self._state = np.zeros(3, np.int64)
+        self._boards = shape.pack(0, 0)
+        self._path = np.zeros(shape.size + 1, np.int64)
+        # Only the first word counts. The rest keep other threads' off its cache line.
+        self._random = np.zeros(32, np.int64)
+        self._position: BitPosition | None = None
+        self._prune(0)  # compiles, as does the next line
+        self._grow(0)
+
+    @property
+    def is_finished(self) -> bool:
+        """True once the outcome is proved, or the visit counts can go no higher."""
+        root = self._root
+        bounds = Bounds(int(root["low"]), int(root["high"]))
+        return bounds.outcome is not Outcome.UNKNOWN or root["visits"] >= MAX_PLAYOUTS
+
+    @property
+    def is_full(self) -> bool:
+        return self._state[uct.USED] + self._shape.columns > len(self._nodes)
+
+    def forget(self) -> None:
+        self._position = None
+
+    def move_to(self, position: BitPosition, generator: Random) -> None:
+        """Make `position` the root, with all that is known of it. It needs a safe move and no win."""
+        earlier, root = self._position, int(self._state[uct.ROOT])
+        found = list(self._find(position, earlier, root)) if earlier else []
+        # A root without children needs room for them, and has nothing worth keeping.
+        expanded = [index for index in found if self._nodes[index]["children"]]
+        if expanded:
+            self._state[uct.ROOT] = max(expanded, key=lambda index: self._nodes[index]["visits"])
+            if self._root["visits"] >= MAX_PLAYOUTS // 2:
+                expanded = []
+        if not expanded:
+            self._state[uct.ROOT], self._state[uct.USED] = 0, 1
+            self._nodes[0] = (0, 0, 0, 0, 0, *_UNBOUNDED)
+        self._state[uct.HOLES] = position.holes
+        self._position, self._boards = position, position.pack()
+        self._random[0] = generator.getrandbits(63)
+        self.learn({})
+
+    def grow(self, playouts: int) -> int:
+        """Run up to `playouts` playouts and return how many ran."""
+        return self._grow(min(playouts, MAX_PLAYOUTS - int(self._root["visits"])))
+
+    def make_room(self) -> None:
+        """Drop what can no longer be reached, then the least visited branches, until half is free."""
+        fewest = 0 if self._state[uct.ROOT] else 8 * self._shape.lanes
+        while 2 * self._state[uct.USED] > len(self._nodes):
+            self._prune(fewest)
+            fewest = max(4 * fewest, 8 * self._shape.lanes)
+
+    def tallies(self) -> dict[int, Tally]:
+        return {
+            column: Tally(visits, points)
+            for visits, points, _, _, column, _, _ in self._children(self._root).tolist()
+        }
+
+    def bounds(self) -> dict[int, Bounds]:
+        """What is proved of each safe column."""
+        children = self._children(self._root).tolist()
+        return {column: Bounds(low, high) for *_, column, low, high in children}
+
+    def learn(self, proved: Mapping[int, Bounds]) -> None:
+        """Take in what was proved elsewhere, so that no playout is spent on it."""
+        root = self._root
+        known = {
+            column: bounds.within(proved.get(column, _UNBOUNDED))
+            for column, bounds in self.bounds().items()
+        }
+        if known:
+            children = self._children(root)
+            children["low"], children["high"] = zip(*known.values(), strict=True)
+            best = best_of(known)
+            root["low"], root["high"] = -best.high, -best.low
+
+    @property
+    def _root(self) -> np.ndarray:
+        return self._nodes[self._state[uct.ROOT]]
+
+    def _children(self, node: np.ndarray) -> np.ndarray:
+        first = int(node["first"])
+        return self._nodes[first : first + int(node["children"])]
+
+    def _find(self, wanted: BitPosition, position: BitPosition, index: int) -> Iterator[int]:
+        """The nodes, at most four moves below this one, that stand for `wanted`."""
+        if position == wanted:
+            yield index
+        elif position.holes - wanted.holes <= 4 and position.can_become(wanted):
+            node = self._nodes[index]
+            for offset, column in enumerate(self._children(node)["column"].tolist()):
+                yield from self._find(wanted, position.play(column), int(node["first"]) + offset)
+
+    def _grow(self, playouts: int) -> int:
+        return uct.grow(
+            self._shape,
+            self._nodes,
+            self._state,
+            self._boards,
+            self._path,
+            column_orders(self._shape),
+            self._random,
+            self._exploration,
+            playouts,
+        )
+
+    def _prune(self, fewest: int) -> None:
+        parents = np.zeros(self._state[uct.USED] + 1, np.int32)
+        uct.prune(self._nodes, self._state, parents, fewest)
