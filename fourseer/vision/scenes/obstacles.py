@@ -43,7 +43,7 @@ def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:
         (ellipse((2.9, 0), (1.5, 1.1)), skin),
         (ellipse((2, 1.25), (1, 0.29), -0.6), skin * 0.95),
         (
-            np.array([(0, -1), (12, -1.5), (12, 1.5), (0, 1)]) + (rng.uniform(4.5, 8), 0),
+            np.add([(0, -1), (12, -1.5), (12, 1.5), (0, 1)], (rng.uniform(4.5, 8), 0)),
             hand.sleeve,
         ),
     ]

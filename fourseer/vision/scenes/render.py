@@ -123,6 +123,12 @@ class Stage:
         if board_set.tray:
             behind = add_tray(behind, board_set, self.grid)
         far = board_set.plate + board_set.slot
+        rng, tile = np.random.default_rng([scene.light.seed, 1]), self._surfaces.tile
+        if rng.random() < 0.25:  # a backdrop close behind takes the board's own shadow
+            offset = (*rng.normal(0, 0.3 * tile, 2), 0, 0)
+            places = cv2.add(self._plane(far + rng.random()), offset)
+            shadow = _warp(blurred(solid, tile * rng.uniform(0.04, 0.35)), places)
+            behind = shaded(behind, 1 - shadow * rng.uniform(0.2, 0.65))
         for depth, light in ((far + board_set.plate, wall_light), (far, inner_light)):
             cover = _warp(solid, self._plane(depth)) * board_set.opacity**2
             behind = over(behind, painted(board_set.frame, light), cover)

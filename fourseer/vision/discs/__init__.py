@@ -1,0 +1,1 @@
+"""From a grid in a picture to what stands in each hole."""

@@ -1,0 +1,66 @@
+"""From the odds for each hole to one board, with the chance that each hole is right."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.vision.discs import gravity, pairs
+from fourseer.vision.discs.appearance import Appearance
+from fourseer.vision.discs.network import Network
+from fourseer.vision.geometry import Array
+
+# Real pictures surprise the networks more often than rendered ones, so their odds are softened.
+_TRUST = 0.8
+_GRAVITY_BONUS = 3.0  # log odds by which gravity may overrule a hole before that is a conflict
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """Arrays are rows by columns. The two colours are not named yet."""
+
+    sides: Array  # 0 for an empty hole, else +1 or -1 by colour; if there is one colour, +1
+    side_odds: Array  # log odds that a disc is of the +1 colour; 0 for empty holes
+    certainty: Array
+    defiant: Array  # the hole clearly shows what gravity rules out
+
+
+def decode(
+    appearance: Appearance, disc_odds: Array, hidden: Array, same_colour: Network
+) -> Decoded:
+    visible = 1 - hidden
+    odds = disc_odds * visible * _TRUST
+    heights = gravity.height_chances(odds)
+    filled = gravity.likeliest_fill(heights)
+    chances = gravity.disc_chances(heights)
+    support = sigmoid(np.where(filled, odds, -odds) + _GRAVITY_BONUS)
+    certainty = np.minimum(np.where(filled, chances, 1 - chances), support)
+
+    discs = np.flatnonzero(filled)
+    sides, side_odds = np.zeros((2, *filled.shape), np.float32)
+    if len(discs):
+        weights = (visible * chances).flat[discs] + 1e-3
+        kin = pairs.kinship(same_colour, appearance, discs)
+        groups = pairs.split(kin * weights * weights[:, None])
+        groups *= groups[weights.argmax()]
+        margins = _margins(kin, groups, weights) * visible.flat[discs]
+        sides.flat[discs], side_odds.flat[discs] = groups, groups * margins
+        certainty.flat[discs] *= sigmoid(margins)
+    return Decoded(sides, side_odds, certainty, support < 0.5)
+
+
+def _margins(kin: Array, groups: Array, weights: Array) -> Array:
+    """Log odds that each disc is in the right group: like its fellows, and unlike the others."""
+    if len(groups) == 1:
+        return np.full(1, 9, np.float32)
+    same = groups == groups[:, None]
+    fellows, others = (same & ~np.eye(len(groups), dtype=bool)) * weights, ~same * weights
+    fellow_count, other_count = fellows.sum(axis=1), others.sum(axis=1)
+    like = (kin * fellows).sum(axis=1) / (fellow_count + 1e-6)
+    unlike = -(kin * others).sum(axis=1) / (other_count + 1e-6)
+    # A disc unlike both groups is no disc of this set, so being unlike the others cannot save it.
+    both = np.minimum(like + unlike, 2 * like + 4)
+    return np.where(other_count == 0, like, np.where(fellow_count == 0, unlike, both))
+
+
+def sigmoid(odds: Array) -> Array:
+    return 1 / (1 + np.exp(-np.maximum(odds, -30)))

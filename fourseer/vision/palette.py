@@ -1,0 +1,61 @@
+"""Gives the two groups of discs their letters and names, and keeps them from frame to frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.game.board import Player
+from fourseer.vision.colours import name_colours
+from fourseer.vision.geometry import Array
+from fourseer.vision.reading import RED_AND_YELLOW, Colours
+
+_SAME_PAIR = 0.55  # how far a change of light may move two tones, on average
+_SAME_TONE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """A set's colours, with the tones of X and O as a 2 by 3 array."""
+
+    colours: Colours
+    tones: Array
+
+    def recognise(self, tones: Array) -> Player | None:
+        """Whose the first of one or two `tones` is; None if they are not this set's."""
+        # Brightness changes with the light more than colour does.
+        gaps = np.linalg.norm((tones[:, None] - self.tones) * (0.6, 1, 1), axis=-1)
+        if len(tones) == 1:
+            as_x, as_o, limit = gaps[0, 0], gaps[0, 1], _SAME_TONE
+        else:
+            as_x, as_o, limit = gaps.trace() / 2, gaps[::-1].trace() / 2, _SAME_PAIR
+        if min(as_x, as_o) > limit:
+            return None
+        return Player.X if as_x <= as_o else Player.O
+
+
+@dataclass(frozen=True, eq=False)
+class Lettering:
+    colours: Colours
+    x_side: int  # which of the decoded sides, +1 or -1, is X
+    palette: Palette | None  # as seen now, if both colours are on the board
+
+
+def letter(
+    sides: Array, tones: Array, tints: Array, white: float, frame: Array, known: Palette | None
+) -> Lettering:
+    """`sides`, `tones` and `tints` are per cell; `frame` is the frame's BGR."""
+    groups = [group for group in (sides > 0, sides < 0) if group.any()]
+    if not groups:
+        return Lettering(known.colours if known else RED_AND_YELLOW, 1, None)
+    seen = np.array([_middle(tones[group]) for group in groups])
+    first = known.recognise(seen) if known else None
+    if known and first:
+        colours = known.colours
+    else:
+        colours, first = name_colours([_middle(tints[group]) for group in groups], white, frame)
+    x_side = 1 if first is Player.X else -1
+    return Lettering(colours, x_side, Palette(colours, seen[::x_side]) if len(seen) == 2 else None)
+
+
+def _middle(values: Array) -> Array:
+    return np.sort(values, axis=0)[len(values) // 2]
