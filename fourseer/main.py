@@ -1,12 +1,20 @@
 """The entry point: gathers the commands and turns failures into messages and exit statuses."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
 import typer
 
+from fourseer.cli.analyse import analyse
+from fourseer.cli.demo import demo
+from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
+from fourseer.cli.read import read
+from fourseer.cli.replay import replay
+from fourseer.cli.review import review
+from fourseer.cli.start import start
 from fourseer.core.errors import FourseerError, UsageError
 
 app = typer.Typer(
@@ -15,7 +23,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+for command in (live, replay, demo, read, analyse, review):
+    app.command()(command)
+app.command(hidden=True)(start)
 
+_OWN_OPTIONS = ("-h", "--help", "--version")
 _SYSTEM_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb", "libX", "libSM", "libICE")
 
 
@@ -23,7 +35,10 @@ _SYSTEM_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb", "libX", "libSM"
 def fourseer(
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Point a camera at a Connect Four board and see the best column."""
+    """Point a camera at a Connect Four board and see the best column.
+
+    With no command, follow the first working camera, or show the demo if there is none.
+    """
     if version:
         from importlib import metadata
 
@@ -36,6 +51,11 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that the terminal cannot spell
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
+        arguments = ["start", *arguments]
+    # Unwinding as for Ctrl-C releases the camera and removes unfinished files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         # Typer itself ends quietly on Ctrl-C and on a closed pipe.
         app(arguments, prog_name="fourseer")

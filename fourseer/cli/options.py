@@ -24,6 +24,10 @@ First = Annotated[
     typer.Option("--first", metavar="COLOUR", help="Who started: a disc colour, or X or O."),
 ]
 NoAdvice = Annotated[bool, typer.Option("--no-advice", help="Skip the engine.")]
+VideoOut = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write the overlaid video, and open no window."),
+]
 ProfileFile = Annotated[
     Path | None,
     typer.Option("--profile", metavar="FILE", help="A profile made by `fourseer calibrate`."),

@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -31,10 +32,11 @@ def complain(error: object) -> None:
     note(f"Error: {error}")
 
 
-def with_progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Yield `items`, with a progress bar if standard error is a terminal."""
+@contextmanager
+def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+    """Yields the function that counts one step. The bar shows only on a terminal."""
     if not sys.stderr.isatty():
-        yield from items
+        yield lambda: None
         return
     from rich.console import Console
     from rich.markup import escape
@@ -42,11 +44,20 @@ def with_progress(items: Iterable[Item], label: str, total: int | None = None) -
 
     # Redirecting keeps printed lines above the bar, but would take results out of a pipe.
     with Progress(
-        console=Console(stderr=True, soft_wrap=True),
+        console=Console(stderr=True, soft_wrap=True, highlight=False, markup=False, emoji=False),
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     ) as progress:
-        yield from progress.track(items, total=total, description=escape(label))
+        task = progress.add_task(escape(_printable(label)), total=total)
+        yield lambda: progress.advance(task)
+
+
+def with_progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    """Yield `items` under a progress bar."""
+    with progress_bar(label, total) as advance:
+        for item in items:
+            yield item
+            advance()
 
 
 def _printable(text: str) -> str:

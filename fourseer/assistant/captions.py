@@ -1,0 +1,86 @@
+"""The status in plain words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from fourseer.assistant.view import View
+from fourseer.game.board import Names, Player
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.reasons import capitalised
+from fourseer.vision.events import Settled
+
+
+class Tone(Enum):
+    CALM = auto()
+    WARNING = auto()
+
+
+@dataclass(frozen=True)
+class Caption:
+    """`player` is whom the headline is about."""
+
+    headline: str
+    detail: str = ""
+    tone: Tone = Tone.CALM
+    player: Player | None = None
+
+    def __str__(self) -> str:
+        return sentences(self.headline, self.detail)
+
+
+def sentences(*parts: str) -> str:
+    """Each part with a capital and a full stop."""
+    return " ".join(f"{capitalised(part).rstrip('.')}." for part in parts if part)
+
+
+def column_number(column: int, columns: int, far_seat: bool) -> int:
+    """What a person calls a column."""
+    return columns - column if far_seat else column + 1
+
+
+def caption_of(view: View) -> Caption:
+    if view.fault:
+        return Caption("No picture", f"{view.fault} Trying again.", Tone.WARNING)
+    if view.doubt:
+        seen = view.reading and view.reading.grid
+        headline = "Not sure of the board" if seen else "Can't see the board"
+        return Caption(headline, view.doubt, Tone.WARNING)
+    if view.settled is None:
+        return Caption("Looking for the board", view.waiting or "")
+    if view.advice:
+        return advice_caption(view.advice, view.settled, view.far_seat)
+    return position_caption(
+        view.settled, "Watching the board" if view.in_doubt else view.waiting or ""
+    )
+
+
+def position_caption(settled: Settled, remark: str = "") -> Caption:
+    position, names = settled.position, settled.colours.names
+    if position is None:
+        return Caption("Not a legal game", sentences(*settled.problems), Tone.WARNING)
+    if position.winner:
+        return Caption(f"{capitalised(names[position.winner])} wins", player=position.winner)
+    if position.to_move is None:
+        return Caption("A draw", "The board is full.")
+    return Caption(
+        f"{capitalised(names[position.to_move])} to move",
+        sentences(remark, _assumption(settled, names)),
+        player=position.to_move,
+    )
+
+
+def advice_caption(advice: Advice, settled: Settled, far_seat: bool) -> Caption:
+    names, mover = settled.colours.names, advice.position.to_move
+    if mover is None or advice.column is None:
+        return position_caption(settled)
+    number = column_number(advice.column, settled.board.rules.columns, far_seat)
+    return Caption(
+        f"{capitalised(names[mover])}: play column {number}",
+        sentences(f"It {advice.reason(names)}", advice.outlook(names), _assumption(settled, names)),
+        player=mover,
+    )
+
+
+def _assumption(settled: Settled, names: Names) -> str:
+    mover = capitalised(names[settled.first])
+    return f"Assuming it is {mover}'s turn" if settled.turn_assumed else ""

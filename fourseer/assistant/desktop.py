@@ -1,0 +1,71 @@
+"""The overlaid video in a window, with its keys and clicks."""
+
+import time
+
+import numpy as np
+
+from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.screens import Command, Request
+from fourseer.assistant.view import View
+from fourseer.hardware.base import CellCorrection, TurnFlip
+from fourseer.hardware.window import Click, Window
+
+_NOTICE_SECONDS = 5.0
+_DIAGNOSE_KEY = "d"
+_COMMON_KEYS: dict[str, Command] = {"f": TurnFlip(), "q": Request.QUIT, "escape": Request.QUIT}
+_LIVE_KEYS = {**_COMMON_KEYS, "c": Request.NEXT_CAMERA, "s": Request.SAVE_CLIP}
+_FILE_KEYS = {**_COMMON_KEYS, "space": Request.PAUSE, "n": Request.STEP, "right": Request.STEP}
+_LIVE_HINTS = (("C", "next camera"), ("S", "save clip"))
+_FILE_HINTS = (("Space", "pause"), ("N", "step"))
+
+
+class DesktopScreen:
+    def __init__(self, window: Window, is_live: bool) -> None:
+        self._window = window
+        self._keys = _LIVE_KEYS if is_live else _FILE_KEYS
+        self._overlay = Overlay(
+            keys=(
+                ("F", "flip turn"),
+                *(_LIVE_HINTS if is_live else _FILE_HINTS),
+                ("D", "details"),
+                ("Click", "fix a hole"),
+                ("Q", "quit"),
+            )
+        )
+        self._view: View | None = None
+        self._drawn: tuple[object, ...] = ()
+        self._diagnostic = False
+        self._notice, self._notice_until = "", 0.0
+
+    def show(self, view: View, paused: bool) -> None:
+        notice = self._notice if time.monotonic() < self._notice_until else ""
+        if paused and not notice and view.reading:
+            notice = f"Paused at frame {view.reading.frame}"
+        content = (view.reading, view.settled, view.advice, view.fault, view.waiting)
+        self._view, drawn = view, (*content, notice, self._diagnostic)
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._window.show(self._overlay.draw(view, notice, self._diagnostic))
+
+    def notify(self, message: str) -> None:
+        self._notice, self._notice_until = message, time.monotonic() + _NOTICE_SECONDS
+
+    def commands(self, seconds: float) -> list[Command]:
+        commands: list[Command] = []
+        for done in self._window.poll(seconds):
+            if isinstance(done, Click):
+                commands += self._correction_at(done)
+            elif done == _DIAGNOSE_KEY:
+                self._diagnostic = not self._diagnostic
+            elif done in self._keys:
+                commands.append(self._keys[done])
+        return [Request.QUIT] if self._window.closed else commands
+
+    def _correction_at(self, click: Click) -> list[CellCorrection]:
+        view = self._view
+        if view is None or view.fault or view.reading is None or view.reading.grid is None:
+            return []
+        grid = view.reading.grid
+        column, row = np.round(grid.locate((click.x, click.y)))
+        on_board = 0 <= row < grid.rows and 0 <= column < grid.columns
+        return [CellCorrection(int(row), int(column))] if on_board else []

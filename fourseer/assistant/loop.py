@@ -1,0 +1,159 @@
+"""The one loop behind `live`, `replay` and `demo`."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.assistant.screens import Command, Request, Screen
+from fourseer.assistant.session import Session
+from fourseer.assistant.tape import Tape
+from fourseer.assistant.view import View
+from fourseer.core.errors import FourseerError
+from fourseer.core.frame import Frame
+from fourseer.hardware.base import Fault, Item, Source
+from fourseer.hardware.camera import Camera
+from fourseer.hardware.sources import device_after
+from fourseer.vision.events import Event, Warned
+
+STILL_SECONDS = 1.5  # how long a still picture, or the last frame, is shown
+_IDLE_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class Outlets:
+    """Where the loop's results go."""
+
+    announce: Callable[[Event], None]
+    inform: Callable[[str], None] = lambda remark: None
+    screens: Sequence[Screen] = ()
+    each_frame: Sequence[Callable[[View], None]] = ()
+    saved_games: SavedGames | None = None
+    tape: Tape = field(default_factory=lambda: Tape(None, None))
+
+
+class Loop:
+    """If `patient`, the next frame waits for each position's advice, so that runs repeat."""
+
+    def __init__(self, source: Source, session: Session, outlets: Outlets, patient: bool) -> None:
+        self.faults = 0  # parts of a file source that could not be read
+        self._source, self._session, self._outlets = source, session, outlets
+        self._patient = patient
+        self._first_device = source.device if isinstance(source, Camera) else None
+        self._running, self._paused, self._stepping = True, False, False
+        self._shown: tuple[float, float] | None = None  # the last frame's time, and the clock's
+
+    def run(self) -> None:
+        """Until the source ends or the user quits."""
+        if self._outlets.saved_games:
+            self._outlets.saved_games.resume(self._session.tracker)
+        for item in self._source.watch():
+            if isinstance(item, Frame):
+                self._wait_until(self._due(item))
+            if not self._running:
+                return
+            self._take(item)
+            self._attend()
+            self._await_advice()
+            if isinstance(item, Frame) and (view := self._session.view()):
+                for outlet in self._outlets.each_frame:
+                    outlet(view)
+        self._wait_until(time.monotonic() + STILL_SECONDS)
+
+    def _take(self, item: Item) -> None:
+        if isinstance(item, Frame):
+            self._publish(self._session.see(self._outlets.tape.keep_frame(item, self._warn)))
+        elif not isinstance(item, Fault):
+            self._outlets.tape.record(item, self._warn)
+            events = self._session.correct(item)
+            self._publish(events)
+            if len(events) == 1 and isinstance(events[0], Warned):  # it was refused
+                self._notify(events[0].message)
+        elif self._source.is_live:
+            self._publish(self._session.lose_camera(item))
+        else:
+            self.faults += 1
+            self._warn(item.message)
+
+    def _publish(self, events: list[Event]) -> None:
+        # Saved first, so that a move which anyone has heard of survives a kill.
+        saved_games = self._outlets.saved_games
+        failures = saved_games.keep(events) if saved_games else []
+        for event in events:
+            self._outlets.announce(event)
+        for failure in failures:
+            if isinstance(failure, Warned):
+                self._warn(failure.message)
+
+    def _attend(self, seconds: float = 0.0) -> None:
+        """Pass on any advice that has come, redraw, and do as the user asks."""
+        self._publish(self._session.conclude())
+        for screen in self._outlets.screens:
+            if view := self._session.view():
+                screen.show(view, self._paused)
+            for command in screen.commands(seconds):
+                self._obey(command)
+
+    def _await_advice(self) -> None:
+        while self._patient and self._running and self._session.owes_advice:
+            if self._outlets.screens:
+                self._attend(_IDLE_SECONDS)
+            else:
+                self._publish(self._session.conclude(wait=True))
+
+    def _due(self, frame: Frame) -> float:
+        """When to take `frame`, so that a file plays on a screen at its own pace."""
+        now = due = time.monotonic()
+        stamp = frame.index * STILL_SECONDS if frame.time is None else frame.time
+        if self._shown and not self._source.is_live:
+            due = max(now, self._shown[1] + min(stamp - self._shown[0], STILL_SECONDS))
+        self._shown = (stamp, due)
+        return due
+
+    def _wait_until(self, due: float) -> None:
+        while self._outlets.screens and self._running and not self._stepping:
+            remaining = _IDLE_SECONDS if self._paused else due - time.monotonic()
+            if remaining <= 0:
+                break
+            self._attend(min(remaining, _IDLE_SECONDS))
+        if self._stepping:
+            self._stepping, self._shown = False, None
+
+    def _obey(self, command: Command) -> None:
+        match command:
+            case Request.QUIT:
+                self._running = False
+            case Request.PAUSE:
+                self._paused = not self._paused
+            case Request.STEP:
+                self._paused = self._stepping = True
+            case Request.NEXT_CAMERA:
+                self._next_camera()
+            case Request.SAVE_CLIP:
+                self._save_clip()
+            case _:
+                self._take(command)
+
+    def _next_camera(self) -> None:
+        if isinstance(self._source, Camera) and self._first_device:
+            if device := device_after(self._source.device, self._first_device):
+                self._source.switch(device)
+            else:
+                self._notify("There is no other camera")
+
+    def _save_clip(self) -> None:
+        try:
+            remark = f"Saved the last ten seconds in {self._outlets.tape.save_clip()}"
+        except FourseerError as error:
+            self._warn(str(error))
+        else:
+            self._outlets.inform(remark)
+            self._notify(remark)
+
+    def _warn(self, message: str) -> None:
+        self._outlets.announce(self._session.warning(message))
+        self._notify(message)
+
+    def _notify(self, message: str) -> None:
+        for screen in self._outlets.screens:
+            screen.notify(message)

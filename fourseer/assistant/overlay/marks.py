@@ -1,0 +1,55 @@
+"""Marks on the board itself, in its perspective."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from fourseer.assistant.overlay.palette import AMBER, BLUE
+from fourseer.core.frame import Image
+from fourseer.game.board import Cell, Line
+from fourseer.hardware.sprites import INK, WHITE, Bgr
+from fourseer.vision.geometry import Array, Grid
+
+_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+_SHIFT = 4  # OpenCV takes fractions of a pixel as low bits
+
+
+def next_disc(image: Image, grid: Grid, cell: Cell, colour: Bgr) -> None:
+    """The white rim sets the blue edge off from a blue frame."""
+    for scale, paint in ((1.24, WHITE), (1.15, BLUE), (0.86, colour)):
+        fill(image, hole_outline(grid, cell, scale), paint)
+
+
+def winning_line(image: Image, grid: Grid, line: Line) -> None:
+    ends = grid.project([(cell.column, cell.row) for cell in line])
+    for colour, width in ((INK, 0.13), (WHITE, 0.08)):
+        stroke(image, ends, colour, width * grid.pitch, closed=False)
+        for cell in line:
+            stroke(image, hole_outline(grid, cell, 1.05), colour, width * grid.pitch)
+
+
+def doubtful_cells(image: Image, grid: Grid, cells: Iterable[Cell]) -> None:
+    for cell in cells:
+        outline = hole_outline(grid, cell, 1.08)
+        for colour, width in ((INK, 0.1), (AMBER, 0.055)):
+            for dash in np.split(outline, 8):
+                stroke(image, dash[:4], colour, width * grid.pitch, closed=False)
+
+
+def hole_outline(grid: Grid, cell: Cell, scale: float) -> Array:
+    return grid.project(_CIRCLE * grid.hole_radii * scale + (cell[1], cell[0]))
+
+
+def fill(image: Image, outline: Array, colour: Bgr) -> None:
+    cv2.fillPoly(image, [_fixed_point(outline)], colour, cv2.LINE_AA, _SHIFT)
+
+
+def stroke(image: Image, points: Array, colour: Bgr, width: float, closed: bool = True) -> None:
+    thickness = min(max(round(width), 1), 200)
+    cv2.polylines(image, [_fixed_point(points)], closed, colour, thickness, cv2.LINE_AA, _SHIFT)
+
+
+def _fixed_point(points: Array) -> Array:
+    return np.round(np.nan_to_num(points).clip(-30_000, 30_000) * 2**_SHIFT).astype(np.int32)

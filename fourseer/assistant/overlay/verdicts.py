@@ -1,0 +1,70 @@
+"""Above the board: a badge for each column's verdict, and an arrow over the one to play."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from fourseer.assistant.overlay import marks
+from fourseer.assistant.overlay.palette import BLUE, GREEN, GREY, ROSE
+from fourseer.core.frame import Image
+from fourseer.hardware.sprites import INK, WHITE, Sketch, Sprite, detail_for
+from fourseer.mcts.advice import Advice, Outcome, Verdict
+from fourseer.vision.geometry import Array, Grid
+
+# A tick, an equals sign and a cross, as strokes in a unit square.
+_SYMBOLS = {
+    Outcome.WIN: (GREEN, [[(0.26, 0.53), (0.43, 0.70), (0.74, 0.32)]]),
+    Outcome.DRAW: (GREY, [[(0.29, 0.39), (0.71, 0.39)], [(0.29, 0.61), (0.71, 0.61)]]),
+    Outcome.LOSS: (ROSE, [[(0.32, 0.32), (0.68, 0.68)], [(0.68, 0.32), (0.32, 0.68)]]),
+}
+# In badge sizes from the badge's centre, which lies in the arrow's shaft.
+_HALF_ARROW = [(0.66, -0.72), (0.66, 0.42), (1.2, 0.42), (0.0, 1.55)]
+_ARROW = np.array([*_HALF_ARROW, *((-x, y) for x, y in reversed(_HALF_ARROW[:-1]))])
+_TOP_EDGE = -0.5  # of the top row, in cells
+
+
+def draw(image: Image, grid: Grid, advice: Advice, unit: float, top: float) -> None:
+    """Nothing is drawn above `top`: a board that fills the picture gets them on its rim."""
+    pitch = grid.pitch
+    size = max(round(min(max(0.42 * pitch, 16 * unit), 0.66 * pitch, 40 * unit)), 6)
+    columns = np.arange(grid.columns)
+    edge = grid.project(np.stack([columns, np.full(grid.columns, _TOP_EDGE)], axis=1))
+    downs = grid.centres[0] - edge
+    downs /= np.linalg.norm(downs, axis=1, keepdims=True)
+    centres = edge - downs * size * 1.55
+    centres += downs * np.clip(top + 0.85 * size - centres[:, 1:], 0, None)
+    if advice.column is not None:
+        _arrow(image, centres[advice.column], downs[advice.column], size)
+    for (x, y), verdict in zip(centres, advice.verdicts, strict=True):
+        if verdict and verdict.outcome in _SYMBOLS:
+            _badge(verdict, size).paste(image, x - size / 2, y - size / 2)
+
+
+def sketch_badge(sketch: Sketch, left: float, top: float, size: float, verdict: Verdict) -> None:
+    """Solid if the verdict is proved, and hollow if it is an estimate."""
+    colour, strokes = _SYMBOLS[verdict.outcome]
+
+    def square(inset: float) -> tuple[float, float, float, float]:
+        return left + inset, top + inset, left + size - inset, top + size - inset
+
+    sketch.box(square(0), size * 0.26, INK)
+    sketch.box(square(size * 0.05), size * 0.22, colour)
+    if not verdict.proved:
+        sketch.box(square(size * 0.11), size * 0.16, INK)
+    for stroke in strokes:
+        points = [(left + x * size, top + y * size) for x, y in stroke]
+        ink, width = (INK, 0.13) if verdict.proved else (colour, 0.09)
+        sketch.stroke(points, size * width, ink)
+
+
+@lru_cache(maxsize=64)
+def _badge(verdict: Verdict, size: int) -> Sprite:
+    sketch = Sketch(size, size, detail_for(size) + 1)
+    sketch_badge(sketch, 0, 0, size, verdict)
+    return sketch.finish()
+
+
+def _arrow(image: Image, centre: Array, down: Array, size: int) -> None:
+    outline = centre + size * _ARROW @ np.array([(down[1], -down[0]), down])
+    marks.stroke(image, outline, WHITE, size * 0.17)
+    marks.fill(image, outline, BLUE)

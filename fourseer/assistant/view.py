@@ -1,0 +1,51 @@
+"""Everything that there is to show at one moment, whatever shows it."""
+
+from dataclasses import dataclass
+
+from fourseer.core.frame import Image
+from fourseer.game.board import Board, Cell, Line
+from fourseer.mcts.advice import Advice
+from fourseer.vision.events import Settled
+from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`advice` is None whenever none may be shown. `reading` is of this very `image`."""
+
+    image: Image
+    reading: Reading | None = None
+    settled: Settled | None = None
+    advice: Advice | None = None
+    in_doubt: bool = False
+    doubt: str | None = None  # the cause and remedy, once the doubt has lasted
+    fault: str | None = None  # why the camera gives no picture
+    waiting: str | None = None  # what the engine is doing, while its advice is due
+    far_seat: bool = False  # people count the columns from the far side
+
+    @property
+    def time(self) -> float | None:
+        return self.reading.time if self.reading else None
+
+    @property
+    def board(self) -> Board | None:
+        """The board as read: the settled one, or else the best guess."""
+        source = self.settled or self.reading
+        return source.board if source else None
+
+    @property
+    def colours(self) -> Colours:
+        source = self.settled or self.reading
+        return source.colours if source else RED_AND_YELLOW
+
+    @property
+    def landing(self) -> Cell | None:
+        """Where the advised disc would come to rest."""
+        if self.advice is None or self.advice.column is None:
+            return None
+        return self.advice.position.board.landing(self.advice.column)
+
+    @property
+    def winning_line(self) -> Line | None:
+        position = self.settled.position if self.settled and not self.doubt else None
+        return position.winning_line if position else None

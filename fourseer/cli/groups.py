@@ -1,0 +1,118 @@
+"""Options that come in sets, so that a command names each set once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fourseer.cli import engine_options, options
+from fourseer.core.errors import UsageError
+from fourseer.mcts import settings
+
+if TYPE_CHECKING:
+    from fourseer.assistant.setup import Setup
+
+
+class Seat(StrEnum):
+    SAME = "same"
+    OPPOSITE = "opposite"
+
+
+@dataclass(frozen=True)
+class BoardOptions:
+    profile: options.ProfileFile = None
+    size: options.Size = None
+    connect: options.Connect = 4
+    first: options.First = None
+    corners: options.Corners = None
+    rotate: options.Rotate = None
+    mirror: options.Mirror = False
+
+
+@dataclass(frozen=True)
+class AdviceOptions:
+    no_advice: options.NoAdvice = False
+    side: Annotated[
+        str | None, typer.Option("--for", metavar="COLOUR", help="Advise only this side.")
+    ] = None
+    seat: Annotated[
+        Seat,
+        typer.Option(
+            "--seat",
+            case_sensitive=False,
+            help="Number the columns for a player on the camera's side, or opposite it.",
+        ),
+    ] = Seat.SAME
+    level: engine_options.Level = settings.Level.PERFECT
+    engine: engine_options.Engine = settings.Engine.AUTO
+    time: engine_options.Time = None
+    playouts: engine_options.Playouts = None
+    threads: engine_options.Threads = 1
+    seed: engine_options.Seed = None
+
+    def engine_settings(self) -> settings.Settings | None:
+        """None if no advice is wanted."""
+        chosen = settings.Settings(
+            self.engine, self.time, self.playouts, self.threads, self.seed, self.level
+        )
+        return None if self.no_advice else chosen
+
+
+def setup_from(board: BoardOptions, advice: AdviceOptions) -> "Setup":
+    """A profile supplies the size and the orientation, unless an option does."""
+    rules, corners = (
+        options.rules_from(board.size, board.connect),
+        options.corners_from(board.corners),
+    )
+    from fourseer.assistant.setup import Setup
+    from fourseer.vision.orientation import Orientation
+    from fourseer.vision.profile import load_profile
+
+    profile = load_profile(board.profile) if board.profile else None
+    orientation = profile.orientation if profile else Orientation()
+    if profile:
+        size = f"{profile.rules.columns}x{profile.rules.rows}"
+        profiled = options.rules_from(size, board.connect)
+        if board.size and rules != profiled:
+            raise UsageError(
+                f"{board.profile} is for a {size} board. Leave out --size, or calibrate again."
+            )
+        rules = profiled
+    rotate = orientation.rotate if board.rotate is None else board.rotate
+    return Setup(
+        rules,
+        profile,
+        corners,
+        Orientation(rotate, board.mirror or orientation.mirror),
+        board.first,
+        advice.side,
+        far_seat=advice.seat is Seat.OPPOSITE,
+    )
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of each dataclass parameter as options, and gather them again."""
+    groups: dict[str, Any] = {}
+    own: list[inspect.Parameter] = []
+    grouped: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            grouped += inspect.signature(groups[name]).parameters.values()
+        else:
+            own.append(parameter)
+    flat = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *grouped)]
+
+    @functools.wraps(command)
+    def gathering(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{key: values.pop(key) for key in group.__dataclass_fields__})
+        command(**values)
+
+    gathering.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return gathering

@@ -1,0 +1,107 @@
+"""`fourseer read`"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
+from fourseer.cli.options import Json
+from fourseer.cli.output import complain, note, print_json, say, with_progress
+from fourseer.core.errors import FourseerError
+
+if TYPE_CHECKING:
+    from fourseer.assistant.photos import Study
+
+
+@with_groups
+def read(
+    board: BoardOptions,
+    advice: AdviceOptions,
+    images: Annotated[list[str], typer.Argument(help="Photos: JPEG, PNG, HEIC, WebP and others.")],
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="Write overlaid pictures here.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Read the board in each photo, and advise."""
+    settings, setup = advice.engine_settings(), setup_from(board, advice)
+    from fourseer.assistant.photos import PhotoReader
+    from fourseer.assistant.reports import failed_photo_report, photo_report
+    from fourseer.hardware.images import load_image
+
+    reader = PhotoReader(setup, settings)
+    save = _saver(out, images) if out else None
+    failed = False
+    for path in with_progress(images, "Reading", len(images)):
+        try:
+            study = reader.study(load_image(path))
+        except FourseerError as error:
+            failed = True
+            if as_json:
+                print_json(failed_photo_report(path, str(error)))
+            else:
+                complain(error)
+            continue
+        failed |= study.reading.board is None
+        if as_json:
+            print_json(photo_report(path, study))
+        else:
+            say(_in_words(path, study))
+        try:
+            if save:
+                save(path, study)
+        except FourseerError as error:
+            failed = True
+            complain(error)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
+    """Saves under the photo's own name, unless that would overwrite an input or an output."""
+    from fourseer.assistant.overlay import Overlay
+    from fourseer.hardware.images import WRITABLE_SUFFIXES, save_image
+
+    def identity(path: str | Path) -> str:
+        return os.path.realpath(path).casefold()
+
+    taken = set(map(identity, inputs))
+
+    def save(source: str, study: "Study") -> None:
+        photo = Path(source)
+        suffix = photo.suffix if photo.suffix.lower() in WRITABLE_SUFFIXES else ".jpg"
+        path, number = folder / f"{photo.stem}{suffix}", 1
+        while identity(path) in taken:
+            number += 1
+            path = folder / f"{photo.stem}-{number}{suffix}"
+        taken.add(identity(path))
+        save_image(path, Overlay().draw(study.view))
+        note(f"Wrote {path}")
+
+    return save
+
+
+def _in_words(path: str, study: "Study") -> str:
+    from fourseer.assistant.captions import caption_of, column_number, sentences
+
+    reading, view = study.reading, study.view
+    if reading.board is None:
+        return f"{path}: no board. {view.doubt}"
+    columns = reading.board.rules.columns
+    gap = " " if columns < 10 else "  "
+    numbers = [column_number(column, columns, view.far_seat) for column in range(columns)]
+    key = ", ".join(f"{player} is {name}" for player, name in reading.colours.names.items())
+    lines = [
+        f"{path}: {reading.status}, confidence {reading.confidence:.1%} ({key})",
+        *(gap.join(row) for row in reading.board.rows),
+        "".join(str(number).ljust(len(gap) + 1) for number in numbers).rstrip(),
+        str(caption_of(view)),
+    ]
+    if reading.doubtful:
+        cells = (f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful)
+        lines.append(f"Doubtful, with rows from the top: {', '.join(cells)}.")
+    lines += [words for words in map(sentences, study.problems) if words not in "".join(lines)]
+    return "\n  ".join(lines)

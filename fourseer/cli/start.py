@@ -1,0 +1,25 @@
+"""Plain `fourseer`"""
+
+from fourseer.cli.demo import show_demo
+from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
+from fourseer.cli.live import Record, follow_live
+from fourseer.cli.options import Json
+from fourseer.cli.output import note
+
+
+@with_groups
+def start(
+    board: BoardOptions, advice: AdviceOptions, record: Record = None, as_json: Json = False
+) -> None:
+    """Follow a game through the first working camera or, with none, show the demo."""
+    settings, setup = advice.engine_settings(), setup_from(board, advice)
+    from fourseer.hardware.device import CameraError
+    from fourseer.hardware.sources import open_first_camera
+
+    try:
+        camera = open_first_camera(note)
+    except CameraError as error:
+        note(f"{error}\nHere is the demo instead.")
+        show_demo(advice, None, as_json)
+    else:
+        follow_live(camera, setup, settings, record, as_json)
