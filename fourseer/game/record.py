@@ -15,7 +15,7 @@ from fourseer.game.order import discs_missing
 
 VERSION = 1
 MAX_SIGHTINGS = 1_000
-_MAX_BYTES = 1_000_000
+MAX_BYTES = 1_000_000
 _MAX_NAME = 40
 
 _T = TypeVar("_T")
@@ -73,7 +73,7 @@ def save_record(path: Path, record: GameRecord) -> None:
 
 
 def load_record(path: Path) -> GameRecord:
-    document = read_document(path, "game", VERSION, _MAX_BYTES)
+    document = read_document(path, "game", VERSION, MAX_BYTES)
     try:
         return _record_from(document)
     except (KeyError, TypeError, ValueError) as error:

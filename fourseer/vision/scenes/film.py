@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import STANDARD
@@ -32,7 +33,7 @@ _DEMO_SCENE = Scene(
         seed=13,
     ),
     Camera(pitch=47.0, distance=15.0, yaw=13.0, tilt=8.0, shift=(0.0, 24.0)),
-    Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.2, shirt=None),
+    Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.0, shirt=None),
     Light(seed=2, harshness=0.15, backlight=1.0, exposure=1.0, cast=(0.98, 1.0, 1.02)),
     Sensor(blur=0.5, sharpening=0, saturation=1, contrast=1, haze=0, noise=1.0, quality=None),
 )
@@ -80,5 +81,5 @@ def _shaken(picture: Image, across: float, down: float, degrees: float) -> Image
         return picture
     height, width = picture.shape[:2]
     motion = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
-    motion[:, 2] += (across, down)
+    motion[:, 2] += np.array([across, down])
     return cv2.warpAffine(picture, motion, (width, height), borderMode=cv2.BORDER_REFLECT)

@@ -1,0 +1,40 @@
+"""A review for the terminal, in plain ASCII."""
+
+import textwrap
+
+from fourseer.assistant.review import Move, Review
+from fourseer.game.board import Player
+from fourseer.mcts.reasons import capitalised
+
+_BAR = 8
+
+
+def review_text(review: Review) -> str:
+    """A row a move. The chart runs down the right: a bar leans to the side that is winning."""
+    names = {player: capitalised(name) for player, name in review.game.names.items()}
+    axis = f"{names[Player.X]:>{_BAR}.{_BAR}}|{names[Player.O]:<{_BAR}.{_BAR}}"
+    turning = review.turning_point
+    rows = [("Move", "Player", "Played", "Best", "Grade", axis, "Then")]
+    rows += [
+        (
+            f"{'>' * (move is turning)}{move.number}".rjust(4),
+            names[move.player],
+            str(move.column + 1),
+            ",".join(str(column + 1) for column in move.best_columns),
+            move.grade.upper() if move.is_error else move.grade,
+            _bar(move),
+            move.standing(review.game.names),
+        )
+        for move in review.moves
+    ]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    tallies = [f"{review.tally(player)}." for player in Player]
+    story = textwrap.wrap(review.story(), 80)
+    return "\n".join([f"{review.result()}.", "", *table, "", *story, *tallies, *review.caveats()])
+
+
+def _bar(move: Move) -> str:
+    bar = ("#" if move.taken.proved else "?") * round(abs(move.lead) * _BAR)
+    left, right = (bar, "") if move.lead > 0 else ("", bar)
+    return f"{left:>{_BAR}}|{right:<{_BAR}}"

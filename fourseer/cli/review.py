@@ -1,0 +1,114 @@
+"""`fourseer review`: a game's mistakes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli import engine_options, options
+from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.core.errors import InputError, UsageError
+from fourseer.core.files import read_text, write_bytes
+from fourseer.game.board import Player
+from fourseer.game.inputs import names_a_file, player_named, read_position
+from fourseer.mcts.settings import Engine, Settings
+
+if TYPE_CHECKING:
+    from fourseer.assistant.review import Game
+
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="[GAME]",
+        help="A saved game, moves such as 4453, a file of moves, or `last` for the latest game.",
+    ),
+]
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Also write the review as HTML.")
+]
+
+
+def review(
+    game: GameName = "last",
+    out: Out = None,
+    json: options.Json = False,
+    size: options.Size = None,
+    connect: options.Connect = 4,
+    first: options.First = None,
+    engine: engine_options.Engine = Engine.AUTO,
+    time: engine_options.Time = None,
+    playouts: engine_options.Playouts = None,
+    threads: engine_options.Threads = 1,
+    seed: engine_options.Seed = None,
+) -> None:
+    """Set each move of a game against the best, and find the turning point."""
+    settings = Settings(engine, time, playouts, threads, seed)
+    source, played = _open(game, size, connect, first)
+    if out and out.resolve() == Path(source).resolve():
+        raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
+
+    from fourseer.assistant.review import Move, Review
+    from fourseer.assistant.review_page import review_page
+    from fourseer.assistant.review_text import review_text
+    from fourseer.mcts.advisor import Advisor
+
+    advisor = Advisor(settings)
+    # Backwards, so that what is proved of the ending helps with the moves that led to it.
+    turns = with_progress(played.turns[::-1], "Reviewing", len(played.turns))
+    moves = [Move(advisor.advise(position), column) for position, column in turns]
+    result = Review(played, tuple(moves[::-1]))
+    if json:
+        print_json({"source": source, **result.to_json()})
+    else:
+        say(review_text(result))
+    if out:
+        write_bytes(out, review_page(result).encode())
+        note(f"Wrote {out}")
+
+
+def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple[str, "Game"]:
+    from fourseer.assistant.review import Game
+    from fourseer.game.record import MAX_BYTES, load_record
+
+    is_file = names_a_file(game)
+    is_latest = game.strip().lower() == "last"
+    if is_latest or (is_file and read_text(Path(game), MAX_BYTES).lstrip().startswith("{")):
+        if size or first or connect != 4:
+            raise UsageError(
+                "A saved game has its own size, run and starter. "
+                "Leave out --size, --connect and --first."
+            )
+        source, played = (
+            _latest() if is_latest else (game, Game.from_record(load_record(Path(game))))
+        )
+    else:
+        rules = options.rules_from(size, connect)
+        end = read_position(
+            Path(game) if is_file else game,
+            (rules.columns, rules.rows) if size else None,
+            connect,
+            player_named(first) if first else None,
+        )
+        source, played = game, Game.from_moves(end, {Player.X: "red", Player.O: "yellow"})
+    if not played.turns:
+        raise InputError(
+            "There are no moves in a known order to review. Give moves such as 4453, "
+            "or use `fourseer analyse` for a single position."
+        )
+    return source, played
+
+
+def _latest() -> tuple[str, "Game"]:
+    from fourseer.assistant.review import Game
+    from fourseer.assistant.saved_games import SavedGames
+
+    saved = SavedGames()
+    for path, record in saved.newest_first():
+        played = Game.from_record(record)
+        if played.turns:
+            note(f"Reviewing {path}")
+            return str(path), played
+    raise InputError(
+        f"There is no saved game with moves in {saved.folder}. "
+        "Play one with `fourseer live`, or give its moves, as in `fourseer review 4453`."
+    )

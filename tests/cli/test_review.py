@@ -1,0 +1,55 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.cli.review import review
+from fourseer.core.errors import InputError, UsageError
+from tests.vision.tracking.table import O, Table
+
+app = typer.Typer()
+app.command()(review)
+
+
+def run(*arguments):
+    arguments = [*map(str, arguments), "--json", "--engine", "mcts", "--playouts", "300"]
+    output = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    return json.loads(output)
+
+
+def test_moves_typed_or_in_a_file(tmp_path):
+    (tmp_path / "partie é.txt").write_text("1, 2, 1, 2, 1, 3, 1\r\n", "utf-8-sig")
+    for game in ("1212131", tmp_path / "partie é.txt"):
+        answer = run(game, "--out", tmp_path / "review.html")
+        assert (answer["winner"], answer["moves"]) == ("X", "1212131")
+        assert (answer["reviewed"][5]["best"], answer["reviewed"][5]["after"]) == ([1], "loss")
+    assert "Red won in 7 moves" in (tmp_path / "review.html").read_text()
+
+
+def test_the_latest_saved_game_is_the_default():
+    SavedGames().keep(Table().play("4453", first=O).events)
+    answer = run()
+    assert (answer["moves"], answer["first"]) == ("4453", "O")
+    assert run("last")["source"] == run(answer["source"])["source"]
+    with pytest.raises(UsageError, match="the game itself"):
+        run("last", "--out", answer["source"])
+    with pytest.raises(UsageError, match="its own size"):
+        run("last", "--size", "5x4")
+
+
+def test_a_game_joined_late_is_reviewed_from_there():
+    SavedGames().keep(Table().play("1234567", start=5).events)
+    answer = run()
+    assert answer["moves"] is None
+    assert [(move["move"], move["column"]) for move in answer["reviewed"]] == [(6, 6), (7, 7)]
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [("last", "no saved game"), ("", "no moves"), ("48", "no column 8"), ("a.json", "not exist")],
+)
+def test_nothing_to_review(game, message):
+    with pytest.raises(InputError, match=message):
+        run(game)
