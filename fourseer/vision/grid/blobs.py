@@ -93,5 +93,5 @@ def _distinct(blobs: Blobs) -> Blobs:
     near = (x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < (0.6 * radii) ** 2
     later, earlier = np.nonzero(near)
     same = (earlier < later) & (np.abs(np.log(radii[later] / radii[earlier])) < 0.3)
-    kept = np.setdiff1d(np.arange(len(x)), later[same])[:_MOST]
+    kept = np.flatnonzero(np.bincount(later[same], minlength=len(x)) == 0)[:_MOST]
     return Blobs(centres[kept], blobs.shapes[kept])

@@ -69,8 +69,9 @@ def _in_order(points: Array) -> Array:
 
 
 def _refined(image: Image, given: Grid, free_bend: bool) -> Grid | None:
-    cells = Window(0, 0, given.columns, given.rows).cells
-    found = survey(Pyramid(image), Patch(given, cells.reshape(-1, 2)), free_bend)
+    size = given.columns, given.rows
+    cells = Window(0, 0, *size).cells
+    found = survey(Pyramid(image), Patch(given, cells.reshape(-1, 2)), size, free_bend)
     if found is None:
         return None
     places = found.grid.locate(given.corners)

@@ -27,7 +27,7 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
     scores = survey.scores
     usual = float(np.median(scores[scores > HOLE]))
     votes = ((scores - _CHANCE) / (usual - _CHANCE)).clip(0, 1)
-    clarity = _ramp(usual, HOLE, 1.5 * HOLE)
+    clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.45, 0.62))
     window = _best_of_size(votes, columns, rows)
     fit = min(_fit(votes, window), clarity)
     if fit < LEAST_FIT:
@@ -70,7 +70,7 @@ def _with_border(votes: Array, window: Window) -> Array:
 def _fit(votes: Array, window: Window) -> float:
     """The weakest of the reasons to believe that the window is the whole board."""
     around = _with_border(votes, window)
-    reasons = [_ramp(around[1:-1, 1:-1].mean(), 0.35, 0.6)]
+    reasons = [_ramp(around[1:-1, 1:-1].mean(), 0.4, 0.72)]
     for lines in (around[:, 1:-1], around.T[:, 1:-1]):
         for outside, end, opposite in (lines[[0, 1, -2]], lines[[-1, -2, 1]]):
             # Moving the window by a cell would trade `opposite` for `outside`.

@@ -9,7 +9,7 @@ from fourseer.vision.geometry import Array, Grid, Lens
 _BENDS = (-0.7, 0.15)
 # Weak pulls towards no perspective and no distortion settle what few holes leave open.
 _PERSPECTIVE_PRIOR = 2e-3
-_BEND_PRIOR = 1e-2
+_BEND_PRIOR = 6e-2
 
 
 def fit_grid(

@@ -8,12 +8,12 @@ import numpy as np
 from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid.motion import Motion, fit_motion
-from fourseer.vision.grid.rims import HOLE, Rims, ring_scores
+from fourseer.vision.grid.rims import HOLE, Rims, ring_scores, round_radii
 from fourseer.vision.grid.sampling import Window, flat_map, in_picture, sample
+from fourseer.vision.grid.slips import has_slipped, shows_every_end
 
 _SIDE, _REACH = 16, 4
 _GLANCE = 8  # pixels a cell in the view that tells whether anything has changed
-_CHANGED = 7  # levels of 255, in the mean of four such pixels
 _STILL = 0.035  # cells: a smaller move is noise
 _ROUNDS = 4
 
@@ -49,11 +49,14 @@ class GridFollower:
 
     def __init__(self, image: Image, grid: Grid) -> None:
         self._shape = image.shape
-        rx, ry = grid.hole_radii
-        self._radii = round(rx, 2), round(ry, 2)
+        self._radii = round_radii(*grid.hole_radii)
         self._view = view = _View.of(grid, image)
-        self._last_glance = self._whole_glance = view.glance(image)
+        self._whole_glance = view.glance(image)
+        self._remember(self._whole_glance)
+        self._least_score = HOLE
         self._first_scores, motion = self._measure(view, view.rims(image))
+        # Clutter makes faint rings by chance, so a hole must be nearly half as clear as at first.
+        self._least_score = max(HOLE, 0.45 * float(np.median(self._first_scores[1:-1, 1:-1])))
         # This coarse measure differs a little from the one that made the grid.
         self._bias = motion.values if motion else np.zeros(8)
 
@@ -62,7 +65,7 @@ class GridFollower:
         if image.shape != self._shape:
             return None
         glance = self._view.glance(image)
-        if np.count_nonzero(cv2.absdiff(glance, self._last_glance) > _CHANGED) <= 6:
+        if np.count_nonzero(cv2.absdiff(glance, self._last_glance) > self._step) < glance.size / 50:
             return self._view.grid
         aligned = self._align(image)
         if aligned is None:
@@ -72,13 +75,22 @@ class GridFollower:
             glance = view.glance(image)
         if not view.seen[1:-1, 1:-1].all() or self._holes_beyond_ends(scores):
             return None
-        unseen_ends = self._unseen_ends(scores)
-        if any(self._has_slipped(view, glance, *end) for end in unseen_ends):
-            return None
-        if not unseen_ends:
+        holes = scores > self._least_score
+        if shows_every_end(holes):
             self._whole_glance = glance
-        self._view, self._last_glance = view, glance
+        elif has_slipped(self._whole_glance, glance, view.seen, holes):
+            return None
+        self._view = view
+        self._remember(glance)
         return view.grid
+
+    def _remember(self, glance: Array) -> None:
+        """Keep the last glance that was checked, and the change in it that a small move makes."""
+        self._last_glance = glance
+        board = glance[_GLANCE // 2 : -_GLANCE // 2, _GLANCE // 2 : -_GLANCE // 2]
+        contrasts = cv2.absdiff(board[1:, 1:], board[:-1, :-1]).ravel()
+        middle = len(contrasts) * 2 // 3
+        self._step = max(int(np.partition(contrasts, middle)[middle]) // 4, 2)
 
     def _align(self, image: Image) -> tuple[_View, Array] | None:
         view = self._view
@@ -106,44 +118,17 @@ class GridFollower:
         return _View.of(replace(view.grid, homography=view.grid.homography @ change), image)
 
     def _measure(self, view: _View, rims: Rims) -> tuple[Array, Motion | None]:
+        """Each cell's score, and the grid's move if enough holes agree on one."""
         offsets = rims.offsets(self._radii)
         scores = ring_scores(rims.edges(offsets), self._radii) * view.seen
-        inner = scores[1:-1, 1:-1]
-        motion = fit_motion(offsets[1:-1, 1:-1], np.where(inner > 0.7 * HOLE, inner, 0))
+        board = scores[1:-1, 1:-1]
+        motion = fit_motion(offsets[1:-1, 1:-1], np.where(board > self._least_score, board, 0))
         if motion:
             scores *= np.abs(offsets - motion.offsets(border=1)).max(axis=-1) < 0.13
-        enough = (scores[1:-1, 1:-1] > HOLE).sum() >= max(4, inner.size // 7)
+        enough = np.count_nonzero(board > self._least_score) >= max(4, board.size // 5)
         return scores, motion if enough else None
 
     def _holes_beyond_ends(self, scores: Array) -> bool:
         """Whether new holes lie in line with the board's, as they do after it jumps by a cell."""
-        usual = np.percentile(scores[1:-1, 1:-1], 80)
-        new = scores > np.maximum(1.5 * self._first_scores, max(HOLE, 0.5 * usual))
-        return any(line[1:-1].sum() >= 2 for line in (new[0], new[-1], new[:, 0], new[:, -1]))
-
-    @staticmethod
-    def _unseen_ends(scores: Array) -> list[tuple[int, int]]:
-        """For each end that shows no holes, the (x, y) jump that would have emptied it."""
-        holes = scores[1:-1, 1:-1] > HOLE
-        ends = {(1, 0): holes[:, 0], (-1, 0): holes[:, -1], (0, 1): holes[0], (0, -1): holes[-1]}
-        return [jump for jump, line in ends.items() if line.sum() < 2]
-
-    def _has_slipped(self, view: _View, glance: Array, x: int, y: int) -> bool:
-        """Whether the board, as last seen whole, is a better match some cells further on.
-
-        This tells a jump from a hand where the far end has left the picture or is covered too.
-        """
-        side = _GLANCE // 2
-        now, before = (np.log(picture + np.float32(12)) for picture in (glance, self._whole_glance))
-        now[~view.seen.repeat(side, axis=0).repeat(side, axis=1)] = np.nan
-        now = np.pad(now, ((2 * side,) * 2, (2 * side,) * 2, (0, 0)), constant_values=np.nan)
-        margin = side // 2
-        before = before[margin:-margin, margin:-margin]
-        costs = []
-        for cells in range(3):
-            top, left = (2 + y * cells) * side + margin, (2 + x * cells) * side + margin
-            change = (now[top:, left:][: len(before), : before.shape[1]] - before).reshape(-1, 3)
-            change = change[~np.isnan(change[:, 0])]
-            change -= np.median(change[::7], axis=0)  # the light may have changed as well
-            costs.append(np.minimum(np.abs(change), 0.25).mean())
-        return bool(min(costs[1:]) < 0.95 * costs[0])
+        new = scores > np.maximum(1.5 * self._first_scores, 1.2 * self._least_score)
+        return any(line[1:-1].sum() >= 3 for line in (new[0], new[-1], new[:, 0], new[:, -1]))

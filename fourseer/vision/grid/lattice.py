@@ -9,10 +9,14 @@ import numpy as np
 from fourseer.vision.geometry import Array, Grid, Lens
 from fourseer.vision.grid.blobs import Blobs
 from fourseer.vision.grid.fitting import fit_grid
+from fourseer.vision.grid.rims import round_radii
 
 _FEWEST = 6
 _SEEDS = 8
 _REACH = 12  # cells from the seed; no board is larger
+_SHEARS = [
+    np.array([[1, x, 0], [y, 1, 0], [0, 0, 1]]) for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1))
+]
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,18 @@ class Patch:
 
     grid: Grid
     cells: Array
+
+    def squared(self) -> "Patch":
+        """The same holes by rows and columns, if one axis turns out to run along a diagonal."""
+
+        def box(shear: Array) -> float:
+            return float(np.prod(np.ptp(self.cells @ shear[:2, :2].T, axis=0) + 1))
+
+        shear = min(_SHEARS, key=box)
+        if box(shear) > 0.8 * box(np.eye(3)):
+            return self
+        grid = replace(self.grid, homography=self.grid.homography @ np.linalg.inv(shear))
+        return Patch(grid, self.cells @ shear[:2, :2].T)
 
 
 @dataclass(frozen=True)
@@ -108,15 +124,17 @@ def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
         error = np.hypot(*(places - nearest).T)
         close = np.flatnonzero((error < 0.22) & (np.abs(nearest).max(axis=1) < _REACH))
         gaps = np.abs((nearest[close, None] - cells) @ np.array([1, 1j]))
-        ratio = radii[close] / np.median(radii[members])
+        ratio = radii[close] / radii[members].mean()
         close = close[(gaps.min(axis=1) < 2.3) & (ratio > 0.6) & (ratio < 1.6)]
         close = close[np.argsort(error[close])]
         chosen = close[np.unique(nearest[close] @ (1, 100), return_index=True)[1]]
         if len(chosen) <= max(len(members), 3):
             break
         members, cells = chosen, nearest[chosen]
-        grid = fit_grid(grid, cells, blobs.centres[members], np.ones(len(cells)), (0.4, 0.2), False)
-    return Patch(replace(grid, hole_radii=_radii(blobs, members, grid)), cells), members
+        grid = fit_grid(grid, cells, blobs.centres[members], np.ones(len(cells)), (0.25,), False)
+    patch = Patch(grid, cells).squared()
+    grid = replace(patch.grid, hole_radii=_radii(blobs, members, patch.grid))
+    return Patch(grid, patch.cells), members
 
 
 def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
@@ -125,5 +143,4 @@ def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
     places = grid.locate(centres[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
     slopes = places[:, 1:] - places[:, :1]
     extents = np.sqrt((slopes * (blobs.shapes[members] @ slopes)).sum(axis=1))
-    x, y = np.sort(extents, axis=0)[len(members) * 3 // 4].clip(0.22, 0.44)
-    return round(x * 50) / 50, round(y * 50) / 50
+    return round_radii(*np.sort(extents, axis=0)[len(members) * 3 // 4].clip(0, 0.44))

@@ -72,6 +72,18 @@ def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
     return np.sort(arcs, axis=-1)[..., :2].mean(axis=-1)
 
 
+def roundness(typical: Array, radii: tuple[float, float]) -> float:
+    """The weaker directions against the stronger: near 1 for a hole, under 0.4 for a square."""
+    arcs = np.sort(typical.ravel() @ _arcs(typical.shape[-1], *radii))
+    return float(arcs[:2].sum() / max(arcs[2:].sum(), 1e-6))
+
+
+def round_radii(rx: float, ry: float) -> tuple[float, float]:
+    """The nearest radii that a hole can have, in steps, so that rings are seldom drawn afresh."""
+    x, y = _RADII[np.abs(_RADII[:-1, None] - (rx, ry)).argmin(axis=0)]
+    return float(x), float(y)
+
+
 def best_radii(typical: Array) -> tuple[float, float]:
     """The ellipse that best matches a typical hole."""
     scores = (_sized_rings(typical.shape[-1]) @ typical.ravel()).reshape(len(_RADII), -1)

@@ -69,7 +69,7 @@ def _look(
         for seed in seedbed.seeds():
             with suppress(np.linalg.LinAlgError):
                 patch = seedbed.grow(seed)
-                found = patch and survey(pyramid, patch, bend is None)
+                found = patch and survey(pyramid, patch, wanted, bend is None)
                 if not found:
                     continue
                 sighting = sighting_in(found, *wanted)

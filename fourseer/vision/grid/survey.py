@@ -1,4 +1,4 @@
-"""Extend a patch of lattice to all of its holes, and fit it to their rims."""
+"""Extend a patch of lattice to all of its holes, and fit it to their rims in the near face."""
 
 from dataclasses import dataclass, replace
 
@@ -8,13 +8,16 @@ import numpy as np
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.lattice import Patch
-from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores
+from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores, round_radii, roundness
 from fourseer.vision.grid.sampling import Pyramid, Window, in_picture
 
 _SIDE, _REACH = 24, 6
-_ROUNDS = 8
+_ROUNDS = 9
 _FEWEST = 5
 _LARGEST = 13
+_TOLERANCES = (0.25, 0.12, 0.07)
+_PERFECT = 0.93  # a mean score that only the true rims reach
+_USUAL_ASPECT = 1.08  # rows are a little closer together than columns
 
 
 @dataclass(frozen=True)
@@ -23,46 +26,127 @@ class Survey:
 
     grid: Grid
     scores: Array
-    seen: Array  # whether the cell's centre is in the picture
-    flat: Array
+    holes: Array  # which cells are surely holes
+    roundness: float
+    rims: Rims
+    offsets: Array  # of the holes in `rims`, which was flattened just before the last fit
+
+    @property
+    def strength(self) -> float:
+        return float(self.scores[self.holes].mean())
+
+    @property
+    def patch(self) -> Patch:
+        return Patch(self.grid, _cells(self.grid)[self.holes])
 
 
-def survey(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
-    """None if the patch does not turn out to be holes."""
-    grid, known = patch.grid, patch.cells
-    for _ in range(_ROUNDS):
-        extent = Window.around(known)
-        window = extent.widened(1)
-        cells = window.cells
-        flat = pyramid.flatten(window.cut(grid), _SIDE, _REACH)
-        rims = Rims(flat, _SIDE, _REACH)
-        seen = in_picture(grid, cells)
-        offsets = rims.offsets(grid.hole_radii)
-        edges = rims.edges(offsets)
-        scores = ring_scores(edges, grid.hole_radii) * seen
-        radii = best_radii(np.tensordot(np.maximum(scores, 0), edges, 2))
-        if radii != grid.hole_radii:
-            offsets = rims.offsets(radii)
-            scores = ring_scores(rims.edges(offsets), radii) * seen
-        if (scores > HOLE).sum() < _FEWEST:
-            return None
-        holes = scores > HOLE / 2
-        pixels = grid.project(cells[holes] + offsets[holes])
-        weights = (2 * scores[holes]) ** 2
-        bends = free_bend and holes.sum() >= 16
-        fitted = fit_grid(grid, cells[holes], pixels, weights, (0.25, 0.15, 0.1, 0.07), bends)
-        expected = grid.locate(fitted.project(cells)) - cells
-        error = np.linalg.norm(expected - offsets, axis=-1)
-        in_place = ring_scores(rims.edges(expected), radii) * seen
-        scores = np.maximum(scores * ((0.14 - error) / 0.07).clip(0, 1), in_place)
-        found = (scores > HOLE).astype(np.float32)
-        company = cv2.boxFilter(found, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
-        sure = found * company >= 3
-        if sure.sum() < _FEWEST:
-            return None
-        grid, known = replace(fitted, hole_radii=radii), cells[sure]
-        grown = Window.around(known)
-        settled = extent.contains(grown) and np.abs(expected[sure]).max() < 0.06
-        if settled or max(grown.columns, grown.rows) > _LARGEST:
+def survey(pyramid: Pyramid, patch: Patch, size: tuple[int, int], free_bend: bool) -> Survey | None:
+    """None if the patch does not turn out to be holes. `size` is the columns and rows expected."""
+    found = _spread(pyramid, patch, free_bend)
+    for _ in range(2):
+        nearer = found and _nearer(pyramid, found, free_bend)
+        if not nearer:
             break
-    return Survey(window.cut(grid), scores, seen, flat)
+        found = nearer
+    return found and (_beyond_gap(pyramid, found, size, free_bend) or found)
+
+
+def _spread(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
+    """Fit the rims in and around the known cells, until no more turn up and nothing moves."""
+    grid, extent = patch.grid, Window.around(patch.cells)
+    for _ in range(_ROUNDS):
+        before = extent.widened(1).cut(grid)
+        found = _fit_rims(pyramid, before, free_bend)
+        if found is None:
+            return None
+        inner = Window(1, 1, extent.columns, extent.rows)
+        patch = found.patch.squared()
+        grid, extent = patch.grid, Window.around(patch.cells)
+        still = grid is found.grid and np.abs(found.offsets[found.holes]).max() < 0.08
+        settled = still and inner.contains(extent)
+        if settled or max(extent.columns, extent.rows) > _LARGEST:
+            break
+    return found
+
+
+def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> Survey | None:
+    cells = _cells(grid)
+    rims = Rims(pyramid.flatten(grid, _SIDE, _REACH), _SIDE, _REACH)
+    seen = in_picture(grid, cells)
+    offsets = rims.offsets(grid.hole_radii)
+    edges = rims.edges(offsets)
+    scores = ring_scores(edges, grid.hole_radii) * seen
+    typical = np.tensordot(np.maximum(scores, 0), edges, 2)
+    radii = best_radii(typical)
+    if np.abs(np.subtract(radii, grid.hole_radii)).max() > 0.03:
+        offsets = rims.offsets(radii)
+        edges = rims.edges(offsets)
+    scores = ring_scores(edges, radii) * seen
+    if np.count_nonzero(scores > HOLE) < _FEWEST:
+        return None
+    likely = scores > HOLE / 2
+    pixels = grid.project(cells[likely] + offsets[likely])
+    weights = (2 * scores[likely]) ** 2
+    bends = free_bend and len(pixels) >= 16
+    fitted = fit_grid(grid, cells[likely], pixels, weights, _TOLERANCES, bends)
+
+    # A ring counts only where the lattice expects one.
+    expected = np.nan_to_num(grid.locate(fitted.project(cells)) - cells).clip(-1, 1)
+    error = np.linalg.norm(expected - offsets, axis=-1)
+    in_place = ring_scores(rims.edges(expected), radii) * seen
+    scores = np.maximum(scores * ((0.14 - error) / 0.07).clip(0, 1), in_place)
+    rings = (scores > HOLE).astype(np.float32)
+    company = cv2.boxFilter(rings, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    holes = rings * company >= 3
+    if np.count_nonzero(holes) < _FEWEST or scores[holes].mean() < 1.3 * HOLE:
+        return None
+    fitted = replace(fitted, hole_radii=radii)
+    return Survey(fitted, scores, holes, roundness(typical, radii), rims, expected)
+
+
+def _nearer(pyramid: Pyramid, found: Survey, free_bend: bool) -> Survey | None:
+    """A better survey, if this one fits the gaps seen through deep holes and not their openings.
+
+    Such a gap is the overlap of the near and far openings: smaller than they, and off-centre.
+    """
+    rx, ry = found.grid.hole_radii
+    radius = max(rx, ry / _USUAL_ASPECT) + 0.04
+    radii = round_radii(radius, radius * _USUAL_ASPECT)
+    if found.strength > _PERFECT or found.roundness < 0.5 or np.count_nonzero(found.holes) < 12:
+        return None
+    offsets = found.rims.offsets(radii)
+    scores = ring_scores(found.rims.edges(offsets), radii)[found.holes]
+    moves = np.linalg.norm(offsets - found.offsets, axis=-1)[found.holes]
+    if scores.mean() < 0.6 * found.strength or np.mean(moves > 0.05) < 0.25:
+        return None
+    start = Patch(replace(found.grid, hole_radii=radii), found.patch.cells)
+    other = _spread(pyramid, start, free_bend)
+    if other is None:
+        return None
+    growth = np.prod(other.grid.hole_radii) / (rx * ry)
+    # The near rim may be the fainter, but a ring that is merely too large loses more than this.
+    needed = np.interp(growth, (1.05, 1.25, 1.45), (1.02, 0.9, 0.7))
+    return (
+        other
+        if other.scores[other.holes].sum() > needed * found.scores[found.holes].sum()
+        else None
+    )
+
+
+def _beyond_gap(
+    pyramid: Pyramid, found: Survey, size: tuple[int, int], free_bend: bool
+) -> Survey | None:
+    """A larger survey, if the holes go on at the other side of an arm or a band of glare."""
+    cells = found.patch.cells
+    extent = Window.around(cells)
+    missing = np.subtract(size, (extent.columns, extent.rows)).clip(0, 6)
+    if missing.max() < 2 or len(cells) < 10 or found.strength < 2.5 * HOLE:
+        return None
+    reach = np.maximum(missing - 1, 0)
+    ends = np.array([cells.min(axis=0) - reach, cells.max(axis=0) + reach])
+    other = _spread(pyramid, Patch(found.grid, ends), free_bend)
+    return other if other and len(other.patch.cells) > len(cells) + 2 else None
+
+
+def _cells(grid: Grid) -> Array:
+    return Window(0, 0, grid.columns, grid.rows).cells
