@@ -9,6 +9,7 @@ from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array, Grid
 
 _NODES = 4  # per cell, projected exactly; the map is interpolated between them
+_LONGEST = 32000  # pixels: the most that cv2.remap takes
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Pyramid:
 
     def at_least(self, scale: float) -> Image:
         """The smallest level that is no smaller than `scale` times the picture."""
+        scale = min(scale, _LONGEST / 2 / max(self.width, self.height))
         depth = 0
         while scale * 2 ** (depth + 1) <= 1 and min(self._levels[depth].shape[:2]) >= 4:
             depth += 1

@@ -84,7 +84,8 @@ def _look(
 
 def _on(grid: Grid, pixels: Array) -> Array:
     places = grid.locate(pixels)
-    return ((places > -0.7) & (places < (grid.columns - 0.3, grid.rows - 0.3))).all(axis=-1)
+    within = (places > -0.7) & (places < (grid.columns - 0.3, grid.rows - 0.3))
+    return within[..., 0] & within[..., 1]
 
 
 def _is_board(sighting: Sighting, wanted: tuple[int, int]) -> bool:

@@ -1,0 +1,200 @@
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from fourseer.game.board import Board, Rules
+from fourseer.vision.grid import find_grid
+from fourseer.vision.scenes.obstacles import Hand
+from fourseer.vision.scenes.render import render
+from fourseer.vision.scenes.scene import random_scene
+from tests.vision.grid.pictures import centred, covered, error, picture
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_finds_any_set_in_any_room(seed):
+    truth = picture(seed)
+    search = find_grid(truth.image)
+    assert (search.problem, search.size) == (None, (7, 6))
+    assert search.grid.fit >= 0.9
+    assert error(search.grid, truth.grid.centres) < 0.15
+    assert search.grid.hole_radii == pytest.approx(truth.grid.hole_radii, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        {"yaw": 45, "tilt": 0},
+        {"yaw": 0, "tilt": 45},
+        {"yaw": -32, "tilt": 32, "roll": 20},
+        {"yaw": 32, "tilt": 32, "roll": 20},
+        {"roll": -20},
+        {"share": 0.15},
+    ],
+    ids=str,
+)
+def test_finds_a_board_at_the_limits_of_view(view):
+    truth = centred(1, **view)
+    assert error(find_grid(truth.image).grid, truth.grid.centres) < 0.15
+
+
+def test_a_typical_grid_is_within_a_twentieth_of_a_cell():
+    truths = [picture(seed) for seed in range(12)]
+    assert np.median([error(find_grid(t.image).grid, t.grid.centres) for t in truths]) < 0.05
+
+
+def test_fits_the_openings_of_deep_holes_and_not_the_gaps_seen_through_them():
+    errors = []
+    for seed in range(9):
+        scene = random_scene(seed, share=(0.6, 0.6), hardness=0.2)
+        scene = replace(
+            scene,
+            board_set=replace(scene.board_set, plate=0.15, slot=0.25),
+            camera=replace(scene.camera, yaw=25, tilt=0, shift=(0, 0)),
+        )
+        truth = render(scene, Board.empty())
+        errors.append(error(find_grid(truth.image).grid, truth.grid.centres))
+    assert np.mean(errors) < 0.08, errors
+
+
+def test_estimates_a_wide_lens_or_takes_it_as_given():
+    truth = centred(2, share=0.8, bend=-0.3)
+    assert find_grid(truth.image).grid.lens.bend == pytest.approx(-0.3, abs=0.06)
+    given = find_grid(truth.image, bend=-0.3).grid
+    assert given.lens.bend == -0.3
+    assert error(given, truth.grid.centres) < 0.08
+
+
+@pytest.mark.parametrize("width", [170, 4000])
+def test_finds_a_board_at_any_resolution(width):
+    truth, scale = picture(1), width / 640
+    image = cv2.resize(truth.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    assert error(find_grid(image).grid, (truth.grid.centres + 0.5) * scale - 0.5) < 0.15
+
+
+@pytest.mark.parametrize(
+    "size", [(4, 4), (5, 5), (6, 5), (8, 7), (7, 7), (9, 6), (12, 12)], ids=str
+)
+def test_names_another_size_and_finds_it_when_asked(size):
+    truth = picture(3, Rules(*size))
+    refusal = find_grid(truth.image)
+    assert (refusal.grid, refusal.size) == (None, size)
+    assert "--size {}x{}".format(*size) in refusal.problem
+    grid = find_grid(truth.image, *size).grid
+    assert grid.fit >= 0.9
+    assert error(grid, truth.grid.centres) < 0.15
+
+
+def test_suggests_rotating_a_board_on_its_side():
+    search = find_grid(cv2.rotate(picture(1).image, cv2.ROTATE_90_CLOCKWISE))
+    assert (search.grid, search.size) == (None, (6, 7))
+    assert "--rotate" in search.problem
+
+
+@pytest.mark.parametrize("side", ["left", "right", "top", "bottom"])
+def test_refuses_a_board_that_is_cut_off_but_not_one_that_is_clipped(side):
+    truth = centred(1, yaw=0, tilt=0, roll=0)
+
+    def cropped(spare):
+        (x0, y0), (x1, y1) = truth.grid.project([(-spare, -spare), (6 + spare, 5 + spare)])
+        crops = {
+            "left": np.s_[:, int(x0) :],
+            "right": np.s_[:, : int(x1)],
+            "top": np.s_[int(y0) :],
+            "bottom": np.s_[: int(y1)],
+        }
+        return np.ascontiguousarray(truth.image[crops[side]])
+
+    assert find_grid(cropped(0.25)).grid.fit >= 0.9
+    for spare in (-0.15, -0.5, -1.5):
+        search = find_grid(cropped(spare))
+        assert search.grid is None
+        assert "cut off" in search.problem
+
+
+@pytest.mark.parametrize("box", [(-2, -1, 0.5, 6), (5.5, -1, 8, 6), (-1, -2, 7, 0.5)], ids=str)
+def test_refuses_a_board_with_one_end_covered(box):
+    truth = picture(2)
+    search = find_grid(covered(truth.image, truth.grid, *box))
+    assert search.grid is None
+    assert "uncover" in search.problem
+
+
+def test_joins_the_parts_on_either_side_of_an_arm():
+    truth = picture(2)
+    grid = find_grid(covered(truth.image, truth.grid, 2.5, -2, 4.5, 6)).grid
+    assert error(grid, truth.grid.centres) < 0.15
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_hand_never_shifts_the_grid(seed):
+    truth = picture(seed, hands=(Hand((1 + seed, 3), bearing=180 + 36 * seed, scale=1.3),))
+    grid = find_grid(truth.image).grid
+    assert grid is None or grid.fit < 0.5 or error(grid, truth.grid.centres) < 0.2
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_prefers_the_board_to_a_clearer_picture_of_one(hidden):
+    truth = centred(2, share=0.55)
+    image = covered(truth.image, truth.grid, -1, -1, 0.5, 6) if hidden else truth.image
+    art = cv2.resize(centred(1, share=0.7, hardness=0).image, (320, 240))
+    grid = find_grid(np.hstack([image // 2, np.vstack([art, np.zeros_like(art)])])).grid
+    assert grid is None if hidden else error(grid, truth.grid.centres) < 0.15
+
+
+def pattern(kind):
+    image = np.full((480, 640, 3), 225, np.uint8)
+    for row, column in np.ndindex(6, 7):
+        x, y, ink = 140 + 60 * column, 90 + 60 * row, (40, 40, 40)
+        if kind == "tiles":
+            cv2.rectangle(image, (x - 24, y - 24), (x + 24, y + 24), ink, -1)
+        elif kind == "keys":
+            cv2.rectangle(image, (x - 18, y - 18), (x + 18, y + 18), ink, 13)
+            cv2.rectangle(image, (x - 18, y - 18), (x + 18, y + 18), ink, -1)
+            cv2.putText(image, chr(65 + row * 3 + column), (x - 8, y + 8), 0, 0.7, (255,) * 3, 2)
+        elif kind == "chessboard" and (row + column) % 2:
+            cv2.rectangle(image, (x - 30, y - 30), (x + 29, y + 29), ink, -1)
+        elif kind == "dots":
+            cv2.circle(image, (x, y), 8, ink, -1)
+        elif kind == "honeycomb":
+            cv2.circle(image, (x + 30 * (row % 2), y), 22, ink, -1)
+    return cv2.GaussianBlur(image, (0, 0), 1)
+
+
+@pytest.mark.parametrize("kind", ["tiles", "keys", "chessboard", "dots", "honeycomb"])
+def test_other_patterns_are_not_boards(kind):
+    assert find_grid(pattern(kind)).grid is None
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (30, 40000), (25, 25), (240, 320)], ids=str)
+@pytest.mark.parametrize("levels", [1, 256])
+def test_blank_and_noisy_pictures_of_any_shape_get_a_message(shape, levels):
+    search = find_grid(np.random.default_rng(0).integers(0, levels, (*shape, 3), np.uint8))
+    assert search.grid is None
+    assert "board" in search.problem
+
+
+def test_real_photos(shared):
+    wrong = []
+    for line in (shared / "photos/labels.jsonl").read_text().splitlines():
+        label = json.loads(line)
+        grid = find_grid(cv2.imread(str(shared / "photos" / label["file"]))).grid
+        if label["rows"] is None or grid is None:
+            right = label["rows"] is None and grid is None
+        else:  # the labelled corners are rough
+            misses = grid.locate(label["corners"]) - [(0, 0), (6, 0), (6, 5), (0, 5)]
+            right = grid.fit >= 0.9 and np.abs(misses).max() < 0.45
+        if not right:
+            wrong.append(label["file"])
+    assert not wrong
+
+
+def test_a_thick_dark_frame_close_up(shared):
+    for path in sorted((shared / "rig").glob("*.jpg"))[::4]:
+        grid = find_grid(cv2.imread(str(path))).grid
+        assert grid.fit >= 0.9, path.name
+        # The gaps seen through these holes have radii under 0.28.
+        assert grid.hole_radii == pytest.approx((0.32, 0.36), abs=0.03), path.name
