@@ -46,13 +46,13 @@ class Overlay:
             xs, ys = (width - small.width - gap, gap), (bottom - small.height - gap, top + gap)
             corners = [(x, y) for y in ys for x in xs]
             small.paste(image, *self._inset_place.choose(small, corners, grid))
+        bar.paste(image, 0, bar_top)  # before the marks, so that it cannot hide the next disc
         remarks = [notice] if notice else []
         if grid and view.reading and diagnose:
             diagnostic.draw(image, grid, view.reading, unit)
             remarks.append(diagnostic.summary(view.reading, grid))
         elif grid:
             self._mark(image, grid, view, unit, top)
-        bar.paste(image, 0, bar_top)
         for text in remarks:
             remark = label(text, round(13 * unit), width - round(12 * unit))
             remark.paste(image, (width - remark.width) / 2, top + 4 * unit)

@@ -18,7 +18,7 @@ _SHIFT = 4  # OpenCV takes fractions of a pixel as low bits
 
 def next_disc(image: Image, grid: Grid, cell: Cell, colour: Bgr) -> None:
     """The white rim sets the blue edge off from a blue frame."""
-    for scale, paint in ((1.24, WHITE), (1.15, BLUE), (0.86, colour)):
+    for scale, paint in ((1.24, WHITE), (1.15, BLUE), (0.8, colour)):
         fill(image, hole_outline(grid, cell, scale), paint)
 
 

@@ -1,0 +1,81 @@
+"""The demo's table, with any board on it, and the command line as a function."""
+
+import json
+from functools import cache
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from fourseer.assistant.overlay.palette import BLUE
+from fourseer.game.board import Board
+from fourseer.game.notation import parse_moves
+from fourseer.hardware.video import writing_video
+from fourseer.main import main
+from fourseer.vision.scenes.film import demo_film
+from fourseer.vision.scenes.render import Stage
+from fourseer.vision.scenes.sensor import record
+
+_exposures = count()
+
+
+@cache
+def stage():
+    return Stage(demo_film().shots[0].scene)
+
+
+@cache
+def _picture(board):
+    return stage().picture(board).image
+
+
+def board_of(game):
+    return game if isinstance(game, Board) else parse_moves(game).board
+
+
+def photo(game):
+    """A move string's or Board's picture, with fresh noise each time."""
+    return record(_picture(board_of(game)), stage().scene.sensor, next(_exposures))
+
+
+def write_game(path, moves):
+    """Each position of the game for 1.6 seconds."""
+    with writing_video(path, 5) as writer:
+        for length in range(len(moves) + 1):
+            for _ in range(8):
+                writer.write(photo(moves[:length]))
+    return path
+
+
+def ringed_holes(image, grid=None, tolerance=60):
+    """The (row, column) of each hole that has the advice's blue edge all round it."""
+    grid = grid or stage().grid
+    angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * grid.hole_radii
+
+    def is_ringed(row, column):
+        rings = np.array([0.85, 0.92, 1.0, 1.08, 1.15])[:, None, None] * ring
+        x, y = grid.project(rings + np.array([column, row])).round().astype(int).T
+        return (np.abs(image[y, x].astype(int) - BLUE).sum(axis=2).min(axis=1) < tolerance).all()
+
+    return [cell for cell in np.ndindex(grid.rows, grid.columns) if is_ringed(*cell)]
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    def events(self, name):
+        return [fields for fields in self.objects if fields["event"] == name]
+
+
+def run(capsys, *arguments):
+    with pytest.raises(SystemExit) as exit_:
+        main([str(argument) for argument in arguments])
+    return Run(exit_.value.code, *capsys.readouterr())

@@ -1,0 +1,168 @@
+import errno
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fourseer.assistant.captions import caption_of
+from fourseer.assistant.coach import Advised, Coach
+from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.assistant.screens import Request
+from fourseer.assistant.session import Session
+from fourseer.assistant.setup import Setup
+from fourseer.assistant.tape import Tape
+from fourseer.core.frame import Frame
+from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
+from fourseer.hardware.recording import Recorder
+from fourseer.hardware.sources import open_source
+from fourseer.mcts.advisor import Advisor
+from fourseer.mcts.background import BackgroundAdvisor
+from fourseer.mcts.settings import Settings
+from fourseer.vision.events import BoardFound, BoardLost, Settled, Warned
+from tests.assistant.table import photo
+
+QUICK = Settings("mcts", playouts=200, seed=1)
+DARK = object()
+
+
+class Shots(Source):
+    """Shows each move string for eight frames, at five a second. Other items pass as they are."""
+
+    name = "shots"
+
+    def __init__(self, *shots, live=False):
+        self.shots, self.is_live = shots, live
+
+    def watch(self):
+        index = 0
+        for shot in self.shots:
+            if not (isinstance(shot, str) or shot is DARK):
+                yield shot
+                continue
+            for _ in range(8):
+                image = np.zeros((480, 640, 3), np.uint8) if shot is DARK else photo(shot)
+                yield Frame(image, index, index / 5)
+                index += 1
+
+
+class Watcher:
+    """A screen whose user answers each view with `reply(view)`."""
+
+    def __init__(self, reply=lambda view: []):
+        self.views, self.notices, self.reply = [], [], reply
+
+    def show(self, view, paused):
+        self.views.append(view)
+
+    def notify(self, message):
+        self.notices.append(message)
+
+    def commands(self, seconds):
+        return self.reply(self.views[-1])
+
+
+@pytest.fixture(autouse=True)
+def no_pacing(monkeypatch):
+    monkeypatch.setattr("fourseer.assistant.loop.STILL_SECONDS", 0.0)
+
+
+@pytest.fixture(scope="module")
+def advisor():
+    with BackgroundAdvisor(QUICK) as advisor:
+        yield advisor
+
+
+def play(source, coach=None, patient=True, **outlets):
+    events = []
+    Loop(source, Session(Setup(), coach), Outlets(events.append, **outlets), patient).run()
+    return events
+
+
+def of_kind(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def test_advice_is_withdrawn_while_the_camera_is_down_and_the_game_is_kept(advisor):
+    down, screen = Fault("Camera 0 has frozen."), Watcher()
+    source = Shots("", "4", down, down, "44", live=True)
+    events = play(source, Coach(advisor), screens=[screen])
+    kinds = [Settled, Advised, Settled, Advised, Warned, BoardLost, BoardFound, Settled, Advised]
+    assert [type(event) for event in events] == kinds
+    assert events[-2].position.moves == (3, 3)
+    assert [view.advice for view in screen.views if view.fault] == [None, None]
+
+
+def test_no_advice_is_shown_while_the_board_is_out_of_sight(advisor):
+    views = []
+    play(Shots("4", DARK, "4"), Coach(advisor), each_frame=[views.append])
+    assert [bool(view.advice) for view in views[7:16]] == [True] + [False] * 8
+    assert caption_of(views[15]).headline == "Can't see the board"
+    assert views[-1].advice
+
+
+def test_only_the_chosen_side_is_advised(advisor):
+    events = play(Shots("", "4", "44", "443"), Coach(advisor, "Yellow"))
+    assert [event.advice.position.moves for event in of_kind(Advised, events)] == [(3,), (3, 3, 2)]
+
+
+def test_the_video_runs_and_says_so_while_the_engine_compiles(monkeypatch):
+    compiled, screen = threading.Event(), Watcher()
+    monkeypatch.setattr(Advisor, "prepare", lambda self, rules: compiled.wait())
+    with BackgroundAdvisor(QUICK) as advisor:
+        events = play(Shots("", "4", live=True), Coach(advisor), patient=False, screens=[screen])
+        advisor.think(None)
+        compiled.set()
+    assert [type(event) for event in events] == [Settled, Settled]
+    assert len({view.reading.frame for view in screen.views}) == 16
+    assert "Preparing the engine" in caption_of(screen.views[-1]).detail
+
+
+def test_a_move_is_saved_before_it_is_announced_and_a_restart_resumes(tmp_path):
+    def announce(event):
+        if event.board.count():
+            saved.append(next(SavedGames(tmp_path).newest_first())[1].board == event.board)
+
+    saved = []
+    outlets = Outlets(announce, saved_games=SavedGames(tmp_path))
+    Loop(Shots("", "4", "43", "435"), Session(Setup()), outlets, True).run()
+    assert saved == [True] * 3
+    events = play(Shots("435", "4352"), saved_games=SavedGames(tmp_path))
+    assert events[-1].position.moves == (3, 2, 4, 1)
+
+
+def test_a_full_disk_warns_once_for_each_loss_and_play_goes_on(tmp_path, monkeypatch):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    tape, screen = Tape(Recorder(tmp_path / "tape"), None), Watcher()
+    monkeypatch.setattr(Path, "write_bytes", full)
+    source = Shots("", "4", "44", live=True)
+    events = play(source, saved_games=SavedGames(tmp_path), tape=tape, screens=[screen])
+    assert of_kind(Settled, events)[-1].position.moves == (3, 3)
+    assert ["No space left" in event.message for event in of_kind(Warned, events)] == [True] * 2
+    assert len(screen.notices) == 2
+
+
+def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
+    source = Shots("", TurnFlip(), TurnFlip(), "4", CellCorrection(5, 3), "44", live=True)
+    live = play(source, tape=Tape(Recorder(tmp_path), None))
+    assert [event.first for event in of_kind(Settled, live)[:3]] == ["X", "O", "X"]
+    assert "...O..." in [event.board.rows[5] for event in of_kind(Settled, live)]
+    assert play(open_source(tmp_path)) == live
+
+
+def test_a_clip_holds_the_last_ten_seconds(tmp_path):
+    screen = Watcher(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
+    play(Shots(*["4"] * 8, live=True), tape=Tape(None, tmp_path), screens=[screen])
+    (clip,) = tmp_path.iterdir()
+    assert [frame.time for frame in open_source(clip)] == [index / 5 for index in range(10, 61)]
+    assert str(clip) in screen.notices[0]
+
+
+def test_pause_holds_a_frame_and_step_takes_one_more():
+    script = iter([[], [Request.PAUSE], [], [], [Request.STEP], [], [], [], [Request.QUIT]])
+    screen = Watcher(lambda view: next(script))
+    play(Shots("4"), screens=[screen])
+    assert [view.reading.frame for view in screen.views] == [0, 1, 1, 1, 1, 2, 2, 2, 2]

@@ -1,0 +1,185 @@
+"""The real command in its own process, on a real stream and in a real window."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from itertools import chain, cycle
+
+import pytest
+
+from fourseer.assistant.loop import Loop
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.hardware.sources import open_source
+from fourseer.vision.events import Settled
+from fourseer.vision.grid import find_grid
+from tests.assistant.table import board_of, photo, ringed_holes, run, stage
+from tests.hardware.desktop import running, virtual_desktop
+from tests.hardware.fakes import MjpegServer, eventually, fake_picamera2
+
+QUICK = ("--engine", "mcts", "--time", "0.1")
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    with virtual_desktop() as desktop:
+        yield desktop
+
+
+class Live:
+    def __init__(self, process):
+        self.process, self.lines, self._heard = process, [], 0
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def _listen(self):
+        for line in self.process.stdout:
+            self.lines.append(line)
+
+    def says(self, words):
+        """Wait for the next line that holds `words`."""
+
+        def find():
+            assert self._listener.is_alive()
+            places = range(self._heard, len(self.lines))
+            return next((place + 1 for place in places if words in self.lines[place]), None)
+
+        try:
+            self._heard = eventually(find, 120)  # the engine may have to compile
+        except AssertionError:
+            pytest.fail(f"{words!r} never came after:\n{''.join(self.lines)}")
+        return self.lines[self._heard - 1]
+
+    def ends(self):
+        status = self.process.wait(60)
+        self._listener.join()
+        assert "Traceback" not in "".join(self.lines)
+        return status
+
+
+@contextmanager
+def fourseer(*arguments, environment=None):
+    command = [sys.executable, "-m", "fourseer.main", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with running(command, env=environment, **pipes) as process:
+        yield Live(process)
+
+
+def advised_column(line):
+    return int(line.split("play column ")[1][0]) - 1
+
+
+def test_the_window_follows_a_stream_and_obeys_its_user(desktop, data_folder):
+    def shows(cells):
+        eventually(lambda: ringed_holes(desktop.screenshot()) == cells)
+
+    game = ""
+    with (
+        MjpegServer(lambda: photo(game), fps=10) as server,
+        fourseer("live", server.url, *QUICK, environment=desktop.environment) as live,
+    ):
+        shows([(5, advised_column(live.says("Red: play column")))])
+        desktop.press("f")
+        live.says("Yellow: play column")
+
+        game = "4"
+        advised = [board_of(game).landing(advised_column(live.says("Yellow: play column")))]
+        shows(advised)
+        desktop.press("d")
+        shows([])
+        desktop.press("d")
+        shows(advised)
+
+        server.online = False
+        live.says("stopped sending pictures")
+        shows([])
+        server.online = True
+        shows(advised)
+
+        desktop.click(*stage().grid.centres[5, 0])
+        live.says("Not a legal game")
+        desktop.press("s")
+        live.says("Saved the last ten seconds")
+        desktop.close_window()
+        assert live.ends() == 0
+        eventually(lambda: server.viewers == 0)
+    (clip,) = (data_folder / "clips").iterdir()
+    assert open_source(clip).length > 3
+
+
+def test_real_footage_in_the_window(desktop, shared):
+    states = json.loads((shared / "footage" / "out-of-turn.json").read_text())["states"]
+    starts = [state["frame"] for state in states]
+    with open_source(shared / "footage" / "out-of-turn.mp4") as video:
+        near = {f.index: f.image for f in video if any(-6 <= f.index - at < 16 for at in starts)}
+
+    def scene(start):
+        """The disc's fall, and then the board at rest for as long as we need."""
+        fall = [near[index] for index in range(max(start - 6, 0), start + 8)]
+        return chain(fall, cycle(near[index] for index in range(start + 8, start + 16)))
+
+    frames, grid = scene(0), find_grid(near[0]).grid
+    with (
+        MjpegServer(lambda: next(frames)) as server,
+        fourseer("live", server.url, *QUICK, environment=desktop.environment) as live,
+    ):
+        for length, start in enumerate(starts[:-1]):
+            frames, moves = scene(start), "43453"[:length]
+            live.says(f" {moves}  " if moves else "Red to move")
+            hole = board_of(moves).landing(advised_column(live.says("play column")))
+            eventually(lambda hole=hole: ringed_holes(desktop.screenshot(), grid) == [hole])
+        frames = scene(starts[-1])
+        live.says("Warning: Not a legal game: red has 1 disc too many")
+        eventually(lambda: not ringed_holes(desktop.screenshot(), grid))
+        desktop.press("q")
+        assert live.ends() == 0
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_cleanly_and_the_recording_replays(tmp_path, capsys, data_folder, stop):
+    game = ""
+    endless = ("--engine", "mcts", "--time", "1000")  # positions come while the engine thinks
+    with MjpegServer(lambda: photo(game), fps=10) as server:
+        url = server.url.replace("//", "//me:secret@")
+        with fourseer("live", url, "--json", *endless, "--record", tmp_path) as live:
+            live.says('"moves": ""')
+            game = "4"
+            live.says('"moves": "4"')
+            live.process.send_signal(stop)
+            assert live.ends() == 0
+    replayed = run(capsys, "replay", tmp_path, "--json", "--no-advice")
+    assert replayed.objects == [json.loads(line) for line in live.lines]
+    assert next(SavedGames().newest_first())[1].moves == (3,)
+    kept = [*tmp_path.glob("*.json*"), *data_folder.rglob("*.json")]
+    assert not any("secret" in path.read_text() for path in kept)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X can be absent")
+def test_with_no_display_the_advice_is_printed():
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    with (
+        MjpegServer(lambda: photo("112233"), fps=10) as server,
+        fourseer("live", server.url, *QUICK, environment=environment) as live,
+    ):
+        live.says("There is no display")
+        live.says("Red: play column 4. It wins now.")
+
+
+def test_the_pi_camera_keeps_red_red_and_is_released_on_ctrl_c(monkeypatch, capsys):
+    def publish_then_interrupt(loop, events):
+        publish(loop, events)
+        if any(isinstance(event, Settled) for event in events):
+            raise KeyboardInterrupt
+
+    modules, publish = fake_picamera2("imx219", scene=photo("445")), Loop._publish
+    for name, module in modules.items():
+        monkeypatch.setitem(sys.modules, name, module)
+    monkeypatch.setattr(Loop, "_publish", publish_then_interrupt)
+    done = run(capsys, "--json", "--no-advice")
+    (position,) = done.events("position")
+    assert (done.status, position["board"]) == (0, list(board_of("445").rows))
+    assert position["colours"] == {"X": "red", "O": "yellow"}
+    assert modules["picamera2"].opened[0].calls[-2:] == ["stop", "close"]
