@@ -74,7 +74,8 @@ class History:
             return replace(past, board=board, new_game=False)
         kept = tuple(earlier for earlier in past.line if not discs_missing(earlier, board))
         starters = legality.possible_starters(board)
-        if past.first_known:
+        # If no earlier board stands, the discs that told who started may have been misread.
+        if past.first_known and (kept or past.first in starters):
             starters = tuple(player for player in starters if player is past.first)
         if not starters:
             return replace(past, board=board, new_game=False)

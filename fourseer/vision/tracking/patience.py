@@ -15,13 +15,20 @@ class Wait(NamedTuple):
     steady: float
 
 
-FIRST_SIGHT = Wait(0.25, 0.25)
 _MOVE = Wait(0.12, 0.09)
 _ODD_MOVE = Wait(0.19, 0.12)
 _MOVES = Wait(0.25, 0.19)
 _LIFT = Wait(0.6, 0.5)
 _UPHEAVAL = Wait(1.2, 0.9)
 _CONTRADICTION = Wait(2.6, 0.9)  # outlasts glare
+
+
+def at_first_sight(after: History, covered: int, sure: bool) -> Wait:
+    if covered > 2:
+        return Wait(math.inf, math.inf)
+    if sure or not (covered or after.board.count()):
+        return _MOVES
+    return Wait(0.25, 0.9 if after.legal else 3.0)
 
 
 def wait_for(before: History, after: History, covered: int, bared: bool) -> Wait:

@@ -25,6 +25,11 @@ def one_hot(marks: Array) -> Array:
     return np.arange(3)[:, None, None] == marks
 
 
+def marked(scores: Array, marks: Array) -> Array:
+    """Each hole's score for its mark."""
+    return np.choose(marks, scores)
+
+
 def scores_from(disc_odds: Array, x_odds: Array) -> Array:
     """An empty hole scores 0 and the likelier colour scores the odds of a disc."""
     scores = np.zeros((3, *disc_odds.shape))

@@ -3,12 +3,10 @@
 from fourseer.game.board import STANDARD, Board, Cell, Player, Rules
 from fourseer.game.record import GameRecord
 from fourseer.vision.events import BoardFound, BoardLost, Event, GameOver, Settled, Warned
-from fourseer.vision.reading import Colours, Evidence, Reading, Status
-from fourseer.vision.tracking import letters, patience
-from fourseer.vision.tracking.appearance import Appearance
+from fourseer.vision.reading import Colours, Reading
+from fourseer.vision.tracking import letters
 from fourseer.vision.tracking.history import History, distance
-from fourseer.vision.tracking.scores import board_of, landing_holes, marks_of
-from fourseer.vision.tracking.watch import Watch
+from fourseer.vision.tracking.observer import Observer
 
 _LOST_AFTER = 1.0  # seconds without a board
 _DOUBT_AFTER = 0.25  # seconds, so that one bad frame does not make the advice blink
@@ -28,10 +26,8 @@ class Tracker:
         self._first = first
         self._history: History | None = None
         self._saved: GameRecord | None = None
-        self._watch = Watch(marks_of(Board.empty(rules)))
-        self._appearance = Appearance()
+        self._observer = Observer(Board.empty(rules))
         self._now = Event(0, None)
-        self._evidence: Evidence | None = None
         self._candidate: tuple[Board, History] | None = None
         self._missing_since: float | None = None
         self._unvouched_since: float | None = None
@@ -47,16 +43,15 @@ class Tracker:
         if reading.evidence is None:
             return self._miss(reading)
         events: list[Event] = [BoardFound(reading.frame, reading.time)] if self._lost else []
-        self._lost, self._missing_since, self._evidence = False, None, reading.evidence
-        settled, watch = self.settled, self._watch
+        self._lost, self._missing_since = False, None
+        settled, observer = self.settled, self._observer
         swapped = bool(settled and letters.swapped(settled.colours, reading.colours, settled.board))
-        watch.observe(self._appearance.scores(reading.evidence, swapped), reading.time)
-        covered = int((reading.evidence.hidden[landing_holes(watch.seen)] >= 0.5).sum())
-        if settled is None or watch.changed.any():
-            history = self._explain(board_of(watch.seen, self.rules.connect), reading.colours)
-            if self._is_proven(history, reading, covered):
-                events += self._accept(history, reading.colours, swapped)
-        self._weigh_doubt(not covered and bool((watch.seen == watch.settled).all()))
+        board = observer.see(reading, reading.evidence, swapped)
+        if board is None:
+            self._candidate = None
+        elif observer.proves(history := self._explain(board, reading.colours)):
+            events += self._accept(history, reading.colours)
+        self._weigh_doubt(observer.vouches)
         return events
 
     def flip_turn(self) -> list[Event]:
@@ -73,7 +68,7 @@ class Tracker:
 
         The correction holds until the hole visibly changes.
         """
-        if self._history is None or self.settled is None or self._evidence is None:
+        if self._history is None or self.settled is None:
             return []
         board, (row, column) = self.settled.board, cell
         if not (0 <= row < self.rules.rows and 0 <= column < self.rules.columns):
@@ -83,13 +78,14 @@ class Tracker:
         buried = row > 0 and board[row - 1, column] is not None
         after_o = Player.X if buried else None
         board = board.with_cell(hole, {None: Player.X, Player.X: Player.O, Player.O: after_o}[disc])
-        self._appearance.pin(hole, marks_of(board)[hole], self._evidence)
         stated = letters.player_called(self._first, self.settled.colours)
-        return self._announce(self._history.then(board, stated), self.settled.colours)
+        events = self._announce(self._history.then(board, stated), self.settled.colours)
+        self._observer.pin(hole)
+        return events
 
     def _miss(self, reading: Reading) -> list[Event]:
         self.in_doubt = True
-        self._watch.interrupt()
+        self._observer.lose_sight()
         if reading.time is not None:
             if self._missing_since is None or reading.time < self._missing_since:
                 self._missing_since = reading.time
@@ -107,7 +103,7 @@ class Tracker:
             stated = letters.player_called(self._first, colours)
             past = self._history or self._resumed(board, colours)
             history = (
-                past.then(board, stated, self._watch.arrivals())
+                past.then(board, stated, self._observer.arrivals())
                 if past
                 else History.begin(board, stated)
             )
@@ -124,34 +120,22 @@ class Tracker:
         missed = distance(past.facing(board).board, board)
         return past if missed <= min(_MISSED_WHILE_OFF, past.board.count() - 1) else None
 
-    def _is_proven(self, history: History, reading: Reading, covered: int) -> bool:
-        watch = self._watch
-        if reading.time is None:
-            return reading.status is Status.OK or (not covered and watch.clarity() > 1)
-        if self._history is None:
-            wait = patience.FIRST_SIGHT
-            if covered:
-                return False
-        else:
-            wait = patience.wait_for(self._history, history, covered, True)
-        ripe = watch.credit() >= wait.credit and watch.steady_for >= wait.steady
-        return ripe and not watch.wavering()
-
-    def _accept(self, history: History, colours: Colours, swapped: bool) -> list[Event]:
-        if swapped and self.settled:
+    def _accept(self, history: History, colours: Colours) -> list[Event]:
+        if self._observer.swapped and self.settled:
             before = self.settled.board
             if history.new_game or not all(before.count(player) for player in Player):
                 # The letters were a guess until now, or the game that they belonged to is over.
-                history = history.relettered()
-            else:
-                colours = Colours(colours.o, colours.x)
+                return self._announce(history.relettered(), colours, relettered=True)
+            colours = Colours(colours.o, colours.x)
         return self._announce(history, colours)
 
-    def _announce(self, history: History, colours: Colours) -> list[Event]:
+    def _announce(
+        self, history: History, colours: Colours, relettered: bool = False
+    ) -> list[Event]:
         before, position = self.settled, history.position()
         problems = history.problems(colours.names)
         self._history, self._candidate = history, None
-        self._watch.settle(marks_of(history.board))
+        self._observer.settle(history, relettered)
         self.in_doubt, self._unvouched_since = False, None
         balanced = history.board.count(Player.X) == history.board.count(Player.O)
         self.settled = Settled(
@@ -180,7 +164,7 @@ class Tracker:
 
     def _weigh_doubt(self, vouched: bool) -> None:
         time = self._now.time
-        if vouched and self.settled:
+        if vouched:
             self.in_doubt, self._unvouched_since = False, None
         elif time is None:
             self.in_doubt = True

@@ -5,7 +5,7 @@ import numpy as np
 from fourseer.game.board import Cell
 from fourseer.game.order import Arrivals
 from fourseer.vision.geometry import Array
-from fourseer.vision.tracking.scores import EMPTY, decode, one_hot
+from fourseer.vision.tracking.scores import EMPTY, marked, one_hot
 
 CLEAR = 3.0  # log odds from which evidence counts in full
 _LOYALTY = 0.5  # log odds in favour of the settled mark, which decide a hole that cannot be seen
@@ -21,36 +21,35 @@ class Watch:
         self._first_seen = np.zeros(settled.shape)
         self._time: float | None = None
         self.seen = settled
-        self.steady_for = 0.0
+        self.step = self.steady_for = 0.0
         self.settle(settled)
 
     def settle(self, marks: Array) -> None:
         self.settled = self._pending = marks
-        self._is_settled = one_hot(marks)
-        self._loyalty = _LOYALTY * self._is_settled
+        self.loyalty = _LOYALTY * one_hot(marks)
         self._credit = np.zeros(marks.shape)
-        self._busy = False
+        self.busy = False
 
     def interrupt(self) -> None:
         """Forget what was pending: the board went out of sight."""
         self.settle(self.settled)
         self.steady_for, self._time = 0.0, None
 
-    def observe(self, scores: Array, time: float | None) -> None:
+    def observe(self, seen: Array, scores: Array, time: float | None) -> None:
         step = 0.0 if time is None or self._time is None else time - self._time
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
-        seen = decode(scores + self._loyalty)
+        self.step = step
         self.steady_for = self.steady_for + step if (seen == self.seen).all() else 0.0
         self.seen, self.changed = seen, seen != self.settled
-        self._gains = scores - (scores * self._is_settled).sum(axis=0)
+        self._gains = scores - marked(scores, self.settled)
         if time is not None:
             self._last_empty[scores[EMPTY] - scores[1:].max(axis=0) >= CLEAR] = time
-        if self._busy or self.changed.any():
+        if self.busy or self.changed.any():
             self._keep_accounts(step, time or 0.0)
 
     def clarity(self) -> float:
         """The log odds of the faintest of the changes in this frame."""
-        return float(self._gain(self.seen)[self.changed].min(initial=np.inf))
+        return float(marked(self._gains, self.seen)[self.changed].min(initial=np.inf))
 
     def credit(self) -> float:
         """That of the least proven of the changes in this frame."""
@@ -67,13 +66,10 @@ class Watch:
             for row, column in new
         }
 
-    def _gain(self, marks: Array) -> Array:
-        return (self._gains * one_hot(marks)).sum(axis=0)
-
     def _keep_accounts(self, step: float, time: float) -> None:
         fresh = self.changed & (self.seen != self._pending)
         pending = np.where(self.changed, self.seen, self._pending)
-        weight = np.clip(self._gain(pending) / CLEAR, -1, 1)
+        weight = np.clip(marked(self._gains, pending) / CLEAR, -1, 1)
         weight = np.where(
             self.changed, np.maximum(weight, _FAINTEST), np.minimum(weight, -_FAINTEST)
         )
@@ -82,4 +78,4 @@ class Watch:
         self._pending = np.where(refuted, self.settled, pending)
         self._credit = np.where(fresh | refuted, 0.0, credit)
         self._first_seen[fresh] = time
-        self._busy = not refuted.all()
+        self.busy = not refuted.all()

@@ -1,0 +1,58 @@
+"""How well a staged game was followed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fourseer.game.board import Board, Player
+from fourseer.game.position import Position
+from fourseer.vision.events import Settled
+from fourseer.vision.scenes.film_games import StagedGame
+
+_OTHER_LETTER = str.maketrans("XO", "OX")
+_EARLY = 0.1  # seconds: a disc fills its hole just before it comes to rest
+
+
+@dataclass(frozen=True)
+class Marks:
+    """`exact`: each game ended with its true moves, or with none if it was joined late."""
+
+    exact: bool
+    ends_right: bool
+    false: tuple[Settled, ...]  # never there, out of order or repeated
+    lags: tuple[float, ...]
+
+
+def mark(game: StagedGame, reported: Sequence[Settled]) -> Marks:
+    """Either colour may be called X, since a rendered set's darker colour can be a close call."""
+    rests = game.script.rests
+    matched: dict[int, Settled] = {}
+    false = []
+    for settled in reported:
+        upcoming = range(max(matched, default=-1) + 1, len(rests))
+        past = (index for index in upcoming if rests[index][0] <= (settled.time or 0) + _EARLY)
+        index = next((index for index in past if _alike(rests[index][1], settled.board)), None)
+        if index is None:
+            false.append(settled)
+        else:
+            matched[index] = settled
+    emptied = [index for index in range(1, len(rests)) if not rests[index][1].count()]
+    lasts = [matched.get(index - 1) for index in emptied] + [reported[-1] if reported else None]
+    exact = all(
+        last is not None and _tells(last, ending, joined=number == 0 and rests[0][1].count() > 0)
+        for number, (last, ending) in enumerate(zip(lasts, game.endings, strict=True))
+    )
+    lags = tuple((one.time or 0) - rests[index][0] for index, one in matched.items() if index)
+    ends_right = bool(reported) and _alike(rests[-1][1], reported[-1].board)
+    return Marks(exact, ends_right, tuple(false), lags)
+
+
+def _alike(true: Board, seen: Board) -> bool:
+    return str(seen) in (str(true), str(true).translate(_OTHER_LETTER))
+
+
+def _tells(settled: Settled, ending: Position, joined: bool) -> bool:
+    if settled.position is None or not _alike(ending.board, settled.board):
+        return False
+    first: Player = ending.first if settled.board == ending.board else ending.first.opponent
+    allowed = (ending.moves, None) if joined else (ending.moves,)
+    return settled.first is first and settled.position.moves in allowed

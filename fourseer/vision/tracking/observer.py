@@ -1,0 +1,109 @@
+"""What the frames show beside the settled board, and whether that is proved yet."""
+
+import numpy as np
+
+from fourseer.game.board import Board, Cell, Player
+from fourseer.game.order import Arrivals
+from fourseer.vision.reading import Evidence, Reading, Status
+from fourseer.vision.tracking import patience, ties
+from fourseer.vision.tracking.appearance import Appearance
+from fourseer.vision.tracking.history import History
+from fourseer.vision.tracking.scores import EMPTY, O, X, board_of, landing_holes, marks_of
+from fourseer.vision.tracking.watch import Watch
+
+_GLANCE_EVERY = 0.2  # seconds between full looks at a scene in which nothing stirs
+_STALE = 8.0  # seconds after which what hides a hole is taken to be there for good
+_FEW_HIDDEN = 2
+
+
+class Observer:
+    """`vouches` is True while the latest frame shows the settled board and hides no move."""
+
+    def __init__(self, empty: Board) -> None:
+        self.vouches = self.swapped = False
+        self._connect = empty.connect
+        self._watch = Watch(marks_of(empty))
+        self._appearance = Appearance(self._watch.settled)
+        self._history: History | None = None
+        self._mover: int | None = None
+        self._reading: Reading | None = None
+        self._hidden_for = np.zeros(self._watch.settled.shape)
+        self._covered = 0
+        self._calm = False
+
+    def see(self, reading: Reading, evidence: Evidence, seems_swapped: bool) -> Board | None:
+        """The board in this frame if it is not the settled one."""
+        if self._is_uneventful(reading, evidence):
+            return None
+        watch, history = self._watch, self._history
+        # Stills need not show one set, so what earlier ones taught only helps with an unsure one.
+        recall = reading.time is not None or reading.status is not Status.OK
+        sight = self._appearance.judge(evidence, seems_swapped, recall)
+        scores = sight.scores + watch.loyalty
+        seen = ties.likeliest(scores, watch.settled if history else None, self._mover)
+        watch.observe(seen, sight.scores, reading.time)
+        self._appearance.learn(evidence, sight, seen, None if reading.time is None else watch.step)
+
+        self._hidden_for = (self._hidden_for + watch.step) * ~sight.visible
+        hidden_for = self._hidden_for[~sight.visible & landing_holes(seen)]
+        lasting = len(hidden_for) > 0 and hidden_for.min() > _STALE
+        self._covered = int(len(hidden_for) > _FEW_HIDDEN) if lasting else len(hidden_for)
+        self._reading, self._sight, self.swapped = reading, sight, sight.swapped
+        as_settled = history is not None and not watch.changed.any()
+        self.vouches = as_settled and not self._covered
+        self._calm = as_settled and not watch.busy
+        return None if as_settled else board_of(seen, self._connect)
+
+    def proves(self, after: History) -> bool:
+        """Whether the board that `see` gave, which would lead to `after`, can be announced."""
+        watch, reading = self._watch, self._reading
+        assert reading
+        if reading.time is None:
+            sure = reading.status is Status.OK
+            return sure or (not self._covered and watch.clarity() > 1)
+        if self._history is None:
+            wait = patience.at_first_sight(after, self._covered, reading.status is Status.OK)
+        else:
+            bared = self._sight.looks_empty[watch.changed & (watch.seen == EMPTY)].all()
+            wait = patience.wait_for(self._history, after, self._covered, bool(bared))
+        ripe = watch.credit() >= wait.credit and watch.steady_for >= wait.steady
+        return ripe and not watch.wavering()
+
+    def arrivals(self) -> Arrivals:
+        return self._watch.arrivals()
+
+    def settle(self, history: History, relettered: bool = False) -> None:
+        if relettered:
+            self._appearance.reletter()
+            self.swapped = False
+        marks = marks_of(history.board)
+        self._watch.settle(marks)
+        self._appearance.settle(marks)
+        position = history.position() if history.first_known else None
+        self._mover = {Player.X: X, Player.O: O, None: None}[position and position.to_move]
+        self._history, self._calm = history, False
+        self.vouches = not self._covered
+        reading = self._reading
+        if reading and reading.evidence and reading.time is None:
+            # A still is seen only once, so its new discs are learned now or never.
+            sight = self._appearance.judge(reading.evidence, self.swapped, recall=True)
+            self._appearance.learn(reading.evidence, sight, marks, None)
+
+    def pin(self, cell: Cell) -> None:
+        """Hold `cell` as it is settled now, until the hole visibly changes."""
+        if self._reading and self._reading.evidence:
+            self._appearance.pin(cell, self._reading.evidence)
+
+    def lose_sight(self) -> None:
+        self._watch.interrupt()
+        self.vouches = self._calm = False
+
+    def _is_uneventful(self, reading: Reading, evidence: Evidence) -> bool:
+        last = self._reading
+        if not (self._calm and last and last.time is not None and reading.time is not None):
+            return False
+        return (
+            0 <= reading.time - last.time < _GLANCE_EVERY
+            and reading.board == last.board
+            and self._appearance.is_at_rest(evidence)
+        )

@@ -1,0 +1,244 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fourseer.game.board import Board, Cell, Rules
+from fourseer.game.position import Position
+from fourseer.vision.events import BoardFound, BoardLost, GameOver, Settled, Warned
+from fourseer.vision.reading import Colours, DiscColour
+from fourseer.vision.tracking import Tracker
+from fourseer.vision.tracking.history import relettered
+from tests.vision.tracking.table import TINTS, O, Table, X, board, moves_of
+
+HAND = [np.s_[:, 1:6]]
+every_rate = pytest.mark.parametrize("fps", [3, 10, 30])
+
+
+def prefixes(moves):
+    return [moves[:count] for count in range(len(moves) + 1)]
+
+
+@pytest.mark.parametrize("fps", [None, 1, 3, 30])
+def test_each_position_is_reported_once_at_any_rate(fps):
+    table = Table(fps)
+    for moves in prefixes("4453"):
+        table.show(moves, 2).show(moves, 1)
+    assert table.moves == prefixes("4453")
+    assert not table.tracker.in_doubt
+
+
+def test_a_move_is_reported_within_a_fifth_of_a_second():
+    table = Table(30).play("4")
+    assert 1.0 < table.events[-1].time <= 1.2
+
+
+@every_rate
+def test_two_moves_behind_a_hand(fps):
+    table = Table(fps).play("44").show("445", 2, hidden=HAND)
+    assert table.tracker.in_doubt
+    table.show("4457", 6, hidden=HAND).show("4457")
+    assert table.moves == ["", "4", "44", "4457"]
+
+
+def test_three_unseen_moves_have_no_known_order_until_taken_back():
+    table = Table().play("4").show("4135", 2, hidden=[np.s_[:]]).show("4135").show("41357")
+    assert table.moves == ["", "4", None, None]
+    assert table.show("41", 3).moves[-1] == "41"
+
+
+def test_glimpses_order_moves_too_quick_to_settle():
+    table = Table(10).show("").show("4", 0.1).show("41", 0.1).show("413", 0.1).show("4135")
+    assert table.moves == ["", "4135"]
+
+
+def test_glimpses_tell_who_started():
+    table = Table(3).show("").show(board("4", O), 0.3).show(board("41", O))
+    assert (table.moves[-1], table.tracker.settled.first) == ("41", O)
+
+
+@every_rate
+def test_a_falling_disc_is_not_a_position(fps):
+    table = Table(fps).play("4")
+    for row in range(4):
+        table.show(board("4").with_cell((row, 3), O), 0.01)
+    assert table.show("44").moves == ["", "4", "44"]
+
+
+@every_rate
+def test_take_back(fps):
+    table = Table(fps).play("4453").show("445", 1.5).show("4456")
+    assert table.moves[-3:] == ["4453", "445", "4456"]
+
+
+def test_a_disc_moved_out_of_sight():
+    assert Table().play("4453").show("4456", 4).moves[-2:] == ["4453", "4456"]
+
+
+def test_a_new_game_that_the_other_colour_starts():
+    table = Table().play("4453").show("", 2).play("33", 1, first=O)
+    last = table.of(Settled)[-3:]
+    assert table.moves[-3:] == ["", "3", "33"]
+    assert [(one.first, one.turn_assumed) for one in last] == [(X, True), (O, False), (O, False)]
+    assert not table.of(Warned)
+
+
+def test_a_new_game_whose_start_was_missed():
+    table = Table().play("445362").hide(3).show(board("11", O), 3)
+    assert (table.moves[-1], table.tracker.settled.first) == ("11", O)
+    assert table.tracker.settled.new_game
+
+
+def test_joining_assumes_the_turn_until_a_move_shows_it():
+    table = Table().show("1234")
+    assert table.tracker.settled.turn_assumed
+    assert table.tracker.settled.position.to_move is X
+    table.show(board("1234").drop(6, O))
+    assert table.moves == [None, None]
+    assert (table.tracker.settled.first, table.tracker.settled.turn_assumed) == (O, False)
+
+
+@pytest.mark.parametrize("first", ["yellow", "Yellow", "O", "o"])
+def test_first_breaks_the_tie_but_yields_to_the_board(first):
+    settled = Table(first=first).show("1234").tracker.settled
+    assert (settled.position.to_move, settled.turn_assumed) == (O, False)
+    assert Table(first=first).play("44").moves == ["", "4", "44"]
+
+
+def test_flip_turn():
+    table = Table().show("1234")
+    (flipped,) = table.tracker.flip_turn()
+    assert (flipped.position.to_move, flipped.turn_assumed) == (O, False)
+    (refusal,) = Table().play("4").tracker.flip_turn()
+    assert isinstance(refusal, Warned)
+    assert Tracker().flip_turn() == []
+
+
+def test_flipping_twice_gives_the_moves_back():
+    tracker = Table().play("1234").tracker
+    assert [moves_of(tracker.flip_turn()[0]) for _ in range(2)] == [None, "1234"]
+
+
+@every_rate
+@pytest.mark.parametrize("cell", [(5, 3), (5, 2)], ids=["buried", "top"])
+def test_glare_does_not_remove_a_disc(fps, cell):
+    table = Table(fps).play("4453")
+    table.show("4453", 2, tints={cell: TINTS["glare"]}, odds={cell: -7}).show("4453")
+    assert table.moves == prefixes("4453")
+
+
+def test_glare_that_stays_on_one_hole_does_not_stop_the_game():
+    table = Table().play("44")
+    for moves in ("44", "445", "4453"):
+        table.show(moves, 3, hidden=[(5, 0)])
+    assert table.moves == prefixes("4453")
+    assert not table.tracker.in_doubt
+
+
+@every_rate
+def test_a_board_turned_round_mirrors_the_moves(fps):
+    table = Table(fps).play("4452").hide(2).show("4436", 1.5).show("44361")
+    assert table.moves[-3:] == ["4452", "4436", "44361"]
+    assert not table.tracker.settled.new_game
+
+
+def test_a_grid_that_slips_for_a_moment_is_not_believed():
+    table = Table().play("4453").show("3342", 2).show("4453")
+    assert table.moves == prefixes("4453")
+
+
+@pytest.mark.parametrize("moves", ["44", "445"])
+def test_a_second_move_by_one_colour_is_reported_and_can_be_put_right(moves):
+    offender = X if len(moves) % 2 else O
+    table = Table().play(moves).show(board(moves).drop(0, offender))
+    assert table.moves[-1] == "illegal"
+    assert "1 disc too many" in table.of(Warned)[0].message
+    table.show(moves, 1.5).show(moves + "7")
+    assert table.moves[-2:] == [moves, moves + "7"]
+
+
+def test_play_that_carries_on_after_a_missed_turn_is_advised_again():
+    table, shown = Table().play("44"), board("44")
+    for column, player in [(0, O), (1, X), (2, O), (5, X)]:
+        table.show(shown := shown.drop(column, player))
+    assert len(table.of(Warned)) == 1
+    assert table.tracker.settled.position.to_move is O
+
+
+def test_positions_keep_coming_after_the_game_is_over():
+    table = Table().play("1212121").show(board("1212121").drop(6, O))
+    (over,) = table.of(GameOver)
+    assert (over.winner, set(over.line)) == (X, {Cell(row, 0) for row in range(2, 6)})
+    assert table.moves[-2:] == ["1212121", "illegal"]
+
+
+def test_a_board_is_lost_once_and_not_for_a_blink():
+    table = Table().play("4").hide(0.4).show("4").hide(5)
+    assert table.tracker.in_doubt
+    table.show("4")
+    assert [type(event) for event in table.events[2:]] == [BoardLost, BoardFound]
+    assert table.of(BoardLost)[0].reason == "too dark"
+
+
+def test_a_correction_holds_until_the_hole_changes():
+    table = Table().play("44").show("44", 3, tints={(5, 0): (90, 90, 90)})
+    (corrected,) = table.tracker.correct(Cell(5, 0))
+    assert moves_of(corrected) == "441"
+    table.show("44", 10, tints={(5, 0): (90, 90, 90)}).show("44", 2, hidden=[np.s_[:]])
+    table.show("44", 5, tints={(5, 0): (90, 90, 90)})
+    assert table.tracker.settled is corrected
+    assert table.show("44", 4).moves[-1] == "44"
+
+
+def test_clicks_cycle_through_what_gravity_allows():
+    tracker = Table().play("44").tracker
+    assert [tracker.correct(Cell(5, 3))[0].board[5, 3] for _ in range(2)] == [O, X]
+    assert [tracker.correct(Cell(4, 3))[0].board[4, 3] for _ in range(3)] == [None, X, O]
+    assert moves_of(tracker.settled) == "44"
+    assert tracker.correct(Cell(0, 0))[0].board == board("441")
+    assert tracker.correct(Cell(6, 0)) == []
+
+
+BLUE, GREEN = DiscColour("blue", (200, 60, 20)), DiscColour("green", (60, 190, 40))
+RED = DiscColour("red", TINTS["X"])
+
+
+def test_the_letters_may_swap_when_the_second_colour_appears():
+    table = Table().show("").show("4", colours=Colours(BLUE, GREEN))
+    table.show(board("45", O), colours=Colours(RED, BLUE))
+    assert table.moves == ["", "4", "45"]
+    assert table.tracker.settled.colours.of(table.tracker.settled.first) == BLUE
+
+
+def test_the_letters_hold_once_both_colours_are_down():
+    table = Table()
+    for moves in prefixes("44"):
+        table.show(moves, colours=Colours(BLUE, GREEN))
+    for moves in ("44", "445"):
+        table.show(relettered(board(moves)), 4, colours=Colours(GREEN, BLUE))
+    assert table.moves == prefixes("445")
+    assert table.tracker.settled.colours == Colours(BLUE, GREEN)
+
+
+def test_another_size_of_board():
+    rules = Rules(5, 4, 3)
+    table, position = Table(tracker=Tracker(rules)), Position.start(rules)
+    for column in (0, 0, 1, 1, 2):
+        table.show((position := position.play(column)).board)
+    assert table.moves[-1] == "11223"
+    assert table.of(GameOver)[0].winner is X
+
+
+stacks = st.lists(st.text("XO", max_size=6), min_size=7, max_size=7)
+
+
+@settings(max_examples=25)
+@given(st.lists(stacks, min_size=1, max_size=4))
+def test_whatever_happened_before_a_clear_board_is_believed(boards):
+    table = Table(3)
+    for columns in boards:
+        rows = zip(*(stack.rjust(6, ".") for stack in columns), strict=True)
+        shown = Board(tuple(map("".join, rows)))
+        settled = table.show(shown, 6).tracker.settled
+        assert settled.board == shown
+        assert bool(settled.problems) == (settled.position is None)
