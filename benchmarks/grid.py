@@ -43,7 +43,7 @@ def rendered(seeds, with_hand):
     errors, fits = [], []
     for seed in seeds:
         rng = np.random.default_rng(seed)
-        scene = random_scene(seed, share=(0.15, 0.9), hardness=rng.choice([0.6, 1.0]))
+        scene = random_scene(seed, share=(0.15, 0.9), hardness=1.0 if seed % 2 else 0.6)
         hand = Hand(tuple(rng.uniform(0, (6, 5))), rng.uniform(180, 360), rng.uniform(0.8, 1.5))
         truth = render(scene, random_board(rng), hands=[hand] if with_hand else [])
         if grid := find_grid(truth.image).grid:
@@ -134,7 +134,9 @@ def report(title, results):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
+    parser.add_argument(
+        "--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared"
+    )
     parser.add_argument("--scenes", type=int, default=300)
     parser.add_argument("--seed", type=int, default=5000)
     options = parser.parse_args()

@@ -17,7 +17,6 @@ from fourseer.vision.geometry import Array
 HOLE = 0.18  # the score from which a ring is hardly ever chance
 
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
-_SUM = np.ones((1, 3), np.float32)
 _FAINTEST = 0.04**2  # of a Sobel filter on logarithms: about one level in a hundred
 _RADII = np.arange(22, 49, 2) / 100
 
@@ -94,14 +93,24 @@ def best_radii(typical: Array) -> tuple[float, float]:
 
 def _directions(flat: Image) -> Array:
     """Cosine and sine of twice each edge's direction, scaled against the edges close by."""
-    logs = cv2.LUT(flat, _LOG)
-    gx, gy = cv2.Sobel(logs, -1, 1, 0), cv2.Sobel(logs, -1, 0, 1)
-    xx, yy, xy = (cv2.transform(a * b, _SUM) for a, b in ((gx, gx), (gy, gy), (gx, gy)))
-    energy = xx + yy
+    # One channel at a time and in place: large temporaries would cost more than the arithmetic.
+    result = np.zeros((2, *flat.shape[:2]), np.float32)
+    xx, xy, yy = result[0], result[1], np.zeros_like(result[0])
+    for channel in cv2.split(flat):
+        logs = cv2.LUT(channel, _LOG)
+        gx, gy = cv2.Sobel(logs, -1, 1, 0), cv2.Sobel(logs, -1, 0, 1)
+        cv2.accumulateSquare(gx, xx)
+        cv2.accumulateSquare(gy, yy)
+        cv2.accumulateProduct(gx, gy, xy)
+    energy = np.add(xx, yy, out=gx)
     sample = energy[::5, ::5].ravel()
     noise = np.partition(sample, len(sample) // 5)[len(sample) // 5]
-    scale = 1 / (cv2.blur(energy, (3, 3)) + np.float32(2 * noise + _FAINTEST))
-    return np.stack([(xx - yy) * scale, 2 * xy * scale])
+    nearby = cv2.blur(energy, (3, 3), dst=gy)
+    nearby += 2 * noise + _FAINTEST
+    xx -= yy
+    xy *= 2
+    result /= nearby
+    return result
 
 
 def _vertex(before: Array, peak: Array, after: Array) -> Array:
