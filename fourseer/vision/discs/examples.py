@@ -11,8 +11,9 @@ from fourseer.vision.geometry import Array, Grid, transform
 from fourseer.vision.scenes import paints
 from fourseer.vision.scenes.fills import random_board
 from fourseer.vision.scenes.obstacles import Glare, Hand
-from fourseer.vision.scenes.render import Rendered, render
+from fourseer.vision.scenes.render import Rendered, Stage
 from fourseer.vision.scenes.scene import Scene, random_scene
+from fourseer.vision.scenes.sensor import record
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,18 +23,26 @@ class Example:
     contents: Array  # rows by columns: 0 empty, 1 X, 2 O
 
 
-def make_example(seed: int) -> Example:
+def make_examples(seed: int) -> list[Example]:
+    """Two fills of one scene: setting the stage costs more than the discs."""
     rng = np.random.default_rng([seed, 5])
     size = (320, 270) if rng.random() < 0.2 else (210, 180)
     hardness = float(rng.choice([0.5, 0.8, 1.0]))
     scene = random_scene(seed, STANDARD, size, share=(0.42, 0.95), hardness=hardness)
+    stage = Stage(scene)
+    return [_example(rng, stage), _example(rng, stage)]
+
+
+def _example(rng: Generator, stage: Stage) -> Example:
     board = random_board(rng)
     if rng.random() < 0.04:
         board = _with_falling_disc(rng, board)
     hands = [_random_hand(rng, STANDARD)] if rng.random() < 0.09 else []
     glares = [_random_glare(rng, STANDARD)] if rng.random() < 0.1 else []
     contents = np.array([[".XO".index(mark) for mark in row] for row in board.rows], np.uint8)
-    return Example(scene, render(scene, board, hands=hands, glares=glares), contents)
+    clean = stage.picture(board, hands=hands, glares=glares)
+    image = record(clean.image, stage.scene.sensor, int(rng.integers(2**31)))
+    return Example(stage.scene, replace(clean, image=image), contents)
 
 
 def misjudged_grid(rng: Generator, scene: Scene) -> Grid:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from fourseer.vision.geometry import Array
 
 SUBPIXEL_BITS = 3
+_CIRCLE = np.array([(np.cos(a), np.sin(a)) for a in np.arange(24) * np.pi / 12])
 
 
 def over(below: Array, above: Array, cover: Array) -> Array:
@@ -23,6 +24,12 @@ def painted(paint: ArrayLike, gain: Array) -> Array:
     return cv2.merge([gain * float(level) for level in np.asarray(paint)])
 
 
+def tinted(rng: Generator, gain: Array, strength: float) -> Array:
+    """`gain` in three channels, its colour drifting across the picture as under mixed lamps."""
+    coarse = np.exp(rng.standard_normal((3, 3, 3), np.float32) * np.float32(strength))
+    return shaded(cv2.resize(coarse, gain.shape[::-1]), gain)
+
+
 def clouds(rng: Generator, size: tuple[int, int], across: float, down: float) -> Array:
     """Smooth noise of about unit strength, with so many bumps across and down."""
     coarse = rng.standard_normal((int(down) + 2, int(across) + 2), np.float32)
@@ -35,8 +42,7 @@ def blurred(picture: Array, sigma: float) -> Array:
 
 def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:
     """The outline of an ellipse turned by `turn` radians."""
-    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    return turned(np.column_stack([np.cos(angles), np.sin(angles)]) * radii, turn) + centre
+    return turned(_CIRCLE * radii, turn) + centre
 
 
 def turned(points: ArrayLike, turn: float) -> Array:
@@ -46,6 +52,6 @@ def turned(points: ArrayLike, turn: float) -> Array:
 
 def fill(canvas: Array, outline: ArrayLike, paint: ArrayLike) -> None:
     """Paint a polygon with smooth edges on a picture of bytes."""
-    points = np.rint(np.clip(outline, -2e4, 2e4) * 2**SUBPIXEL_BITS).astype(np.int32)
-    levels = [255 * float(level) for level in np.atleast_1d(paint)]
+    points = (np.asarray(outline).clip(-2e4, 2e4) * 2**SUBPIXEL_BITS).astype(np.int32)
+    levels = np.multiply(paint, 255.0).tolist()
     cv2.fillPoly(canvas, [points], levels, cv2.LINE_AA, SUBPIXEL_BITS)

@@ -9,12 +9,13 @@ import numpy as np
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Player
 from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.scenes.layers import blurred, clouds, over, painted, shaded
+from fourseer.vision.scenes.layers import blurred, clouds, over, painted, shaded, tinted
 from fourseer.vision.scenes.obstacles import Glare, Hand, paint_glare, paint_hand
-from fourseer.vision.scenes.room import add_tray, paint_room
+from fourseer.vision.scenes.room import paint_room
 from fourseer.vision.scenes.scene import Scene
 from fourseer.vision.scenes.sensor import expose, record
 from fourseer.vision.scenes.surfaces import MARGIN, paint_surfaces
+from fourseer.vision.scenes.tray import add_tray
 
 _WHITED_OUT = 0.7  # added light from which a disc's colour is lost
 
@@ -50,7 +51,8 @@ class Stage:
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
 
-        near, self._disc_plane = self._plane(0), self._plane(board_set.plate)
+        recess = board_set.plate + board_set.slot * rng.random() ** 2 * 0.5  # discs lean back
+        near, self._disc_plane = self._plane(0), self._plane(recess)
         self._board_xy = (near + 0.5) / tile - (MARGIN + 0.5)
         self._near_cover = _warp(surfaces.solid, near)
         self._wall_cover = _warp(surfaces.solid, self._disc_plane) * (1 - self._near_cover)
@@ -62,13 +64,13 @@ class Stage:
         self._sheen = self._reflection(rng)
 
         # The near plate throws the shape of its holes on what stands behind it.
-        slant = rng.uniform(0, 1.3) * (board_set.plate + 0.03) * tile
+        slant = rng.uniform(0, 1.3) * (recess + 0.03) * tile
         towards_light = (slant * np.cos(bearing), slant * np.sin(bearing), 0, 0)
         penumbra = blurred(surfaces.solid, tile * rng.uniform(0.02, 0.1))
         shadow = _warp(penumbra, cv2.add(self._disc_plane, towards_light))
-        inner_light = self._board_light * (1 - shadow * rng.uniform(0.1, 0.7))
+        inner_light = self._board_light * (1 - shadow * rng.uniform(0.1, 0.8))
         glow = np.exp(rng.normal(-0.05, 0.1 + 0.15 * scene.light.harshness))
-        self._disc_light = inner_light * np.float32(glow)
+        self._disc_light = tinted(rng, inner_light * np.float32(glow), 0.07 * scene.light.harshness)
         self._behind = self._far_side(inner_light * rng.uniform(0.35, 1), wall_light)
 
     def picture(
@@ -80,7 +82,7 @@ class Stage:
     ) -> Rendered:
         """The scene before the sensor's noise: pass its image to `sensor.record` for each frame."""
         discs, disc_cover = self._discs(board, loose)
-        radiance = over(self._behind, shaded(discs, self._disc_light), disc_cover)
+        radiance = over(self._behind, discs * self._disc_light, disc_cover)
         radiance = over(radiance, self._wall, self._wall_cover * self.scene.board_set.opacity)
         radiance = over(radiance, self._face, self._near_cover)
         shine = self._sheen + sum(paint_glare(glare, self._board_xy) for glare in glares)
@@ -115,7 +117,7 @@ class Stage:
         """The broad, pale mirror image of a window or ceiling in the plastic."""
         size = self.scene.camera.size
         patches = np.maximum(clouds(rng, size, 1, 1) + 0.3, 0)
-        return patches * np.float32(rng.random() ** 3 * 0.25 * self.scene.light.harshness)
+        return patches * np.float32(rng.random() ** 3 * 0.35 * self.scene.light.harshness)
 
     def _far_side(self, inner_light: Array, wall_light: Array) -> Array:
         scene, board_set, solid = self.scene, self.scene.board_set, self._surfaces.solid
@@ -141,7 +143,7 @@ class Stage:
         # Drawn for every hole, so that a disc keeps its looks when another arrives.
         rng = np.random.default_rng([self.scene.board_set.seed, 3])
         quirks = rng.normal(0, 1, (self.grid.rows, self.grid.columns, 4))
-        play = rng.uniform(0.005, 0.035)
+        play, unlikeness = rng.uniform((0.005, 0.01), (0.04, 0.07))
         resting = [LooseDisc(disc, c.column, c.row) for c in board.cells() if (disc := board[c])]
         for disc in (*resting, *loose):
             across, down, shade, variant = quirks[max(int(disc.row), 0), disc.column]
@@ -149,7 +151,7 @@ class Stage:
             top = round((disc.row + MARGIN + down * play / 2) * tile)
             faces = surfaces.discs[disc.player is Player.O]
             window = np.s_[top : top + tile, left : left + tile]
-            colour[window] = faces[int(variant * 100) % len(faces)] * (1 + 0.035 * shade)
+            colour[window] = faces[int(variant * 100) % len(faces)] * (1 + unlikeness * shade)
             np.maximum(cover[window], surfaces.disc_shape, out=cover[window])
         return _warp(colour, self._disc_plane), _warp(cover, self._disc_plane)
 

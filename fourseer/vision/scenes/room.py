@@ -1,13 +1,13 @@
-"""What shows behind and around the board: wall, table, furniture, a person, spare discs."""
+"""What shows behind and around the board: wall, table, furniture, a person."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Array
 from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, shaded, turned
-from fourseer.vision.scenes.scene import BoardSet, Room
+from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, shaded, tinted, turned
+from fourseer.vision.scenes.scene import Room
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _TABLES = {"wood": 30, "brown": 18, "white": 20, "grey": 10, "beige": 10, "black": 6, "any": 6}
@@ -31,7 +31,7 @@ def paint_room(room: Room, size: tuple[int, int]) -> Array:
     if rng.random() < 0.4:  # cloth, carpet, foliage, folds
         bumps = np.exp(rng.uniform(-1, 1.5, 2))
         gain += clouds(rng, size, columns * bumps[0], rows * bumps[1]) * rng.uniform(0.01, 0.12)
-    return shaded(picture, np.maximum(gain, 0.2) / 255)
+    return picture * tinted(rng, np.maximum(gain, 0.2) / 255, rng.random() ** 2 * 0.09)
 
 
 def _add_things(rng: Generator, canvas: Array, room: Room, count: int) -> None:
@@ -78,25 +78,3 @@ def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
     cover = np.zeros((height, width), np.uint8)
     fill(cover, turned((_SQUARE + np.array([0, 1])) * 5e3, rng.normal(0, 0.1)) + edge, 1.0)
     cv2.copyTo(table, cover, canvas)
-
-
-def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:
-    """`picture` with the tray of a travel set, and its spare discs, behind the bottom holes."""
-    rng = np.random.default_rng([board_set.seed, 2])
-    canvas = np.zeros(picture.shape, np.uint8)
-    right, floor = grid.columns - 0.4, grid.rows - 0.3
-    top = floor - rng.triangular(0.3, 0.9, 2.0)
-    outline = grid.project([(-0.6, top), (right, top), (right, floor), (-0.6, floor)])
-    fill(canvas, outline, np.multiply(board_set.frame, rng.uniform(0.3, 1.1)))
-    flatness = rng.uniform(0.2, 0.6)
-    for _ in range(int(rng.random() ** 1.3 * 30)):
-        centre = rng.uniform((0, top + 0.1), (grid.columns - 1, floor))
-        radii = np.array([1, flatness * rng.uniform(0.7, 1.3)]) * rng.uniform(0.32, 0.44)
-        turn = rng.normal(0, 0.35)
-        paint = np.multiply(board_set.discs[rng.integers(2)], rng.uniform(0.45, 1.1))
-        for drop, scale, shade in ((0.08, 1, 0.55), (0, 1, 1), (0, 0.72, 0.75), (0.02, 0.6, 0.95)):
-            face = ellipse(centre + np.array([0, drop]), radii * scale, turn)
-            fill(canvas, grid.project(face), paint * shade)
-    cover = np.zeros(picture.shape[:2], np.uint8)
-    fill(cover, outline, 1.0)
-    return cv2.copyTo(canvas.astype(np.float32) / 255, cover, picture.copy())

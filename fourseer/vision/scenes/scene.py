@@ -120,7 +120,7 @@ def random_scene(
         sharpening=rng.random() * (rng.random() < 0.3),
         saturation=float(np.exp(rng.normal(-0.08 * hardness, 0.05 + 0.17 * hardness))),
         contrast=float(np.exp(rng.normal(0, 0.05 + 0.15 * hardness))),
-        haze=rng.random() ** 4 * 0.3 * hardness,
+        haze=rng.random() ** 4 * 0.4 * hardness,
         noise=0.5 + rng.random() ** 2 * 5 * hardness,
         quality=int(rng.uniform(95 - 45 * hardness, 98)) if rng.random() < 0.65 else None,
     )
@@ -146,7 +146,7 @@ def _random_set(rng: Generator, rules: Rules) -> BoardSet:
         border=rng.uniform(0.55, 0.95),
         wooden=wooden,
         opacity=rng.uniform(0.5, 0.92) if not wooden and rng.random() < 0.08 else 1.0,
-        tray=rng.random() < 0.25,
+        tray=rng.random() < 0.27,
         seed=_seed(rng),
     )
 
@@ -157,7 +157,7 @@ def _random_camera(
     rules = board_set.rules
     off_axis = rng.random() ** 1.6 * (12 + 36 * hardness)
     bearing = rng.uniform(-0.15 * np.pi, 1.15 * np.pi)  # cameras are seldom below the board
-    distance = rules.columns * float(np.exp(rng.uniform(np.log(1.3 - 0.55 * hardness), np.log(5))))
+    distance = rules.columns * float(np.exp(rng.uniform(np.log(1.3 - 0.65 * hardness), np.log(5))))
     camera = Camera(
         size,
         pitch=share * size[0] / rules.columns,

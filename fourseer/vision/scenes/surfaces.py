@@ -48,6 +48,8 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
     if board_set.wooden:
         gain *= 1 + clouds(rng, size, 3, rng.uniform(15, 70)) * rng.uniform(0.01, 0.09)
     disc_radius = max(0.5 * board_set.row_height, board_set.hole_radius + 0.03)
+    if rng.random() < 0.1:  # a loose fit leaves a gap round the disc
+        disc_radius = board_set.hole_radius * rng.uniform(0.92, 1.1)
     style = int(rng.integers(2**31))
     x_discs, o_discs = (
         _disc_faces(style, paint, x, y, board_set.hole_radius, light_bearing)
@@ -57,7 +59,7 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
         tile,
         painted(board_set.frame, gain) + painted((1, 1, 1), spread(shine, 0)),
         _silhouette(rng, board_set, tile, gain.shape) * spread(1 - hole, 1),
-        spread(rng.uniform(0.45, 1.05) * (1 - rng.uniform(0.05, 0.5) * facing), 0.7),
+        spread(rng.triangular(0.15, 0.8, 1.15) * (1 - rng.uniform(0.05, 0.5) * facing), 0.7),
         (x_discs, o_discs),
         np.clip((disc_radius - radius) * tile + 0.5, 0, 1).astype(np.float32),
     )
@@ -116,6 +118,10 @@ def _disc_faces(
         relief *= 1 + curve * (0.3 * radius * facing - 0.3 * np.minimum(radius, 1.3) ** 2)
         spot = np.sqrt(np.maximum(radius**2 + 0.12 - 0.7 * radius * facing, 0))
         shine += _band(spot, 0, rng.uniform(0.12, 0.5)) * gloss
+    if rng.random() < 0.3:  # little light reaches the edge of a disc deep in its hole
+        dimming = np.clip((radius - rng.uniform(0.4, 0.8)) / rng.uniform(0.2, 0.6), 0, 1)
+        relief *= 1 - dimming * rng.uniform(0.1, 0.75)
+    sheen = rng.random() ** 4 * 0.35
     embossing = rng.uniform(0.04, 0.25) * (rng.random() < 0.3)
     points = rng.integers(2, 9)
     print_seed = int(rng.integers(2**31)) if rng.random() < 0.13 else None
@@ -124,7 +130,7 @@ def _disc_faces(
         turn = rng.uniform(0, 2 * np.pi)
         emblem = np.cos(points * angle + turn) * _band(radius, 0.42, 0.25) * embossing
         face = painted(paint, (relief + emblem).astype(np.float32))
-        face += painted((1, 1, 1), shine * np.float32(rng.uniform(0.3, 1.2)))
+        face += painted((1, 1, 1), shine * rng.uniform(0.3, 1.2) + sheen * rng.random() ** 2)
         faces.append(face if print_seed is None else _printed(face, print_seed, turn, hole_radius))
     return faces
 
