@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fourseer.game import legality
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.order import Arrivals
 from fourseer.vision.reading import Evidence, Reading, Status
@@ -36,9 +37,7 @@ class Observer:
         if self._is_uneventful(reading, evidence):
             return None
         watch, history = self._watch, self._history
-        # Stills need not show one set, so what earlier ones taught only helps with an unsure one.
-        recall = reading.time is not None or reading.status is not Status.OK
-        sight = self._appearance.judge(evidence, seems_swapped, recall)
+        sight = self._appearance.judge(evidence, seems_swapped, self._should_recall(reading))
         scores = sight.scores + watch.loyalty
         seen = ties.likeliest(scores, watch.settled if history else None, self._mover)
         watch.observe(seen, sight.scores, reading.time)
@@ -79,8 +78,9 @@ class Observer:
         marks = marks_of(history.board)
         self._watch.settle(marks)
         self._appearance.settle(marks)
-        position = history.position() if history.first_known else None
-        self._mover = {Player.X: X, Player.O: O, None: None}[position and position.to_move]
+        last_mover = history.first if history.board.count() % 2 else history.first.opponent
+        mover = O if last_mover is Player.X else X
+        self._mover = mover if history.legal and history.first_known else None
         self._history, self._calm = history, False
         self.vouches = not self._covered
         reading = self._reading
@@ -97,6 +97,16 @@ class Observer:
     def lose_sight(self) -> None:
         self._watch.interrupt()
         self.vouches = self._calm = False
+
+    def _should_recall(self, reading: Reading) -> bool:
+        """Whether what was learned has a say in this frame."""
+        if reading.status is not Status.OK or reading.board is None:
+            return True
+        if reading.time is None:
+            return False  # stills need not all show one set
+        # A sure reader and the rules together outvote a memory that no game agrees with.
+        astray = self._history is not None and not legality.possible_starters(self._history.board)
+        return not (astray and legality.possible_starters(reading.board))
 
     def _is_uneventful(self, reading: Reading, evidence: Evidence) -> bool:
         last = self._reading

@@ -53,3 +53,13 @@ def landing_holes(marks: Array) -> Array:
     landing = marks == EMPTY
     landing[:-1] &= marks[1:] != EMPTY
     return landing
+
+
+def beside(holes: Array) -> Array:
+    """A mask of the holes next to any of `holes`, above, below or to a side."""
+    near = np.zeros(holes.shape, bool)
+    near[1:] |= holes[:-1]
+    near[:-1] |= holes[1:]
+    near[:, 1:] |= holes[:, :-1]
+    near[:, :-1] |= holes[:, 1:]
+    return near

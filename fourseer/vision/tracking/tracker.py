@@ -121,21 +121,19 @@ class Tracker:
         return past if missed <= min(_MISSED_WHILE_OFF, past.board.count() - 1) else None
 
     def _accept(self, history: History, colours: Colours) -> list[Event]:
-        if self._observer.swapped and self.settled:
-            before = self.settled.board
-            if history.new_game or not all(before.count(player) for player in Player):
-                # The letters were a guess until now, or the game that they belonged to is over.
-                return self._announce(history.relettered(), colours, relettered=True)
-            colours = Colours(colours.o, colours.x)
-        return self._announce(history, colours)
+        before = self.settled
+        if not (before and self._observer.swapped):
+            return self._announce(history, colours)
+        # Until a game's second colour appears, its letters are a guess.
+        if _has_both(history.board) and (history.new_game or not _has_both(before.board)):
+            return self._announce(history.relettered(), colours, swap=True)
+        return self._announce(history, before.colours)
 
-    def _announce(
-        self, history: History, colours: Colours, relettered: bool = False
-    ) -> list[Event]:
+    def _announce(self, history: History, colours: Colours, swap: bool = False) -> list[Event]:
         before, position = self.settled, history.position()
         problems = history.problems(colours.names)
         self._history, self._candidate = history, None
-        self._observer.settle(history, relettered)
+        self._observer.settle(history, swap)
         self.in_doubt, self._unvouched_since = False, None
         balanced = history.board.count(Player.X) == history.board.count(Player.O)
         self.settled = Settled(
@@ -172,3 +170,7 @@ class Tracker:
             self._unvouched_since = time
         elif time - self._unvouched_since >= _DOUBT_AFTER:
             self.in_doubt = True
+
+
+def _has_both(board: Board) -> bool:
+    return all(board.count(player) for player in Player)

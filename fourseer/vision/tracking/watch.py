@@ -9,7 +9,7 @@ from fourseer.vision.tracking.scores import EMPTY, marked, one_hot
 
 CLEAR = 3.0  # log odds from which evidence counts in full
 _LOYALTY = 0.5  # log odds in favour of the settled mark, which decide a hole that cannot be seen
-_FAINTEST = 0.1  # the weight of a change that only gravity argues for
+_FAINTEST = 0.2  # the weight of a change that only gravity or the turns argue for
 _LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
 
 
