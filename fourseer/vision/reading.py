@@ -54,6 +54,7 @@ class Reading:
 
     `confidence` is the chance that every cell is right. `problems` say in words why the status is
     not OK and what to do; whether the board is a legal game is not the reader's business.
+    `warnings` are about the set-up, and come with any status.
     """
 
     status: Status
@@ -66,3 +67,4 @@ class Reading:
     evidence: Evidence | None = None
     doubtful: tuple[Cell, ...] = ()
     problems: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from sklearn.neural_network import MLPClassifier
 
 from fourseer.vision.discs.appearance import Appearance, describe
 from fourseer.vision.discs.context import context_features
+from fourseer.vision.discs.lessons import Lessons
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.network import Network
 from fourseer.vision.discs.pairs import pair_features, pairs_of
@@ -18,10 +19,8 @@ _PAIRS_PER_BOARD = 24
 _ROWS_PER_RATE = 100_000  # between changes of the learning rate
 
 
-def fit_model(
-    samples: Samples, contents: Array, hidden: Array, seed: int, report: Callable[[str], None]
-) -> Model:
-    """`contents` (0 empty, 1 X, 2 O) and `hidden` are boards by rows by columns."""
+def fit_model(lessons: Lessons, seed: int, report: Callable[[str], None]) -> Model:
+    samples, contents, hidden = lessons.samples, lessons.contents, lessons.hidden
     rng = np.random.default_rng(seed)
     labels = np.column_stack([contents.ravel() > 0, hidden.ravel()])
 
