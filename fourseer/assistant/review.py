@@ -94,6 +94,16 @@ class Move:
         return self.advice.verdicts[self.column] or _UNKNOWN
 
     @property
+    def proved(self) -> bool:
+        return self.offered.proved and self.taken.proved
+
+    @property
+    def tempo_lost(self) -> int:
+        """By how many of the winner's moves an inexact move wins later or loses sooner."""
+        best, played = (self.advice.scores[one] for one in (self.best_columns[0], self.column))
+        return best - played if best and played and self.grade is Grade.INEXACT else 0
+
+    @property
     def grade(self) -> Grade:
         offered, taken = self.offered, self.taken
         if self.column in self.best_columns:
@@ -101,7 +111,7 @@ class Move:
         if Outcome.UNKNOWN in (offered.outcome, taken.outcome):
             return Grade.UNCLEAR
         drop = _WORTH[offered.outcome] - _WORTH[taken.outcome]
-        if not (offered.proved and taken.proved):
+        if not self.proved:
             return Grade.DOUBTFUL if drop > 0 else Grade.UNCLEAR
         return (Grade.INEXACT, Grade.MISTAKE, Grade.BLUNDER)[max(drop, 0)]
 
@@ -157,7 +167,7 @@ class Review:
 
     def result(self) -> str:
         end = self.game.end
-        count = f"{end.board.count()} move{'s' * (end.board.count() != 1)}"
+        count = _moves(end.board.count())
         if end.winner:
             return f"{capitalised(self.game.names[end.winner])} won in {count}"
         return f"A draw in {count}" if end.is_over else f"Unfinished after {count}"
@@ -166,12 +176,7 @@ class Review:
         """The turning point in words."""
         move, names = self.turning_point, self.game.names
         if move is None:
-            sure = all(one.offered.proved and one.taken.proved for one in self.moves)
-            last, changed = self.moves[-1], "changed" if sure else "was shown to change"
-            return (
-                f"There was no turning point: no move {changed} the outcome. "
-                f"After move {last.number}: {last.standing(names)}."
-            )
+            return self._story_without_a_turn()
         sure, best = move.grade is not Grade.DOUBTFUL, move.advice.column
         assert best is not None
         kept = "kept the win" if move.offered.outcome is Outcome.WIN else "held the draw"
@@ -183,8 +188,21 @@ class Review:
             f"{f' ({tactic})' if tactic else ''} {'would' if sure else 'might'} have {kept}."
         )
 
+    def _story_without_a_turn(self) -> str:
+        changed = "changed" if all(move.proved for move in self.moves) else "was shown to change"
+        story = f"There was no turning point: no move {changed} the outcome."
+        slip = max(self.moves, key=lambda move: move.tempo_lost)
+        if not slip.tempo_lost:
+            return story
+        effect = "put off the win" if slip.leader is slip.player else "hastened the loss"
+        return (
+            f"{story} The costliest was move {slip.number}: "
+            f"{capitalised(self.game.names[slip.player])} played column {slip.column + 1} instead "
+            f"of {slip.best_columns[0] + 1}, which {effect} by {_moves(slip.tempo_lost)}."
+        )
+
     def tally(self, player: Player) -> str:
-        """As in "Red: 8 of 10 moves were best, 1 changed the outcome"."""
+        """As in "Red: 8 of 10 best, 1 changed the outcome"."""
         own = [move for move in self.moves if move.player is player]
         best = sum(move.grade is Grade.BEST for move in own)
         proved = sum(move.grade in (Grade.MISTAKE, Grade.BLUNDER) for move in own)
@@ -196,8 +214,8 @@ class Review:
 
     def caveats(self) -> list[str]:
         unseen = self.game.end.board.count() - len(self.moves)
-        caveats = [f"{unseen} moves are left out: their order was not seen."] * bool(unseen)
-        if not all(move.taken.proved and move.offered.proved for move in self.moves):
+        caveats = [f"Left out, as their order was not seen: {_moves(unseen)}."] * bool(unseen)
+        if not all(move.proved for move in self.moves):
             caveats.append("Some verdicts are estimates. A longer --time may prove them.")
         return caveats
 
@@ -222,9 +240,13 @@ class Review:
                     "grade": move.grade,
                     "before": move.offered.outcome,
                     "after": move.taken.outcome,
-                    "proved": move.offered.proved and move.taken.proved,
+                    "proved": move.proved,
                     "scores": move.advice.scores,
                 }
                 for move in self.moves
             ],
         }
+
+
+def _moves(count: int) -> str:
+    return f"{count} move{'s' * (count != 1)}"

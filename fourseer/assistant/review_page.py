@@ -104,8 +104,8 @@ def _card(move: Move, review: Review) -> str:
     best = ", ".join(str(column + 1) for column in move.best_columns)
     return (
         f'<li id="move-{move.number}" class="card{" error" * move.is_error}">'
-        f"<strong>{move.number}. {escape(capitalised(names[move.player]))} "
-        f"plays {move.column + 1}</strong>{_move_picture(move)}"
+        f"<strong>{move.number}. {escape(capitalised(names[move.player]))}</strong> "
+        f"in {move.column + 1}{_move_picture(move)}"
         f"<b>{capitalised(move.grade)}</b>{'' if move.grade is Grade.BEST else f' (best: {best})'}"
         f'<br><span class="soft">{escape(capitalised(move.standing(names)))}</span></li>\n'
     )

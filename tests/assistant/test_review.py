@@ -44,6 +44,13 @@ def test_a_win_thrown_away_is_a_blunder():
     assert move.lead < 0
 
 
+def test_a_game_with_no_turning_point_names_its_costliest_move():
+    assert reviewed("4444443265555675667", Rules()).story() == (
+        "There was no turning point: no move changed the outcome. The costliest was move 18: "
+        "Yellow played column 6 instead of 7, which hastened the loss by 7 moves."
+    )
+
+
 def test_estimates_are_never_called_mistakes():
     review = reviewed("1177", Rules(), "mcts")
     assert not {move.grade for move in review.moves} & {Grade.MISTAKE, Grade.BLUNDER}

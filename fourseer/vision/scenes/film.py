@@ -17,7 +17,7 @@ from fourseer.vision.scenes.sensor import record
 
 DEMO_MOVES = "4444443265555675667"  # a perfect opening, a slip, and a win on the diagonal
 
-_DEMO_SCENE = Scene(
+DEMO_SCENE = Scene(
     BoardSet(
         STANDARD,
         frame=(0.78, 0.33, 0.08),
@@ -67,7 +67,7 @@ class Film:
 
 def demo_film(seed: int = 0) -> Film:
     """A whole legal game at a well-lit table. `seed` varies the players' hands and timing."""
-    script = Script(_DEMO_SCENE, seed)
+    script = Script(DEMO_SCENE, seed)
     script.wait(2.0)
     for column in parse_moves(DEMO_MOVES).moves or ():
         script.move(column)

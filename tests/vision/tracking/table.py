@@ -16,10 +16,33 @@ def board(moves="", first=X):
     return parse_moves(moves, first=first).board
 
 
-class Table:
+class Reports:
+    """A tracker and all that it has said."""
+
+    def __init__(self, tracker=None):
+        self.tracker, self.events = tracker or Tracker(), []
+
+    def of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def positions(self):
+        return self.of(Settled)
+
+    @property
+    def boards(self):
+        return [event.board for event in self.positions]
+
+    @property
+    def moves(self):
+        """The move string of each settled board; None if unknown and "illegal" if illegal."""
+        return [moves_of(event) for event in self.positions]
+
+
+class Table(Reports):
     def __init__(self, fps=15, first=None, tracker=None):
-        self.tracker = tracker or Tracker(first=first)
-        self.fps, self.frame, self.events = fps, 0, []
+        super().__init__(tracker or Tracker(first=first))
+        self.fps, self.frame = fps, 0
         self.random = np.random.default_rng(0)
 
     def show(
@@ -72,18 +95,6 @@ class Table:
         time = self.frame / self.fps if self.fps else None
         self.events += self.tracker.update(Reading(status, self.frame, time, **fields))
         self.frame += 1
-
-    def of(self, kind):
-        return [event for event in self.events if isinstance(event, kind)]
-
-    @property
-    def boards(self):
-        return [event.board for event in self.of(Settled)]
-
-    @property
-    def moves(self):
-        """The move string of each settled board; None if unknown and "illegal" if illegal."""
-        return [moves_of(event) for event in self.of(Settled)]
 
 
 def look_of(tint):

@@ -1,0 +1,88 @@
+"""Each thing that goes wrong at a table, from rendered pixels through the real reader."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fourseer.game.board import Player
+from fourseer.vision.events import Warned
+from fourseer.vision.scenes.film import DEMO_SCENE, Film
+from fourseer.vision.scenes.film_games import Disturbance, stage_game
+from fourseer.vision.scenes.film_marks import mark
+from fourseer.vision.scenes.film_script import Script
+from tests.vision.tracking.table import board
+from tests.vision.tracking.viewing import Viewing, overlay_changes
+
+CLASSIC = replace(
+    DEMO_SCENE,
+    camera=replace(DEMO_SCENE.camera, size=(320, 240), pitch=24.0, shift=(4.0, 8.0)),
+    room=replace(DEMO_SCENE.room, centre=(160.0, 128.0), pitch=24.0, clutter=0.3),
+)
+OLDER_EDITION = replace(
+    CLASSIC,
+    board_set=replace(
+        CLASSIC.board_set, frame=(0.1, 0.75, 0.92), discs=((0.13, 0.11, 0.8), (0.1, 0.09, 0.09))
+    ),
+    camera=replace(CLASSIC.camera, yaw=-10.0),
+)
+
+
+def watch(script, fps=4):
+    return Viewing(Film.of(script, fps))
+
+
+@pytest.mark.parametrize("scene", [CLASSIC, OLDER_EDITION], ids=["classic", "older"])
+@pytest.mark.parametrize("disturbance", Disturbance)
+def test_the_moves_survive(disturbance, scene):
+    game = stage_game(scene, list(Disturbance).index(disturbance), [disturbance])
+    seen = watch(game.script)
+    marks = mark(game, seen.positions)
+    assert (marks.exact, marks.ends_right, marks.false) == (True, True, ())
+    assert len(seen.of(Warned)) == (disturbance is Disturbance.OUT_OF_TURN)
+
+
+def test_a_move_taken_back_is_replaced():
+    script = Script(CLASSIC, 0, board("445"))
+    script.wait(1)
+    script.move(2, Player.O)
+    script.wait(1)
+    script.take_back(2)
+    script.wait(1.5)
+    script.move(5)
+    script.wait(1)
+    assert watch(script).boards == [board(moves) for moves in ("445", "4453", "445", "4456")]
+
+
+def test_a_disc_caught_in_mid_fall_is_not_a_move():
+    script = Script(CLASSIC, 0, board("44"))
+    script.wait(1)
+    script.drop(0)
+    script.wait(1)
+    film = Film.of(script, 30)
+    assert sum(bool(shot.loose) for shot in film.shots) > 5
+    assert Viewing(film).boards == [board("44"), board("441")]
+
+
+def test_three_and_thirty_frames_a_second_give_the_same_moves():
+    game = stage_game(CLASSIC, 3, [Disturbance.QUICK])
+    slow, fast = (watch(game.script, fps).positions[-1].position for fps in (3, 30))
+    assert slow.moves == fast.moves == game.endings[-1].moves
+
+
+def test_a_still_scene_gives_a_still_overlay():
+    script = Script(replace(CLASSIC, sensor=replace(CLASSIC.sensor, noise=4.0)), 0, board("4453"))
+    script.wait(4)
+    frames = list(Film.of(script, 10))
+    assert not np.array_equal(frames[-1].image, frames[-2].image)
+    assert overlay_changes(frames, after=1.0) == 0
+
+
+def test_marking_catches_a_wrong_report():
+    game = stage_game(CLASSIC, 0, [])
+    right = watch(game.script).positions
+    assert not mark(game, right[:-1]).ends_right
+    assert len(mark(game, [*right, right[-1]]).false) == 1
+    last = right[-1]
+    unordered = replace(last, position=replace(last.position, moves=None))
+    assert not mark(game, [*right[:-1], unordered]).exact
