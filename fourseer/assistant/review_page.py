@@ -28,7 +28,7 @@ h1 { margin: 0 } h2 { margin: 2rem 0 .3rem; font-size: 1.15rem } p { margin: .4r
 .story { display: flex; flex-wrap: wrap; gap: 1.2rem; align-items: center; margin-top: 1rem }
 .story svg { width: 14rem } .story div { flex: 1 1 16rem }
 ol { list-style: none; padding: 0; display: grid; gap: .6rem; font-size: .9rem;
-  grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr)) }
+  grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr)) }
 svg { display: block; width: 100% } li svg { margin: .3rem 0 }
 .chart { overflow-x: auto } .chart svg { min-width: 34rem }
 text { fill: var(--soft); font-size: 13px } line { stroke: var(--line) }
@@ -105,7 +105,7 @@ def _card(move: Move, review: Review) -> str:
     return (
         f'<li id="move-{move.number}" class="card{" error" * move.is_error}">'
         f"<strong>{move.number}. {escape(capitalised(names[move.player]))}</strong> "
-        f"in {move.column + 1}{_move_picture(move)}"
+        f"plays {move.column + 1}{_move_picture(move)}"
         f"<b>{capitalised(move.grade)}</b>{'' if move.grade is Grade.BEST else f' (best: {best})'}"
         f'<br><span class="soft">{escape(capitalised(move.standing(names)))}</span></li>\n'
     )

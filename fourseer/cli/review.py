@@ -72,7 +72,7 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
 
     is_file = names_a_file(game)
     is_latest = game.strip().lower() == "last"
-    if is_latest or (is_file and read_text(Path(game), MAX_BYTES).lstrip().startswith("{")):
+    if is_latest or (is_file and "{" in read_text(Path(game), MAX_BYTES)):
         if size or first or connect != 4:
             raise UsageError(
                 "A saved game has its own size, run and starter. "

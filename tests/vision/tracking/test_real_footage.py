@@ -157,7 +157,7 @@ def test_a_red_shirt_behind_the_empty_holes(film):
         return np.where(wall[..., None], np.uint8(image * (0.22, 0.2, 0.9)), image)
 
     later = film.rest("434", 3) + film.cut("434", "43453")
-    assert moves_in(film.cut("", "434") + [*map(with_shirt, later)]) == MOVES
+    assert moves_in([*film.cut("", "434"), *map(with_shirt, later)]) == MOVES
 
 
 def test_the_board_is_pushed_a_column_and_turned(film):
