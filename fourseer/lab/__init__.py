@@ -1,0 +1,1 @@
+"""Classic and evolved agents, and the games, puzzles and tournaments that compare them."""

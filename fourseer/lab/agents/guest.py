@@ -1,0 +1,109 @@
+"""Other people's agents and evaluations. Loading one runs their file, with all our rights."""
+
+import math
+import operator
+import random
+import reprlib
+import sys
+import traceback
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from numbers import Real
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.files import read_bytes
+from fourseer.game.board import Board
+from fourseer.game.position import Position
+from fourseer.lab.agents.names import Code
+
+MAX_BYTES = 10_000_000
+
+
+class IllegalAnswerError(FourseerError):
+    """An agent answered with something other than an open column."""
+
+
+class GuestAgent:
+    def __init__(self, code: Code, seed: int | None) -> None:
+        self._code = code
+        kind = _member(code)
+        _seed_shared_generators(seed)
+        with _running(code):
+            self._agent = kind()
+        if not callable(getattr(self._agent, "choose", None)):
+            raise InputError(
+                f"{code} is no agent. Give it a method choose(self, position, seconds)."
+            )
+
+    def choose(self, position: Position, seconds: float) -> int:
+        legal = position.legal_columns()
+        with _running(self._code):
+            answer = self._agent.choose(position, seconds)
+        is_whole = hasattr(answer, "__index__") and isinstance(answer, Real)
+        if not is_whole or isinstance(answer, bool) or answer not in legal:
+            raise IllegalAnswerError(
+                f"{self._code} answered {reprlib.repr(answer)}. "
+                f"It must return an open column, counted from 0: one of {legal}."
+            )
+        return operator.index(answer)
+
+
+def guest_evaluation(code: Code) -> Callable[[Board], float]:
+    function = _member(code)
+
+    def evaluation(board: Board) -> float:
+        with _running(code):
+            value = function(board)
+            number = float(value) if isinstance(value, Real) else math.nan
+        if math.isnan(number):
+            raise FourseerError(f"{code} returned {reprlib.repr(value)}. It must return a number.")
+        return number
+
+    return evaluation
+
+
+def _member(code: Code) -> Any:
+    source = read_bytes(code.path, MAX_BYTES)
+    with _running(code):
+        member = getattr(_module(code.path, source), code.member, None)
+    if not callable(member):
+        raise InputError(f"{code.path} has no class or function {code.member}. Check the name.")
+    return member
+
+
+@cache
+def _module(path: Path, source: bytes) -> ModuleType:
+    """Run once for each content, under a name that no other module has."""
+    module = ModuleType(f"fourseer_guest_{zlib.crc32(bytes(path)):x}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look for it there
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # for the files beside it
+    exec(compile(source, path, "exec"), module.__dict__)
+    return module
+
+
+def _seed_shared_generators(seed: int | None) -> None:
+    if seed is not None:
+        random.seed(seed)
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(seed % 2**32)
+
+
+@contextmanager
+def _running(code: Code) -> Iterator[None]:
+    """Keep what it prints out of our results, and say where it failed."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(code.path)]
+        where = f" at line {lines[-1]}" if lines else ""
+        cause = f"{type(error).__name__}: {error}"[:300].rstrip(".")
+        raise FourseerError(f"{code} failed{where} with {cause}. Correct the file.") from error
