@@ -1,5 +1,6 @@
 """A game's moves, each set against the best one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -246,6 +247,12 @@ class Review:
                 for move in self.moves
             ],
         }
+
+
+def review_game(game: Game, advise: Callable[[Position], Advice]) -> Review:
+    # Backwards, so that what is proved of the ending helps with the moves that led to it.
+    moves = [Move(advise(position), column) for position, column in game.turns[::-1]]
+    return Review(game, tuple(moves[::-1]))
 
 
 def _moves(count: int) -> str:

@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fourseer.cli import engine_options, options
-from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_text, write_bytes
 from fourseer.game.board import Player
 from fourseer.game.inputs import names_a_file, player_named, read_position
+from fourseer.game.position import Position
 from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
     from fourseer.assistant.review import Game
+    from fourseer.mcts.advice import Advice
 
 GameName = Annotated[
     str,
@@ -47,16 +49,20 @@ def review(
     if out and out.resolve() == Path(source).resolve():
         raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
 
-    from fourseer.assistant.review import Move, Review
+    from fourseer.assistant.review import review_game
     from fourseer.assistant.review_page import review_page
     from fourseer.assistant.review_text import review_text
     from fourseer.mcts.advisor import Advisor
 
     advisor = Advisor(settings)
-    # Backwards, so that what is proved of the ending helps with the moves that led to it.
-    turns = with_progress(played.turns[::-1], "Reviewing", len(played.turns))
-    moves = [Move(advisor.advise(position), column) for position, column in turns]
-    result = Review(played, tuple(moves[::-1]))
+    with progress_bar("Reviewing", len(played.turns)) as advance:
+
+        def advise(position: Position) -> "Advice":
+            advice = advisor.advise(position)
+            advance()
+            return advice
+
+        result = review_game(played, advise)
     if json:
         print_json({"source": source, **result.to_json()})
     else:

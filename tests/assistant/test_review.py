@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from fourseer.assistant.review import Game, Grade, Move, Review
+from fourseer.assistant.review import Game, Grade, review_game
 from fourseer.assistant.review_page import review_page
 from fourseer.assistant.review_text import review_text
 from fourseer.game.board import Player, Rules
@@ -17,7 +17,7 @@ SMALL = Rules(4, 4)  # a known draw
 def reviewed(moves, rules=SMALL, engine="solver"):
     game = Game.from_moves(parse_moves(moves, rules), NAMES)
     advisor = Advisor(Settings(engine, playouts=None if engine == "solver" else 300, seed=1))
-    return Review(game, tuple(Move(advisor.advise(at), column) for at, column in game.turns))
+    return review_game(game, advisor.advise)
 
 
 @pytest.fixture(scope="module")

@@ -30,10 +30,11 @@ DEMO_SCENE = Scene(
         wooden=False,
         opacity=1.0,
         tray=False,
+        balls=False,
         seed=13,
     ),
     Camera(pitch=47.0, distance=15.0, yaw=13.0, tilt=8.0, shift=(0.0, 24.0)),
-    Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.0, shirt=None),
+    Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.0, shirt=None, backdrop=None),
     Light(seed=2, harshness=0.15, backlight=1.0, exposure=1.0, cast=(0.98, 1.0, 1.02)),
     Sensor(blur=0.5, sharpening=0, saturation=1, contrast=1, haze=0, noise=1.0, quality=None),
 )
