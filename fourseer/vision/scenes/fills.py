@@ -10,16 +10,16 @@ def random_board(rng: Generator, rules: Rules = STANDARD) -> Board:
     """A board that obeys gravity, and need not be a legal game."""
     holes = rules.columns * rules.rows
     kind = rng.random()
-    if kind < 0.07:
+    if kind < 0.09:
         count = 0
-    elif kind < 0.14:
+    elif kind < 0.125:
         count = holes
     else:
-        count = int(np.ceil(rng.random() ** 1.5 * holes))
+        count = int(np.ceil(rng.random() ** 1.9 * holes))
     liking = rng.dirichlet(np.full(rules.columns, rng.choice([0.6, 3, 10]))) + 1e-6
     if rng.random() < 0.5:
         liking *= np.hanning(rules.columns + 2)[1:-1]
-    by_turns, x_share, start = rng.random() < 0.75, rng.beta(2, 2), rng.integers(2)
+    by_turns, x_share, start = rng.random() < 0.8, rng.beta(3, 3), rng.integers(2)
     stacks = [""] * rules.columns
     for turn in range(count):
         bounds = np.cumsum(liking)

@@ -38,6 +38,7 @@ WALLS = {
     "white": 24, "grey": 20, "beige": 20, "black": 10, "wood": 9, "brown": 8, "any": 9,
 }  # fmt: skip
 THINGS = {**WALLS, "any": 16, "red": 3, "yellow": 2, "navy": 4, "skin": 4}
+MATS = {"any": 10, "green": 2, "turquoise": 1, "white": 4, "wood": 3, "grey": 1, "black": 1}
 CLOTHES = {"red": 5, "yellow": 3, "orange": 1, "black": 4, "navy": 2, "white": 2, "any": 5}
 _DISC_PAIRS = {
     ("red", "yellow"): 52, ("red", "black"): 9, ("red", "blue"): 6, ("black", "white"): 4,

@@ -51,7 +51,8 @@ class Stage:
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
 
-        recess = board_set.plate + board_set.slot * rng.random() ** 2 * 0.5  # discs lean back
+        lean = rng.uniform(0.1, 0.4) if board_set.balls else rng.random() ** 2 * 0.5
+        recess = board_set.plate + board_set.slot * lean
         near, self._disc_plane = self._plane(0), self._plane(recess)
         self._board_xy = (near + 0.5) / tile - (MARGIN + 0.5)
         self._near_cover = _warp(surfaces.solid, near)
@@ -122,15 +123,17 @@ class Stage:
     def _far_side(self, inner_light: Array, wall_light: Array) -> Array:
         scene, board_set, solid = self.scene, self.scene.board_set, self._surfaces.solid
         behind = paint_room(scene.room, scene.camera.size) * np.float32(scene.light.backlight)
-        if board_set.tray:
+        if board_set.tray and scene.room.backdrop is None:
             behind = add_tray(behind, board_set, self.grid)
         far = board_set.plate + board_set.slot
         rng, tile = np.random.default_rng([scene.light.seed, 1]), self._surfaces.tile
-        if rng.random() < 0.25:  # a backdrop close behind takes the board's own shadow
-            offset = (*rng.normal(0, 0.3 * tile, 2), 0, 0)
-            places = cv2.add(self._plane(far + rng.random()), offset)
-            shadow = _warp(blurred(solid, tile * rng.uniform(0.04, 0.35)), places)
-            behind = shaded(behind, 1 - shadow * rng.uniform(0.2, 0.65))
+        # What is close behind takes the board's own shadow.
+        if rng.random() < (0.85 if scene.room.backdrop else 0.15):
+            gap = rng.random() ** 2
+            offset = (*rng.normal(0, (0.08 + 0.3 * gap) * tile, 2), 0, 0)
+            places = cv2.add(self._plane(far + gap), offset)
+            shadow = _warp(blurred(solid, tile * rng.uniform(0.04, 0.3)), places)
+            behind = shaded(behind, 1 - shadow * rng.uniform(0.25, 0.85))
         for depth, light in ((far + board_set.plate, wall_light), (far, inner_light)):
             cover = _warp(solid, self._plane(depth)) * board_set.opacity**2
             behind = over(behind, painted(board_set.frame, light), cover)

@@ -18,11 +18,12 @@ def paint_room(room: Room, size: tuple[int, int]) -> Array:
     rng = np.random.default_rng(room.seed)
     width, height = size
     canvas = np.empty((height, width, 3), np.uint8)
-    fill(canvas, _SQUARE * 1e4, paints.mix(rng, paints.pick(rng, paints.WALLS)))
-    _add_things(rng, canvas, room, int(room.clutter**2 * 70 + room.clutter * 8))
+    fill(canvas, _SQUARE * 1e4, room.backdrop or paints.mix(rng, paints.pick(rng, paints.WALLS)))
+    if room.backdrop is None:
+        _add_things(rng, canvas, room, int(room.clutter**2 * 70 + room.clutter * 8))
     if room.shirt is not None:
         _add_person(np.random.default_rng([room.seed, 1]), canvas, room, room.shirt)
-    if rng.random() < 0.7:
+    if rng.random() < (0.15 if room.backdrop else 0.7):
         _add_table(rng, canvas, room)
     focus = room.pitch * rng.choice([0.01, 0.03, 0.06, 0.15])
     picture = blurred(canvas, focus).astype(np.float32)

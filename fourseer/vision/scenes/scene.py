@@ -31,6 +31,7 @@ class BoardSet:
     opacity: float
     tray: bool  # spare discs lie behind the bottom row
     seed: int  # for mouldings, grain and prints
+    balls: bool = False  # in place of flat discs
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Room:
     pitch: float  # pixels: the scale of the furniture
     clutter: float  # 0 to 1
     shirt: Paint | None  # someone sits behind the board
+    backdrop: Paint | None = None  # the board lies on, or stands against, something plain
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,7 @@ def random_scene(
         camera.pitch,
         clutter=rng.random() * (0.3 + 0.7 * hardness) * (rng.random() < 0.7),
         shirt=paints.mix(rng, paints.pick(rng, paints.CLOTHES)) if rng.random() < 0.13 else None,
+        backdrop=paints.mix(rng, paints.pick(rng, paints.MATS)) if rng.random() < 0.14 else None,
     )
     warmth, tint = rng.normal(0, (0.03 + 0.11 * hardness, 0.01 + 0.04 * hardness))
     light = Light(
@@ -135,6 +138,8 @@ def _random_set(rng: Generator, rules: Rules) -> BoardSet:
     family = paints.pick(rng, paints.FRAMES)
     wooden = family in ("wood", "brown")
     row_height = rng.uniform(0.84, 1.02)
+    balls = rng.random() < 0.07
+    deep = balls or rng.random() < 0.12
     return BoardSet(
         rules,
         paints.mix(rng, family),
@@ -142,12 +147,13 @@ def _random_set(rng: Generator, rules: Rules) -> BoardSet:
         hole_radius=row_height * rng.triangular(0.28, 0.39, 0.45),
         row_height=row_height,
         plate=rng.uniform(0.02, 0.1) if rng.random() < 0.7 else rng.uniform(0.1, 0.24),
-        slot=rng.uniform(0.1, 0.32) if rng.random() < 0.85 else rng.uniform(0.3, 0.55),
+        slot=rng.uniform(0.3, 0.55 + 0.3 * balls) if deep else rng.uniform(0.1, 0.32),
         border=rng.uniform(0.55, 0.95),
         wooden=wooden,
-        opacity=rng.uniform(0.5, 0.92) if not wooden and rng.random() < 0.08 else 1.0,
-        tray=rng.random() < 0.27,
+        opacity=rng.uniform(0.4, 0.92) if not wooden and rng.random() < 0.1 else 1.0,
+        tray=rng.random() < 0.3,
         seed=_seed(rng),
+        balls=balls,
     )
 
 

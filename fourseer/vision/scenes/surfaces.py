@@ -52,8 +52,7 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
         disc_radius = board_set.hole_radius * rng.uniform(0.92, 1.1)
     style = int(rng.integers(2**31))
     x_discs, o_discs = (
-        _disc_faces(style, paint, x, y, board_set.hole_radius, light_bearing)
-        for paint in board_set.discs
+        _disc_faces(style, paint, x, y, board_set, light_bearing) for paint in board_set.discs
     )
     return Surfaces(
         tile,
@@ -100,27 +99,27 @@ def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int
 
 
 def _disc_faces(
-    style: int, paint: Paint, x: Array, y: Array, hole_radius: float, light_bearing: float
+    style: int, paint: Paint, x: Array, y: Array, board_set: BoardSet, light_bearing: float
 ) -> list[Array]:
     """Both colours of a set come from one mould, so they share `style`."""
-    rng = np.random.default_rng(style)
+    rng, hole_radius, ball = np.random.default_rng(style), board_set.hole_radius, board_set.balls
     radius, angle = np.hypot(x, y) / hole_radius, np.arctan2(y, x)
     facing = np.cos(angle - np.float32(light_bearing))
     relief, shine = np.ones_like(x), np.zeros_like(x)
     gloss = rng.random() ** 2 * 0.8
-    for _ in range(rng.choice([0, 0, 1, 1, 2, 3])):
+    for _ in range(0 if ball else rng.choice([0, 0, 1, 1, 2, 3])):
         ring = _band(radius, rng.uniform(0.25, 1), rng.uniform(0.05, 0.13))
         lit = facing * rng.choice([-1.0, 1.0])
         relief += ring * (rng.normal(-0.07, 0.09) + rng.uniform(0.03, 0.3) * lit)
         shine += ring * np.maximum(lit, 0) ** 6 * gloss * rng.random()
-    if rng.random() < 0.35:  # domed or dished, up to a ball
-        curve = rng.uniform(-0.35, 1)
+    if ball or rng.random() < 0.25:  # domed or dished
+        curve = rng.uniform(0.3 if ball else -0.35, 1)
         relief *= 1 + curve * (0.3 * radius * facing - 0.3 * np.minimum(radius, 1.3) ** 2)
         spot = np.sqrt(np.maximum(radius**2 + 0.12 - 0.7 * radius * facing, 0))
         shine += _band(spot, 0, rng.uniform(0.12, 0.5)) * gloss
-    if rng.random() < 0.3:  # little light reaches the edge of a disc deep in its hole
-        dimming = np.clip((radius - rng.uniform(0.4, 0.8)) / rng.uniform(0.2, 0.6), 0, 1)
-        relief *= 1 - dimming * rng.uniform(0.1, 0.75)
+    if ball or rng.random() < 0.2:  # little light reaches the edge of a disc deep in its hole
+        dimming = np.clip((radius - rng.uniform(0.3, 0.8)) / rng.uniform(0.2, 0.7), 0, 1)
+        relief *= 1 - dimming * rng.uniform(0.4 if ball else 0.1, 0.9 if ball else 0.7)
     sheen = rng.random() ** 4 * 0.35
     embossing = rng.uniform(0.04, 0.25) * (rng.random() < 0.3)
     points = rng.integers(2, 9)

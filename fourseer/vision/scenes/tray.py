@@ -13,7 +13,7 @@ def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:
     rng = np.random.default_rng([board_set.seed, 2])
     canvas = np.zeros(picture.shape, np.uint8)
     right, floor = grid.columns - 0.4, grid.rows - 0.1
-    top = floor - rng.triangular(0.6, 1.6, 2.6)
+    top = floor - rng.triangular(0.8, 1.9, 2.9)
     outline = grid.project([(-0.6, top), (right, top), (right, floor), (-0.6, floor)])
     plastic = np.multiply(board_set.frame, np.exp(rng.normal(-0.15, 0.45)))
     fill(canvas, outline, plastic)
@@ -22,11 +22,16 @@ def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:
         rib = ellipse(centre, rng.uniform((0.4, 0.04), (3, 0.4)), rng.normal(0, 0.5))
         fill(canvas, grid.project(rib), plastic * rng.uniform(0.3, 1.5))
 
-    heap_top = rng.uniform(top + 0.2, max(floor - 0.9, top + 0.3))
-    flatness, size, light = rng.uniform((0.25, 0.3, 0.5), (0.7, 0.48, 1.1))
+    for _ in range(rng.choice([0, 0, 1, 2])):  # a glint along an edge
+        glint = ellipse((right / 2, rng.uniform(top, floor)), (right / 2, rng.uniform(0.01, 0.05)))
+        fill(canvas, grid.project(glint), plastic + rng.uniform(0.1, 0.6))
+
+    heap_top = rng.uniform(top + 0.2, max(floor - 1.1, top + 0.3))
+    flatness, size, light = rng.uniform((0.3, 0.3, 0.45), (0.8, 0.48, 1.1))
     x_share = rng.choice([0, 0.5, 1])
-    for _ in range(int(rng.random() * 60)):
-        centre = rng.uniform((0, heap_top), (grid.columns - 1, floor))
+    crowd = max(rng.uniform(-5, 32), 0) * (floor - heap_top)
+    for _ in range(int(crowd)):
+        centre = rng.uniform((0, heap_top), (grid.columns - 1, floor - 0.3))
         radii = np.array([1, flatness * rng.uniform(0.6, 1.3)]) * size
         turn, thickness = rng.normal(0, 0.55), rng.uniform(0.04, 0.12)
         paint = np.multiply(
