@@ -55,7 +55,7 @@ def ringed_holes(image, grid=None, tolerance=60):
     ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * grid.hole_radii
 
     def is_ringed(row, column):
-        rings = np.array([0.85, 0.92, 1.0, 1.08, 1.15])[:, None, None] * ring
+        rings = np.linspace(0.6, 1.35, 16)[:, None, None] * ring  # wide, for the error of the fit
         x, y = grid.project(rings + np.array([column, row])).round().astype(int).T
         return (np.abs(image[y, x].astype(int) - BLUE).sum(axis=2).min(axis=1) < tolerance).all()
 
