@@ -40,7 +40,7 @@ def column_number(column: int, columns: int, far_seat: bool) -> int:
 
 def caption_of(view: View) -> Caption:
     if view.fault:
-        return Caption("No picture", f"{view.fault} Trying again.", Tone.WARNING)
+        return Caption("No picture", view.fault, Tone.WARNING)
     if view.doubt:
         seen = view.reading and view.reading.grid
         headline = "Not sure of the board" if seen else "Can't see the board"
@@ -51,6 +51,17 @@ def caption_of(view: View) -> Caption:
         return advice_caption(view.advice, view.settled, view.far_seat)
     return position_caption(
         view.settled, "Watching the board" if view.in_doubt else view.waiting or ""
+    )
+
+
+def spoken(view: View) -> str | None:
+    """The status, if it is worth saying aloud: final advice, a game's end, or an illegal board."""
+    settled = view.settled
+    if settled is None or view.in_doubt or view.fault:
+        return None
+    in_play = settled.position is not None and not settled.position.is_over
+    return (
+        None if in_play and not (view.advice and view.advice.final) else caption_of(view).headline
     )
 
 

@@ -1,9 +1,12 @@
 """Decides which advice is due, while the engine thinks on its own thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
+from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.background import BackgroundAdvisor
+from fourseer.mcts.settings import Engine, Level, Settings
 from fourseer.vision.events import Event, Settled
 from fourseer.vision.tracking.letters import player_called
 
@@ -16,6 +19,16 @@ class Advised(Event):
     settled: Settled
 
 
+@dataclass(frozen=True)
+class Coaching:
+    """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
+
+    settings: Settings
+    side: str | None = None
+    hints_hidden: bool = False
+    withheld: bool = False
+
+
 def is_advice_due(settled: Settled, side: str | None) -> bool:
     """Whether this is a game in progress and, if only one `side` is advised, its turn."""
     mover = settled.position.to_move if settled.position else None
@@ -23,23 +36,52 @@ def is_advice_due(settled: Settled, side: str | None) -> bool:
 
 
 class Coach:
-    def __init__(self, advisor: BackgroundAdvisor, side: str | None = None) -> None:
-        self._advisor, self._side = advisor, side
-        self._due: Settled | None = None
-        self._concluded = False
+    """Use it in a `with` block, which ends the engine's thread."""
+
+    def __init__(
+        self, settings: Settings, rules: Rules = STANDARD, side: str | None = None
+    ) -> None:
+        self._given = self._wanted = self._running = settings
+        self._rules, self._side = rules, side
+        self._advisor = BackgroundAdvisor(settings, rules)
+        self._settled: Settled | None = None
+        self._hints_hidden = self._asked = self._concluded = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._advisor.close()
 
     def consider(self, settled: Settled) -> None:
-        position = settled.position
-        self._due = settled if is_advice_due(settled, self._side) else None
-        self._concluded = False
-        # On the other side's turn too: what is learned now serves the next position.
-        self._advisor.think(position if position and not position.is_over else None)
+        self._settled, self._asked = settled, False
+        self._think()
+
+    def set_level(self, level: str) -> None:
+        engine = self._given.engine if level == Level.PERFECT else Engine.AUTO
+        self._wanted = replace(self._given, level=level, engine=engine)
+
+    def set_side(self, side: str | None) -> None:
+        self._side = side
+
+    def hide_hints(self, hidden: bool) -> None:
+        self._hints_hidden, self._asked = hidden, False
+
+    def reveal(self) -> None:
+        """Give this position's hint, though hints are hidden."""
+        self._asked = True
+
+    @property
+    def coaching(self) -> Coaching:
+        withheld = self._is_advised_turn and self._due is None
+        return Coaching(self._wanted, self._side, self._hints_hidden, withheld)
 
     @property
     def advice(self) -> Advice | None:
         """The best so far."""
-        advice = self._advisor.latest() if self._due else None
-        return advice if advice and self._due and advice.position == self._due.position else None
+        due = self._due
+        advice = self._advisor.latest() if due and self._wanted == self._running else None
+        return advice if advice and due and advice.position == due.position else None
 
     @property
     def owes_advice(self) -> bool:
@@ -53,11 +95,35 @@ class Coach:
         return "Thinking" if self._due else None
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
-        """The final advice, once for each position."""
-        if self._due is None or self._concluded:
+        """The final advice, once for each position and level."""
+        # An engine cannot be stopped while it compiles, and the video must not wait for that.
+        if self._wanted != self._running and self._advisor.ready:
+            self._advisor.close()
+            self._advisor, self._running = (
+                BackgroundAdvisor(self._wanted, self._rules),
+                self._wanted,
+            )
+            self._think()
+        due = self._due
+        if due is None or self._concluded:
             return []
         advice = self._advisor.wait() if wait else self.advice
         if advice is None or not advice.final:
             return []
         self._concluded = True
-        return [Advised(frame, time, advice, self._due)]
+        return [Advised(frame, time, advice, due)]
+
+    @property
+    def _is_advised_turn(self) -> bool:
+        return self._settled is not None and is_advice_due(self._settled, self._side)
+
+    @property
+    def _due(self) -> Settled | None:
+        wanted = self._asked or not self._hints_hidden
+        return self._settled if wanted and self._is_advised_turn else None
+
+    def _think(self) -> None:
+        position = self._settled.position if self._settled else None
+        self._concluded = False
+        # On the other side's turn too: what is learned now serves the next position.
+        self._advisor.think(position if position and not position.is_over else None)

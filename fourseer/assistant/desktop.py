@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.screens import Command, Request
+from fourseer.assistant.screens import Command, Controls, Request
 from fourseer.assistant.view import View
 from fourseer.hardware.base import CellCorrection, TurnFlip
 from fourseer.hardware.window import Click, Window
@@ -37,9 +37,9 @@ class DesktopScreen:
         self._diagnostic = False
         self._notice, self._notice_until = "", 0.0
 
-    def show(self, view: View, paused: bool) -> None:
+    def show(self, view: View, controls: Controls) -> None:
         notice = self._notice if time.monotonic() < self._notice_until else ""
-        if paused and not notice and view.reading:
+        if controls.paused and not notice and view.reading:
             notice = f"Paused at frame {view.reading.frame}"
         content = (view.reading, view.settled, view.advice, view.fault, view.waiting)
         self._view, drawn = view, (*content, notice, self._diagnostic)

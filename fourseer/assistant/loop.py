@@ -1,20 +1,30 @@
 """The one loop behind `live`, `replay` and `demo`."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import Command, Request, Screen
+from fourseer.assistant.screens import (
+    Command,
+    Controls,
+    HideHints,
+    Request,
+    Screen,
+    SetLevel,
+    SetSide,
+)
 from fourseer.assistant.session import Session
 from fourseer.assistant.tape import Tape
 from fourseer.assistant.view import View
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import Fault, Item, Source
+from fourseer.hardware.base import CellCorrection, Fault, Item, NewGame, Source, TurnFlip
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.sources import device_after
 from fourseer.vision.events import Event, Warned
+from fourseer.vision.profile import Profile
 
 STILL_SECONDS = 1.5  # how long a still picture, or the last frame, is shown
 _IDLE_SECONDS = 0.03
@@ -27,6 +37,7 @@ class Outlets:
     announce: Callable[[Event], None]
     inform: Callable[[str], None] = lambda remark: None
     screens: Sequence[Screen] = ()
+    signals: Sequence[Callable[[View], None]] = ()  # like screens, but they take no commands
     each_frame: Sequence[Callable[[View], None]] = ()
     saved_games: SavedGames | None = None
     tape: Tape = field(default_factory=lambda: Tape(None, None))
@@ -39,12 +50,14 @@ class Loop:
         self.faults = 0  # parts of a file source that could not be read
         self._source, self._session, self._outlets = source, session, outlets
         self._patient = patient
+        self._watched = bool(outlets.screens or outlets.signals)
         self._first_device = source.device if isinstance(source, Camera) else None
         self._running, self._paused, self._stepping = True, False, False
+        self._ended = False
         self._shown: tuple[float, float] | None = None  # the last frame's time, and the clock's
 
-    def run(self) -> None:
-        """Until the source ends or the user quits."""
+    def run(self, linger: bool = False) -> None:
+        """Until the user quits or, unless we `linger`, the source ends."""
         if self._outlets.saved_games:
             self._outlets.saved_games.resume(self._session.tracker)
         for item in self._source.watch():
@@ -58,7 +71,8 @@ class Loop:
             if isinstance(item, Frame) and (view := self._session.view()):
                 for outlet in self._outlets.each_frame:
                     outlet(view)
-        self._wait_until(time.monotonic() + STILL_SECONDS)
+        self._ended, self._paused, self._stepping = True, False, False
+        self._wait_until(math.inf if linger else time.monotonic() + STILL_SECONDS)
 
     def _take(self, item: Item) -> None:
         if isinstance(item, Frame):
@@ -88,15 +102,25 @@ class Loop:
     def _attend(self, seconds: float = 0.0) -> None:
         """Pass on any advice that has come, redraw, and do as the user asks."""
         self._publish(self._session.conclude())
+        if self._watched and (view := self._session.view()):
+            self._show(view)
         for screen in self._outlets.screens:
-            if view := self._session.view():
-                screen.show(view, self._paused)
             for command in screen.commands(seconds):
                 self._obey(command)
+        if seconds and not self._outlets.screens:
+            time.sleep(seconds)
+
+    def _show(self, view: View) -> None:
+        coach, recording = self._session.coach, self._outlets.tape.recording
+        controls = Controls(coach.coaching if coach else None, self._paused, recording, self._ended)
+        for screen in self._outlets.screens:
+            screen.show(view, controls)
+        for signal in self._outlets.signals:
+            signal(view)
 
     def _await_advice(self) -> None:
         while self._patient and self._running and self._session.owes_advice:
-            if self._outlets.screens:
+            if self._watched:
                 self._attend(_IDLE_SECONDS)
             else:
                 self._publish(self._session.conclude(wait=True))
@@ -111,7 +135,7 @@ class Loop:
         return due
 
     def _wait_until(self, due: float) -> None:
-        while self._outlets.screens and self._running and not self._stepping:
+        while self._watched and self._running and not self._stepping:
             remaining = _IDLE_SECONDS if self._paused else due - time.monotonic()
             if remaining <= 0:
                 break
@@ -120,18 +144,33 @@ class Loop:
             self._stepping, self._shown = False, None
 
     def _obey(self, command: Command) -> None:
+        coach, tape = self._session.coach, self._outlets.tape
         match command:
             case Request.QUIT:
                 self._running = False
-            case Request.PAUSE:
+            case Request.PAUSE if not self._ended:
                 self._paused = not self._paused
-            case Request.STEP:
+            case Request.STEP if not self._ended:
                 self._paused = self._stepping = True
             case Request.NEXT_CAMERA:
                 self._next_camera()
             case Request.SAVE_CLIP:
-                self._save_clip()
-            case _:
+                self._attempt(tape.save_clip)
+            case Request.START_RECORDING:
+                self._attempt(tape.start)
+            case Request.STOP_RECORDING:
+                self._attempt(tape.stop)
+            case Request.HINT if coach:
+                coach.reveal()
+            case HideHints(hidden) if coach:
+                coach.hide_hints(hidden)
+            case SetLevel(level) if coach:
+                coach.set_level(level)
+            case SetSide(side) if coach:
+                coach.set_side(side)
+            case Profile():
+                self._session.use_profile(command)
+            case TurnFlip() | CellCorrection() | NewGame():
                 self._take(command)
 
     def _next_camera(self) -> None:
@@ -141,9 +180,9 @@ class Loop:
             else:
                 self._notify("There is no other camera")
 
-    def _save_clip(self) -> None:
+    def _attempt(self, job: Callable[[], str]) -> None:
         try:
-            remark = f"Saved the last ten seconds in {self._outlets.tape.save_clip()}"
+            remark = job()
         except FourseerError as error:
             self._warn(str(error))
         else:

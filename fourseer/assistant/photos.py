@@ -37,7 +37,7 @@ class PhotoReader:
         setup = self._setup
         frame = setup.upright(Frame(image))
         reading = self._reader.read(frame)
-        problems, settled, advice = reading.problems, None, None
+        problems, settled, advice = (*reading.problems, *reading.warnings), None, None
         if reading.board:
             settled = _judged(reading.board, reading.colours, setup.first)
             problems += (*settled.problems, *setup.unknown_colours(reading.colours))

@@ -1,18 +1,25 @@
 """One sitting at a board: frames and corrections go in, events and views come out."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from fourseer.assistant.captions import sentences
 from fourseer.assistant.coach import Coach
 from fourseer.assistant.setup import Setup
+from fourseer.assistant.stillness import StillBoard
 from fourseer.assistant.view import View
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import Correction, Fault, TurnFlip
+from fourseer.hardware.base import CellCorrection, Correction, Fault, TurnFlip
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
-from fourseer.vision.reading import Reading
+from fourseer.vision.profile import Profile
+from fourseer.vision.reading import Reading, Status
 from fourseer.vision.tracking import Tracker
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
 _LOSS_SHOWS_AFTER = 0.5
 _WORDS_STAY = 1.0  # long enough to be read
+_NO_PICTURE = np.zeros((480, 640, 3), np.uint8)
 
 
 class Session:
@@ -20,7 +27,9 @@ class Session:
         self.tracker = Tracker(setup.rules, setup.first)
         self.coach = coach
         self._setup, self._reader = setup, setup.reader()
+        self._captured: Frame | None = None
         self._frame: Frame | None = None
+        self._still: StillBoard | None = None
         self._reading: Reading | None = None
         self._fault: str | None = None
         self._board_lost = False
@@ -30,14 +39,19 @@ class Session:
         self._warned: set[str] = set()
 
     def see(self, frame: Frame) -> list[Event]:
-        self._frame = self._setup.upright(frame)
-        self._reading = reading = self._reader.follow(self._frame)
+        if self._captured and self._captured.image.shape != frame.image.shape:
+            self._look_afresh()  # another camera, or a phone that was turned
+        self._captured, self._frame = frame, self._setup.upright(frame)
+        unchanged = self._still.reading_of(self._frame) if self._still else None
+        self._reading = reading = unchanged or self._reader.follow(self._frame)
         events = self.tracker.update(reading)
+        if not unchanged:
+            self._still = StillBoard(self._frame, reading) if self._confirms(reading) else None
         self._word_doubt(reading)
         if self._fault and not self._board_lost:
             events.insert(0, BoardFound(frame.index, frame.time))
         self._fault = None
-        return self._follow_up(events)
+        return self._follow_up(events, *reading.warnings)
 
     def lose_camera(self, fault: Fault) -> list[Event]:
         """Withdraw the advice until the next frame. The game is kept."""
@@ -50,7 +64,15 @@ class Session:
     def correct(self, correction: Correction) -> list[Event]:
         if isinstance(correction, TurnFlip):
             return self._follow_up(self.tracker.flip_turn())
-        return self._follow_up(self.tracker.correct((correction.row, correction.column)))
+        if isinstance(correction, CellCorrection):
+            return self._follow_up(self.tracker.correct((correction.row, correction.column)))
+        self.tracker = Tracker(self._setup.rules, self._setup.first)
+        self._look_afresh()
+        return []
+
+    def use_profile(self, profile: Profile) -> None:
+        self._setup = replace(self._setup, profile=profile)
+        self._look_afresh()
 
     @property
     def owes_advice(self) -> bool:
@@ -64,10 +86,10 @@ class Session:
         return Warned(*self._now, message)
 
     def view(self) -> View | None:
-        if self._frame is None:
+        if self._frame is None and self._fault is None:
             return None
         return View(
-            self._frame.image,
+            self._frame.image if self._frame else _NO_PICTURE,
             self._reading,
             self.tracker.settled,
             self.coach.advice if self.coach and self._may_advise else None,
@@ -76,6 +98,7 @@ class Session:
             fault=self._fault,
             waiting=self.coach.activity if self.coach else None,
             far_seat=self._setup.far_seat,
+            captured=self._captured,
         )
 
     @property
@@ -86,8 +109,17 @@ class Session:
     def _now(self) -> tuple[int, float | None]:
         return (self._frame.index, self._frame.time) if self._frame else (0, None)
 
-    def _follow_up(self, events: list[Event]) -> list[Event]:
-        warnings = []
+    def _look_afresh(self) -> None:
+        self._reader, self._still = self._setup.reader(), None
+
+    def _confirms(self, reading: Reading) -> bool:
+        """Whether it plainly shows the settled board, so that no change is being weighed."""
+        settled = self.tracker.settled
+        agrees = settled is not None and reading.board == settled.board
+        return agrees and reading.status is Status.OK and not self.tracker.in_doubt
+
+    def _follow_up(self, events: list[Event], *remarks: str) -> list[Event]:
+        warnings = list(remarks)
         for event in events:
             if isinstance(event, BoardLost | BoardFound):
                 self._board_lost = isinstance(event, BoardLost)

@@ -11,18 +11,22 @@ from fourseer.hardware.recording import Compressed, RecentFrames, Recorder
 
 
 class Tape:
-    """`clips` is the folder for saved clips, or None if nobody can ask for one."""
+    """What the user asks for during play goes under `folder`, which is None if nobody can ask."""
 
-    def __init__(self, recorder: Recorder | None, clips: Path | None) -> None:
-        self._recorder, self._clips = recorder, clips
+    def __init__(self, recorder: Recorder | None, folder: Path | None) -> None:
+        self._recorder, self._folder = recorder, folder
         self._recent = RecentFrames()
+
+    @property
+    def recording(self) -> bool:
+        return self._recorder is not None
 
     def keep_frame(self, frame: Frame, warn: Callable[[str], None]) -> Frame:
         """Returns the frame to read: if it is recorded, the very one that a replay will read."""
-        if not (self._recorder or self._clips):
+        if not (self._recorder or self._folder):
             return frame
         compressed = Compressed.of(frame)
-        if self._clips:
+        if self._folder:
             self._recent.add(compressed)
         self.record(compressed, warn)
         return compressed.expand() if self._recorder else frame
@@ -35,8 +39,20 @@ class Tape:
             self._recorder = None
             warn(f"{error} Recording has stopped; the game goes on.")
 
-    def save_clip(self) -> Path:
-        assert self._clips is not None
-        folder = self._clips / f"{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
+    def start(self) -> str:
+        """This and the next two return what to tell the user."""
+        self._recorder = self._recorder or Recorder(self._new_folder("recordings"))
+        return f"Recording to {self._recorder.folder}"
+
+    def stop(self) -> str:
+        recorder, self._recorder = self._recorder, None
+        return f"The recording is in {recorder.folder}" if recorder else "Nothing was recording"
+
+    def save_clip(self) -> str:
+        folder = self._new_folder("clips")
         self._recent.save(folder)
-        return folder
+        return f"Saved the last ten seconds in {folder}"
+
+    def _new_folder(self, kind: str) -> Path:
+        assert self._folder is not None
+        return self._folder / kind / f"{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]

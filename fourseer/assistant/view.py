@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fourseer.core.frame import Image
+from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Settled
@@ -22,6 +22,7 @@ class View:
     fault: str | None = None  # why the camera gives no picture
     waiting: str | None = None  # what the engine is doing, while its advice is due
     far_seat: bool = False  # people count the columns from the far side
+    captured: Frame | None = None  # as the source gave it, before it was turned upright
 
     @property
     def time(self) -> float | None:

@@ -22,7 +22,6 @@ from fourseer.hardware.base import Source
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.video import writing_video
 from fourseer.hardware.window import Window
-from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
 
@@ -63,17 +62,16 @@ def watch(
         stack.enter_context(source)
         coach = None
         if settings:
-            advisor = stack.enter_context(BackgroundAdvisor(settings, setup.rules))
-            coach = Coach(advisor, setup.side)
+            coach = stack.enter_context(Coach(settings, setup.rules, setup.side))
         stack.callback(source.close)  # first, since the engine may take a while to stop
         screens = [DesktopScreen(stack.enter_context(Window()), source.is_live)] if window else []
         each_frame = [_video_outlet(stack, out, source)] if out else []
         if not window and not source.is_live:
             advance = stack.enter_context(progress_bar(source.name, source.length))
             each_frame.append(lambda view: advance())
-        clips = saved_games.folder.with_name("clips") if saved_games and window else None
+        clips = saved_games.folder.parent if saved_games and window else None
         tape = Tape(Recorder(record) if record else None, clips)
-        outlets = Outlets(announce, note, screens, each_frame, saved_games, tape)
+        outlets = Outlets(announce, note, screens, (), each_frame, saved_games, tape)
         loop = Loop(source, Session(setup, coach), outlets, patient)
         loop.run()
     watched.faults = loop.faults

@@ -29,8 +29,13 @@ class CellCorrection:
     column: int
 
 
+@dataclass(frozen=True)
+class NewGame:
+    """The user said to forget the game so far."""
+
+
 # Recordings keep these between their frames, since they change the positions.
-Correction: TypeAlias = TurnFlip | CellCorrection
+Correction: TypeAlias = TurnFlip | CellCorrection | NewGame
 Item: TypeAlias = Frame | Fault | Correction
 
 

@@ -35,6 +35,10 @@ class Device(ABC):
     silent_after = 2.5
     frozen_after = 3.0  # a sensor's noise never repeats
 
+    def model(self) -> str | None:
+        """What its maker calls it, where the system says."""
+        return None
+
     @abstractmethod
     def open(self) -> Link:
         """Raise CameraError, with the cause and its remedy, if that is not possible."""

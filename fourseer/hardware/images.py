@@ -1,5 +1,6 @@
 """Still pictures, as phones and cameras save them."""
 
+import io
 import os
 import re
 import struct
@@ -24,6 +25,7 @@ SUFFIXES = (*WRITABLE_SUFFIXES, ".heic", ".heif", ".avif", ".jpe", ".jfif", ".pp
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF", "PPM")
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 
+_BROWSER_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 78]
 _EXIF_ORIENTATION = 0x0112
 _TURNS = {
     2: PIL.Image.Transpose.FLIP_LEFT_RIGHT,
@@ -44,7 +46,7 @@ def load_image(path: str | Path) -> Image:
         with Path(path).open("rb") as file:
             if not file.peek(1):
                 raise InputError(f"{path} is empty. Save or copy the picture again.")
-            return _decode(file, str(path))
+            return _decode(file, str(path), MAX_PIXELS)
     except FileNotFoundError as error:
         raise InputError(f"{path} does not exist. Check the path.") from error
     except OSError as error:
@@ -55,6 +57,26 @@ def load_image(path: str | Path) -> Image:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
+
+
+def decode_image(content: bytes, name: str, most_pixels: int) -> Image:
+    """As `load_image`, for a picture that was sent to us."""
+    return _decode(io.BytesIO(content), name, most_pixels)
+
+
+def encode_jpeg(image: Image, longest_side: int) -> bytes:
+    """A picture to send to a browser."""
+    return cv2.imencode(".jpg", shrunk(image, longest_side), _BROWSER_QUALITY)[1].tobytes()
+
+
+def shrunk(image: Image, longest_side: int) -> Image:
+    scale = longest_side / max(image.shape[:2])
+    if scale >= 1:
+        return image
+    size = [max(round(side * scale), 1) for side in image.shape[1::-1]]
+    # Averaging is slow, and needed only where pixels would be skipped.
+    method = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
+    return cv2.resize(image, size, interpolation=method)
 
 
 def save_image(path: str | Path, image: Image) -> None:
@@ -88,9 +110,9 @@ def _natural_order(path: Path) -> tuple[list[str | int], str]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
 
 
-def _decode(file: BinaryIO, name: str) -> Image:
+def _decode(file: BinaryIO, name: str, most_pixels: int) -> Image:
     too_large = InputError(
-        f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+        f"{name} is over the limit of {most_pixels // 10**6} megapixels. Save a smaller copy."
     )
     PIL.Image.init()
     formats = [known for known in _FORMATS if known in PIL.Image.OPEN]
@@ -98,7 +120,7 @@ def _decode(file: BinaryIO, name: str) -> Image:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, and sizes within our limit
             with PIL.Image.open(file, formats=formats) as picture:
-                if picture.width * picture.height <= MAX_PIXELS:
+                if picture.width * picture.height <= most_pixels:
                     picture.load()
                     return _to_bgr(_upright(picture))
     except PIL.Image.DecompressionBombError as error:

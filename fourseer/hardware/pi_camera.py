@@ -1,6 +1,7 @@
 """The Raspberry Pi's ribbon camera, through picamera2."""
 
 import concurrent.futures
+import time
 from typing import Any
 
 from fourseer.core.frame import Image
@@ -9,20 +10,50 @@ from fourseer.hardware.device import CameraError, Device, Link, NoCameraError
 _WIDTH = 1024
 _CAPTURE_SECONDS = 2.0
 # A small output would select a cropped mode of these sensors. These modes see the whole field.
-_WHOLE_FIELD = {"imx219": (1640, 1232), "imx708": (2304, 1296), "ov5647": (1296, 972)}
+_WHOLE_FIELD = {
+    "imx219": (1640, 1232),
+    "imx477": (2028, 1520),
+    "imx500": (2028, 1520),
+    "imx708": (2304, 1296),
+    "ov5647": (1296, 972),
+}
+_METERING_SECONDS = 1.5
+_NEW_LIGHT = 1.5  # the change in brightness, either way, that calls for a new exposure
+_NEW_LIGHT_SECONDS = 3.0  # longer than a hand stays in the picture
 _RIBBON = "Power off and reseat its ribbon cable."
+
+
+class SteadyExposure:
+    """Locks exposure and white balance, which would follow every hand, until the light changes."""
+
+    def __init__(self, camera: Any) -> None:
+        self._camera = camera
+        self._locked_at: float | None = None  # the picture's brightness
+        self._since: float | None = None  # when the metering, or the change of light, began
+
+    def observe(self, image: Image, now: float) -> None:
+        brightness = float(image[::16, ::16].mean()) + 1
+        locked = self._locked_at
+        if self._since is None or (locked and 1 / _NEW_LIGHT < brightness / locked < _NEW_LIGHT):
+            self._since = now
+        elif now - self._since >= (_NEW_LIGHT_SECONDS if locked else _METERING_SECONDS):
+            self._locked_at, self._since = None if locked else brightness, now
+            offered = {"AeEnable", "AwbEnable"} & set(self._camera.camera_controls)  # not if mono
+            self._camera.set_controls(dict.fromkeys(offered, bool(locked)))
 
 
 class _PiLink(Link):
     def __init__(self, camera: Any) -> None:
-        self._camera = camera
+        self._camera, self._exposure = camera, SteadyExposure(camera)
 
     def read(self) -> Image:
         try:
-            return self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
+            image = self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
         except concurrent.futures.TimeoutError as error:
             self._camera.cancel_all_and_flush()
             raise CameraError(f"The Pi camera gives no picture. {_RIBBON}") from error
+        self._exposure.observe(image, time.monotonic())
+        return image
 
     def close(self) -> None:
         try:
@@ -38,6 +69,12 @@ class PiCamera(Device):
         """`place` counts ribbon cameras only."""
         self._place = place
         self.name = f"Pi camera {place + 1}" if place else "The Pi camera"
+
+    def model(self) -> str | None:
+        try:
+            return _ribbon_cameras(_import_picamera2())[self._place].get("Model")
+        except (CameraError, RuntimeError, IndexError):
+            return None
 
     def open(self) -> Link:
         picamera2 = _import_picamera2()

@@ -19,7 +19,15 @@ import numpy as np
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.files import read_document, read_text, write_document
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Correction, Fault, Item, Source, TurnFlip
+from fourseer.hardware.base import (
+    CellCorrection,
+    Correction,
+    Fault,
+    Item,
+    NewGame,
+    Source,
+    TurnFlip,
+)
 from fourseer.hardware.images import load_image
 
 MANIFEST = "recording.json"
@@ -149,7 +157,7 @@ def _fields(item: Compressed | Correction) -> dict[str, Any]:
         return {"frame": item.index, "time": item.time}
     if isinstance(item, CellCorrection):
         return {"correct": [item.row, item.column]}
-    return {"flip_turn": True}
+    return {"new_game" if isinstance(item, NewGame) else "flip_turn": True}
 
 
 def _read_log(path: Path) -> list[_Stamp | Correction]:
@@ -179,4 +187,6 @@ def _entry(fields: object) -> _Stamp | Correction:
             return CellCorrection(row, column)
         case {"flip_turn": True}:
             return TurnFlip()
+        case {"new_game": True}:
+            return NewGame()
     raise ValueError("not an entry of a recording")

@@ -34,6 +34,14 @@ def obstacle(number: int) -> int | None:
     return None
 
 
+def model(number: int) -> str | None:
+    try:
+        _, card, *_ = _CAPABILITY.unpack(_ask(number, _QUERYCAP, bytes(_CAPABILITY.size)))
+    except OSError:
+        return None
+    return card.partition(b"\0")[0].decode(errors="replace") or None
+
+
 def _may_be_webcam(number: int) -> bool:
     try:
         answer = _ask(number, _QUERYCAP, bytes(_CAPABILITY.size))

@@ -45,6 +45,9 @@ class Webcam(Device):
     def __init__(self, number: int) -> None:
         self.number, self.name = number, f"Camera {number}"
 
+    def model(self) -> str | None:
+        return v4l2.model(self.number) if sys.platform == "linux" else None
+
     def open(self) -> Link:
         silence_opencv()
         os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # slow to open

@@ -18,7 +18,6 @@ from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.mcts.advisor import Advisor
-from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import BoardFound, BoardLost, Settled, Warned
 from tests.assistant.table import photo
@@ -53,7 +52,7 @@ class Watcher:
     def __init__(self, reply=lambda view: []):
         self.views, self.notices, self.reply = [], [], reply
 
-    def show(self, view, paused):
+    def show(self, view, controls):
         self.views.append(view)
 
     def notify(self, message):
@@ -68,10 +67,10 @@ def no_pacing(monkeypatch):
     monkeypatch.setattr("fourseer.assistant.loop.STILL_SECONDS", 0.0)
 
 
-@pytest.fixture(scope="module")
-def advisor():
-    with BackgroundAdvisor(QUICK) as advisor:
-        yield advisor
+@pytest.fixture
+def coach():
+    with Coach(QUICK) as coach:
+        yield coach
 
 
 def play(source, coach=None, patient=True, **outlets):
@@ -84,35 +83,35 @@ def of_kind(kind, events):
     return [event for event in events if isinstance(event, kind)]
 
 
-def test_advice_is_withdrawn_while_the_camera_is_down_and_the_game_is_kept(advisor):
+def test_advice_is_withdrawn_while_the_camera_is_down_and_the_game_is_kept(coach):
     down, screen = Fault("Camera 0 has frozen."), Watcher()
     source = Shots("", "4", down, down, "44", live=True)
-    events = play(source, Coach(advisor), screens=[screen])
+    events = play(source, coach, screens=[screen])
     kinds = [Settled, Advised, Settled, Advised, Warned, BoardLost, BoardFound, Settled, Advised]
     assert [type(event) for event in events] == kinds
     assert events[-2].position.moves == (3, 3)
     assert [view.advice for view in screen.views if view.fault] == [None, None]
 
 
-def test_no_advice_is_shown_while_the_board_is_out_of_sight(advisor):
+def test_no_advice_is_shown_while_the_board_is_out_of_sight(coach):
     views = []
-    play(Shots("4", DARK, "4"), Coach(advisor), each_frame=[views.append])
+    play(Shots("4", DARK, "4"), coach, each_frame=[views.append])
     assert [bool(view.advice) for view in views[7:16]] == [True] + [False] * 8
     assert caption_of(views[15]).headline == "Can't see the board"
     assert views[-1].advice
 
 
-def test_only_the_chosen_side_is_advised(advisor):
-    events = play(Shots("", "4", "44", "443"), Coach(advisor, "Yellow"))
+def test_only_the_chosen_side_is_advised(coach):
+    coach.set_side("Yellow")
+    events = play(Shots("", "4", "44", "443"), coach)
     assert [event.advice.position.moves for event in of_kind(Advised, events)] == [(3,), (3, 3, 2)]
 
 
 def test_the_video_runs_and_says_so_while_the_engine_compiles(monkeypatch):
     compiled, screen = threading.Event(), Watcher()
     monkeypatch.setattr(Advisor, "prepare", lambda self, rules: compiled.wait())
-    with BackgroundAdvisor(QUICK) as advisor:
-        events = play(Shots("", "4", live=True), Coach(advisor), patient=False, screens=[screen])
-        advisor.think(None)
+    with Coach(QUICK) as coach:
+        events = play(Shots("", "4", live=True), coach, patient=False, screens=[screen])
         compiled.set()
     assert [type(event) for event in events] == [Settled, Settled]
     assert len({view.reading.frame for view in screen.views}) == 16
@@ -156,7 +155,7 @@ def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
 def test_a_clip_holds_the_last_ten_seconds(tmp_path):
     screen = Watcher(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
     play(Shots(*["4"] * 8, live=True), tape=Tape(None, tmp_path), screens=[screen])
-    (clip,) = tmp_path.iterdir()
+    (clip,) = (tmp_path / "clips").iterdir()
     assert [frame.time for frame in open_source(clip)] == [index / 5 for index in range(10, 61)]
     assert str(clip) in screen.notices[0]
 

@@ -80,6 +80,10 @@ def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False
                 )
             self.number, self.calls = number, []
             self.camera_controls = {"AfMode": (0, 2, 0)} if model.startswith("imx708") else {}
+            self.camera_controls["AeEnable"] = (False, True, None)
+            if "mono" not in model:
+                self.camera_controls["AwbEnable"] = (False, True, None)
+            self.controls = {}
             opened.append(self)
 
         def create_video_configuration(self, main=None, sensor=None, controls=None):
@@ -91,6 +95,11 @@ def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False
                 raise RuntimeError("Control is not advertised by libcamera")
             self.configuration = configuration
             self.calls.append("configure")
+
+        def set_controls(self, controls):
+            if set(controls) - set(self.camera_controls):
+                raise RuntimeError("Control is not advertised by libcamera")
+            self.controls.update(controls)
 
         def start(self):
             self.calls.append("start")
@@ -137,7 +146,7 @@ def fake_v4l2(monkeypatch, folder, nodes):
         assert len(question) == request >> 16 & 0x3FFF  # a request encodes its structure's size
         if request & 0xFF == 0:
             own = 0x04200001 if captures else 0x04A00000
-            return struct.pack("16s32s32sIII12x", driver, b"", b"", 0, 0x84A00001, own)
+            return struct.pack("16s32s32sIII12x", driver, b"Desk Cam", b"", 0, 0x84A00001, own)
         if trouble == "busy":
             raise OSError(errno.EBUSY, "Device or resource busy")
         return question

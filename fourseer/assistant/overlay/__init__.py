@@ -18,10 +18,13 @@ _LEAST_UNIT = 0.72  # below this, the text cannot be read
 
 
 class Overlay:
-    """Remembers where it drew, so that a still scene gets a still overlay."""
+    """Remembers where it drew, so that a still scene gets a still overlay.
 
-    def __init__(self, keys: Keys = ()) -> None:
-        self._keys = keys
+    Without `panels` it only marks the board, for a page that has its own status and inset.
+    """
+
+    def __init__(self, keys: Keys = (), panels: bool = True) -> None:
+        self._keys, self._panels = keys, panels
         self._grid: Grid | None = None
         self._bar_place, self._inset_place = Place(), Place()
 
@@ -31,7 +34,23 @@ class Overlay:
         height, width = image.shape[:2]
         unit = _unit(width, height)
         grid = self._steady(view.reading.grid) if view.reading and not view.fault else None
+        # The panels go first, so that they cannot hide the next disc.
+        top: float = self._add_panels(image, grid, view, unit) if self._panels else 0
+        remarks = [notice] if notice else []
+        if grid and view.reading and diagnose:
+            diagnostic.draw(image, grid, view.reading, unit)
+            remarks.append(diagnostic.summary(view.reading, grid))
+        elif grid:
+            self._mark(image, grid, view, unit, top)
+        for text in remarks:
+            remark = label(text, round(13 * unit), width - round(12 * unit))
+            remark.paste(image, (width - remark.width) / 2, top + 4 * unit)
+            top += remark.height + 4 * unit
+        return image
 
+    def _add_panels(self, image: Image, grid: Grid | None, view: View, unit: float) -> float:
+        """Returns where the room under a bar at the top begins."""
+        height, width = image.shape[:2]
         caption = caption_of(view)
         disc = view.colours.of(caption.player).bgr if caption.player else None
         legend = bool(self._keys or view.landing) and unit > _LEAST_UNIT
@@ -46,18 +65,8 @@ class Overlay:
             xs, ys = (width - small.width - gap, gap), (bottom - small.height - gap, top + gap)
             corners = [(x, y) for y in ys for x in xs]
             small.paste(image, *self._inset_place.choose(small, corners, grid))
-        bar.paste(image, 0, bar_top)  # before the marks, so that it cannot hide the next disc
-        remarks = [notice] if notice else []
-        if grid and view.reading and diagnose:
-            diagnostic.draw(image, grid, view.reading, unit)
-            remarks.append(diagnostic.summary(view.reading, grid))
-        elif grid:
-            self._mark(image, grid, view, unit, top)
-        for text in remarks:
-            remark = label(text, round(13 * unit), width - round(12 * unit))
-            remark.paste(image, (width - remark.width) / 2, top + 4 * unit)
-            top += remark.height + 4 * unit
-        return image
+        bar.paste(image, 0, bar_top)
+        return top
 
     def _mark(self, image: Image, grid: Grid, view: View, unit: float, top: float) -> None:
         if view.doubt and view.reading:
