@@ -59,9 +59,12 @@ class BitPosition(NamedTuple):
         shape, mover, occupied = self
         return playable(shape, occupied) & winning_cells(shape, mover, occupied)
 
-    def safe_moves(self) -> Bits:
+    def their_threats(self) -> Bits:
         shape, mover, occupied = self
-        return safe_moves(shape, occupied, winning_cells(shape, mover ^ occupied, occupied))
+        return winning_cells(shape, mover ^ occupied, occupied)
+
+    def safe_moves(self) -> Bits:
+        return safe_moves(self.shape, self.occupied, self.their_threats())
 
     def columns_of(self, moves: Bits) -> list[int]:
         """From the centre outwards."""

@@ -29,7 +29,7 @@ class Prover:
         self._lock = threading.Lock()
 
     def forget(self) -> None:
-        self.solver.table.fill(0)
+        self.solver.forget()
         self._position = None
 
     def prove(

@@ -20,10 +20,12 @@ class Solver:
 
     def __init__(self, shape: Shape, table: np.ndarray | None = None, *, book: bool = True) -> None:
         self.table = new_table(shape) if table is None else table
+        self._tables = (self.table, new_table(shape, endgame=True))
         self._shape = shape
         self._book = open_book() if book and shape is shape_of(STANDARD) else NO_BOOK
         self._frames = np.zeros(shape.size + 1, negamax.FRAME)
         self._boards = np.zeros((shape.size + 1) * negamax.BOARDS * shape.words, np.uint64)
+        self._credits = np.zeros((2, shape.columns * shape.stride), np.int64)
         self._cursors = np.zeros(1, negamax.CURSOR)
         self._question: tuple[BitPosition, int, int] | None = None
         self._search(0)  # compiles
@@ -35,6 +37,12 @@ class Solver:
 
     def can_reach_the_end(self, position: BitPosition) -> bool:
         return position.holes <= _REACH or len(self._book) > 0
+
+    def forget(self) -> None:
+        """Go back to knowing nothing, so that the same questions take the same steps."""
+        for memory in (*self._tables, self._credits):
+            memory.fill(0)
+        self.drop_question()
 
     def drop_question(self) -> None:
         """Make the next `narrow` start afresh."""
@@ -51,7 +59,7 @@ class Solver:
         if self._question != (position, column, target):
             self._question = (position, column, target)
             after = position.play(column)
-            boards = self._shape.pack(after.mover, after.occupied, after.safe_moves())
+            boards = self._shape.pack(after.mover, after.occupied, after.their_threats())
             start = after.holes * negamax.BOARDS * self._shape.words
             self._boards[start : start + len(boards)] = boards
             self._cursors[0] = (after.holes, after.holes, 1 - target, self.nodes)
@@ -88,7 +96,14 @@ class Solver:
 
     def _search(self, nodes: int) -> int:
         return negamax.search(
-            self._shape, self.table, self._book, self._frames, self._boards, self._cursors, nodes
+            self._shape,
+            self._tables,
+            self._book,
+            self._frames,
+            self._boards,
+            self._credits,
+            self._cursors,
+            nodes,
         )
 
 

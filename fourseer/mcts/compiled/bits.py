@@ -87,6 +87,11 @@ def lowest_index(bits: Bits) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def bit_length(bits: Bits) -> int:
+    """How many bits of a single board there are up to its highest set one."""
+    return bits.bit_length()
+
+
 def low_word(bits: Bits) -> int:
     """The lowest 63 bits of a single board, as an ordinary integer."""
     return bits & (2**63 - 1)
@@ -120,6 +125,11 @@ def _any(builder: Any, value: Any) -> Any:
     return _nonzero(builder, _lanes_set(builder, value))
 
 
+def _bit_length(builder: Any, value: Any) -> Any:
+    zeros = builder.trunc(builder.ctlz(value, cgutils.false_bit), WORD)
+    return builder.sub(WORD(value.type.width), zeros)
+
+
 def _prefer(builder: Any, options: Any, wanted: Any) -> Any:
     both = builder.and_(options, wanted)
     return builder.select(_nonzero(builder, both), both, options)
@@ -145,6 +155,7 @@ _define(operator.ne, 2, lambda b, x, y: _any(b, b.xor(x, y)), types.boolean)
 _define(operator.eq, 2, lambda b, x, y: b.not_(_any(b, b.xor(x, y))), types.boolean)
 _define(popcount, 1, lambda b, x: b.trunc(b.ctpop(x), WORD), types.int64)
 _define(lowest_index, 1, lambda b, x: b.trunc(b.cttz(x, cgutils.true_bit), WORD), types.int64)
+_define(bit_length, 1, _bit_length, types.int64)
 _define(low_word, 1, lambda b, x: b.and_(b.trunc(x, WORD), WORD(2**63 - 1)), types.int64)
 _define(prefer, 2, _prefer)
 _define(if_any, 1, lambda b, x: b.sext(_nonzero(b, x), x.type))

@@ -51,8 +51,9 @@ class Shape:
         self.cells = self.bottom * self.first_column
         # The top row and every second one below it.
         self.alternate_rows = sum(self.bottom << row for row in range(self.rows - 1, -1, -2))
-        # Odd, so that multiplying by it mixes a key's bits and loses none.
-        self.scrambler = _GOLDEN_RATIO >> 64 * (3 - self.words)
+        # An odd factor mixes a key's bits and loses none; the shift takes them to the top.
+        width = self.columns * self.stride
+        self.scrambler = (_GOLDEN_RATIO >> 192 - width | 1) << 64 * self.words - width
         self._fields = self.pack(*(getattr(self, name) for name in _FIELDS))
         self._address = self._fields.ctypes.data
         self._numba_type_ = ShapeType(self.words, rules == STANDARD)

@@ -7,26 +7,33 @@ the rest are stored, so two positions are never confused. An entry is one bitboa
 
 A bucket has two entries: the costliest to find and the latest. Threads may share a table of
 one-word entries, which are read and written whole.
+
+Most positions searched are near the end of the game and cheaper to search again than to fetch from
+main memory. They have a small table of their own, which stays in the processor's cache.
 """
 
 import numpy as np
 
 from fourseer.mcts.compiled.bitboard import mirrored
-from fourseer.mcts.compiled.bits import Bits, low_word
+from fourseer.mcts.compiled.bits import Bits, bit_length, low_word
 from fourseer.mcts.compiled.jit import inlined
-from fourseer.mcts.compiled.memory import load, store
+from fourseer.mcts.compiled.memory import load, prefetch, store
 from fourseer.mcts.compiled.shape import Shape
 
 _DATA_BITS = 20
-_ONE_WORD_BUCKET_BITS = 22
+_ENDGAME_HOLES = 17
 # Mirror images hardly ever meet in one search once more discs than this are down.
 _MIRRORED_DISCS = 12
 
 
-def new_table(shape: Shape) -> np.ndarray:
+# The main table and the endgame's.
+Tables = tuple[np.ndarray, np.ndarray]
+
+
+def new_table(shape: Shape, *, endgame: bool = False) -> np.ndarray:
     """At most 64 MiB."""
     # Unlike np.zeros, this gets huge pages and pays for them before any clock starts.
-    return np.full(2 * shape.words << _ONE_WORD_BUCKET_BITS + 1 - shape.words, 0, np.uint64)
+    return np.full(2 * shape.words << _bucket_bits(shape, endgame), 0, np.uint64)
 
 
 @inlined
@@ -40,14 +47,16 @@ def key_of(shape: Shape, mover: Bits, occupied: Bits, holes: int) -> Bits:
 
 
 @inlined
-def bucket_of(shape: Shape, key: Bits) -> int:
-    return 2 * low_word(key >> 64 * shape.words - (_ONE_WORD_BUCKET_BITS + 1 - shape.words))
+def anticipate(shape: Shape, tables: Tables, key: Bits, holes: int) -> None:
+    """Start to fetch what `recall` will need."""
+    table, bucket, _ = _locate(shape, tables, key, holes)
+    prefetch(shape, table, bucket)
 
 
 @inlined
-def recall(shape: Shape, table: np.ndarray, key: Bits) -> tuple[int, int]:
+def recall(shape: Shape, tables: Tables, key: Bits, holes: int) -> tuple[int, int]:
     """The lowest and highest score known; -128 and 128 if nothing is."""
-    bucket, tag = bucket_of(shape, key), key << _DATA_BITS
+    table, bucket, tag = _locate(shape, tables, key, holes)
     costliest, latest = load(shape, table, bucket) ^ tag, load(shape, table, bucket + 1) ^ tag
     data = 0 if latest >> _DATA_BITS else low_word(latest)
     data = data if costliest >> _DATA_BITS else low_word(costliest)
@@ -55,11 +64,11 @@ def recall(shape: Shape, table: np.ndarray, key: Bits) -> tuple[int, int]:
 
 
 @inlined
-def remember(shape: Shape, table: np.ndarray, key: Bits, low: int, high: int, nodes: int) -> None:
-    effort = 0
-    while nodes > 1 and effort < 15:
-        nodes, effort = nodes >> 2, effort + 1
-    bucket, tag = bucket_of(shape, key), key << _DATA_BITS
+def remember(
+    shape: Shape, tables: Tables, key: Bits, holes: int, low: int, high: int, nodes: int
+) -> None:
+    effort = min(bit_length((shape.cells & 0) | nodes) >> 1, 15)
+    table, bucket, tag = _locate(shape, tables, key, holes)
     entry = tag | ((128 + low) << 12 | (128 - high) << 4 | effort)
     costliest = load(shape, table, bucket)
     if not (costliest ^ tag) >> _DATA_BITS:
@@ -69,3 +78,19 @@ def remember(shape: Shape, table: np.ndarray, key: Bits, low: int, high: int, no
         store(shape, table, bucket + 1, costliest)
     else:
         store(shape, table, bucket + 1, entry)
+
+
+@inlined
+def _bucket_bits(shape: Shape, endgame: bool) -> int:
+    # The bits that choose the bucket and those that no key uses must make room for the data.
+    unused = 64 * shape.words - shape.columns * shape.stride
+    return max((15 if endgame else 23) - shape.words, _DATA_BITS - unused)
+
+
+@inlined
+def _locate(shape: Shape, tables: Tables, key: Bits, holes: int) -> tuple[np.ndarray, int, Bits]:
+    """The table, the index of the bucket's first entry, and the rest of the key."""
+    endgame = holes <= _ENDGAME_HOLES
+    bits = _bucket_bits(shape, endgame)
+    bucket = low_word(key >> 64 * shape.words - bits)
+    return tables[1] if endgame else tables[0], 2 * bucket, key << bits

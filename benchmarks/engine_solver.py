@@ -1,0 +1,79 @@
+"""The exact solver beside BitBully: mean CPU time a position, each from an empty table."""
+
+import time
+from collections.abc import Callable
+from statistics import mean
+
+import bitbully
+from engine_positions import Solved, parser_for, sample
+
+from fourseer.game.board import STANDARD
+from fourseer.game.notation import parse_moves
+from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.compiled.shape import shape_of
+from fourseer.mcts.solver import Solver
+
+
+def milliseconds(solve: Callable, board: object, expected: object) -> float:
+    start = time.process_time()
+    answer = solve(board)
+    spent = time.process_time() - start
+    if answer != expected:
+        raise SystemExit(f"{solve.__qualname__} gave {answer}, not {expected}, for\n{board}")
+    return 1000 * spent
+
+
+def boards(solved: Solved) -> tuple[BitPosition, bitbully.Board]:
+    position = parse_moves(solved.moves)
+    return BitPosition.of(position), bitbully.Board(list(position.moves))
+
+
+def without_books(positions: list[Solved], counts: list[int]) -> None:
+    solver, peer = Solver(shape_of(STANDARD), book=False), bitbully.BitBully(opening_book=None)
+    print("No book, the position's score (target: 1.5 times the faster of BitBully's two searches)")
+    for group, count in zip(("Test_L2_R2", "Test_L1_R2", "Test_L1_R3"), counts, strict=True):
+        ours, theirs = [], {peer.mtdf: [], peer.null_window: []}
+        for solved in sample([p for p in positions if p.group == group], count):
+            board, peer_board = boards(solved)
+            solver.forget()
+            ours.append(milliseconds(solver.score, board, solved.score))
+            for search, times in theirs.items():
+                peer.reset_transposition_table()
+                times.append(milliseconds(search, peer_board, solved.score))
+        if ours:
+            report(group, ours, min(theirs.values(), key=sum))
+
+
+def with_books(positions: list[Solved], count: int) -> None:
+    solver, peer = Solver(shape_of(STANDARD)), bitbully.BitBully(opening_book="12-ply-dist")
+    print("With the book, every column's score (target: 1.0 over all sets)")
+    ours, theirs = {}, {}
+    for solved in sorted(sample(positions, count)):
+        board, peer_board = boards(solved)
+        solver.forget()
+        peer.reset_transposition_table()
+        by_column = {c: score for c, score in enumerate(solved.scores) if score is not None}
+        mine = milliseconds(solver.column_scores, board, solved.scores)
+        other = milliseconds(peer.score_all_moves, peer_board, by_column)
+        for group in ("all sets", solved.group):
+            ours.setdefault(group, []).append(mine)
+            theirs.setdefault(group, []).append(other)
+    for group in ours:
+        report(group, ours[group], theirs[group])
+
+
+def report(group: str, ours: list[float], theirs: list[float]) -> None:
+    print(
+        f"  {group:10} {len(ours):4} positions: Fourseer {mean(ours):8.3f} ms, "
+        f"BitBully {mean(theirs):8.3f} ms, ratio {sum(theirs) / sum(ours):.2f}",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    parser = parser_for(__doc__)
+    parser.add_argument("--no-book", type=int, nargs=3, default=[300, 100, 10], metavar="N")
+    parser.add_argument("--book", type=int, default=1200, metavar="N")
+    arguments = parser.parse_args()
+    without_books(arguments.positions, arguments.no_book)
+    with_books(arguments.positions, arguments.book)
