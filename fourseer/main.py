@@ -56,6 +56,8 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = ["start", *arguments]
     # Unwinding as for Ctrl-C releases the camera and removes unfinished files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         # Typer itself ends quietly on Ctrl-C and on a closed pipe.
         app(arguments, prog_name="fourseer")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from fourseer.assistant.agents import BackgroundAgent, Counsel
 from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.background import BackgroundAdvisor
@@ -23,10 +24,14 @@ class Advised(Event):
 class Coaching:
     """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
 
-    settings: Settings
+    counsel: Counsel
     side: str | None = None
     hints_hidden: bool = False
     withheld: bool = False
+
+    @property
+    def level(self) -> str | None:
+        return self.counsel.level if isinstance(self.counsel, Settings) else None
 
 
 def is_advice_due(settled: Settled, side: str | None) -> bool:
@@ -35,15 +40,19 @@ def is_advice_due(settled: Settled, side: str | None) -> bool:
     return mover is not None and (side is None or player_called(side, settled.colours) is mover)
 
 
+def _started(counsel: Counsel, rules: Rules) -> BackgroundAdvisor | BackgroundAgent:
+    if isinstance(counsel, Settings):
+        return BackgroundAdvisor(counsel, rules)
+    return BackgroundAgent(counsel, rules)
+
+
 class Coach:
     """Use it in a `with` block, which ends the engine's thread."""
 
-    def __init__(
-        self, settings: Settings, rules: Rules = STANDARD, side: str | None = None
-    ) -> None:
-        self._given = self._wanted = self._running = settings
+    def __init__(self, counsel: Counsel, rules: Rules = STANDARD, side: str | None = None) -> None:
+        self._given = self._wanted = self._running = counsel
         self._rules, self._side = rules, side
-        self._advisor = BackgroundAdvisor(settings, rules)
+        self._advisor = _started(counsel, rules)
         self._settled: Settled | None = None
         self._hints_hidden = self._asked = self._concluded = False
 
@@ -58,8 +67,9 @@ class Coach:
         self._think()
 
     def set_level(self, level: str) -> None:
-        engine = self._given.engine if level == Level.PERFECT else Engine.AUTO
-        self._wanted = replace(self._given, level=level, engine=engine)
+        if isinstance(self._given, Settings):
+            engine = self._given.engine if level == Level.PERFECT else Engine.AUTO
+            self._wanted = replace(self._given, level=level, engine=engine)
 
     def set_side(self, side: str | None) -> None:
         self._side = side
@@ -100,7 +110,7 @@ class Coach:
         if self._wanted != self._running and self._advisor.ready:
             self._advisor.close()
             self._advisor, self._running = (
-                BackgroundAdvisor(self._wanted, self._rules),
+                _started(self._wanted, self._rules),
                 self._wanted,
             )
             self._think()

@@ -41,8 +41,7 @@ class DesktopScreen:
         notice = self._notice if time.monotonic() < self._notice_until else ""
         if controls.paused and not notice and view.reading:
             notice = f"Paused at frame {view.reading.frame}"
-        content = (view.reading, view.settled, view.advice, view.fault, view.waiting)
-        self._view, drawn = view, (*content, notice, self._diagnostic)
+        self._view, drawn = view, (*view.content, notice, self._diagnostic)
         if drawn != self._drawn:
             self._drawn = drawn
             self._window.show(self._overlay.draw(view, notice, self._diagnostic))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from fourseer.assistant.agents import AgentPlan, Counsel, agent_advice
 from fourseer.assistant.captions import sentences
 from fourseer.assistant.coach import is_advice_due
 from fourseer.assistant.setup import Setup
@@ -13,7 +14,6 @@ from fourseer.game import legality
 from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Settled
 from fourseer.vision.reading import Colours, Reading, Status
 from fourseer.vision.tracking.letters import player_called
@@ -29,8 +29,8 @@ class Study:
 
 
 class PhotoReader:
-    def __init__(self, setup: Setup, settings: Settings | None) -> None:
-        self._setup, self._reader, self._settings = setup, setup.reader(), settings
+    def __init__(self, setup: Setup, counsel: Counsel | None) -> None:
+        self._setup, self._reader, self._counsel = setup, setup.reader(), counsel
 
     def study(self, image: Image) -> Study:
         """Advice is given only for a board that is surely read and that a game can reach."""
@@ -48,18 +48,22 @@ class PhotoReader:
                 View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat),
                 problems,
             )
-        if settled and settled.position and self._settings:
-            wanted = settled.position.is_over or is_advice_due(settled, setup.side)
+        if settled and settled.position and self._counsel:
+            reports_the_end = settled.position.is_over and not isinstance(self._counsel, AgentPlan)
+            wanted = reports_the_end or is_advice_due(settled, setup.side)
             advice = self._advise(settled.position) if wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
         return Study(reading, view, problems)
 
     @cached_property
     def _advise(self) -> Callable[[Position], Advice]:
+        counsel = self._counsel
+        if isinstance(counsel, AgentPlan):
+            agent = counsel.make(self._setup.rules)
+            return lambda position: agent_advice(agent, position, counsel.seconds)
         from fourseer.mcts.advisor import Advisor  # slow, and not every photo needs it
 
-        assert self._settings is not None
-        return Advisor(self._settings).advise
+        return Advisor(counsel).advise
 
 
 def _judged(board: Board, colours: Colours, first: str | None) -> Settled:

@@ -25,7 +25,7 @@ def photo_report(source: str, study: Study) -> dict[str, Any]:
         "colours": _names(reading.colours) if reading.board else None,
         "confidence": round(float(reading.confidence), 4),
         "corners": reading.grid.corners.astype(float).round(1).tolist() if reading.grid else None,
-        "doubtful": [_cell(cell) for cell in reading.doubtful],
+        "doubtful": [cell_report(cell) for cell in reading.doubtful],
         "problems": list(study.problems),
         **_turn(study.view.settled),
         "advice": advice.to_json(reading.colours.names) if advice else None,
@@ -64,7 +64,10 @@ def _named_fields(event: Event) -> tuple[str, dict[str, Any]]:
         case Warned():
             return "warning", {"message": event.message}
         case GameOver(winner=winner, line=line):
-            return "game_over", {"winner": winner, "line": line and [_cell(cell) for cell in line]}
+            return "game_over", {
+                "winner": winner,
+                "line": line and [cell_report(cell) for cell in line],
+            }
         case BoardLost():
             return "board_lost", {"reason": event.reason}
         case BoardFound():
@@ -84,6 +87,6 @@ def _names(colours: Colours) -> dict[str, str]:
     return {str(player): name for player, name in colours.names.items()}
 
 
-def _cell(cell: Cell) -> dict[str, int]:
+def cell_report(cell: Cell) -> dict[str, int]:
     """Both count from 1, and rows from the top as in `board`."""
     return {"row": int(cell[0]) + 1, "column": int(cell[1]) + 1}

@@ -29,6 +29,11 @@ class View:
         return self.reading.time if self.reading else None
 
     @property
+    def content(self) -> tuple[object, ...]:
+        """Equal for two views that would be drawn alike."""
+        return self.reading, self.settled, self.advice, self.fault, self.waiting
+
+    @property
     def board(self) -> Board | None:
         """The board as read: the settled one, or else the best guess."""
         source = self.settled or self.reading

@@ -11,9 +11,12 @@ import typer
 
 from fourseer.cli import engine_options, options
 from fourseer.core.errors import UsageError
+from fourseer.game.agent import Agent
+from fourseer.game.board import Rules
 from fourseer.mcts import settings
 
 if TYPE_CHECKING:
+    from fourseer.assistant.agents import Counsel
     from fourseer.assistant.setup import Setup
 
 
@@ -53,13 +56,42 @@ class AdviceOptions:
     playouts: engine_options.Playouts = None
     threads: engine_options.Threads = 1
     seed: engine_options.Seed = None
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            "--agent", metavar="NAME", help="Take the advice of a lab agent, such as alphabeta."
+        ),
+    ] = None
 
-    def engine_settings(self) -> settings.Settings | None:
+    def counsel(self) -> "Counsel | None":
         """None if no advice is wanted."""
         chosen = settings.Settings(
             self.engine, self.time, self.playouts, self.threads, self.seed, self.level
         )
-        return None if self.no_advice else chosen
+        if self.agent is None:
+            return None if self.no_advice else chosen
+        if self.no_advice or chosen != settings.Settings(time=self.time, seed=self.seed):
+            raise UsageError(
+                "An agent takes the engine's place, and only --time and --seed steer it. "
+                "Leave out --level, --engine, --playouts, --threads and --no-advice."
+            )
+        return _agent_plan(self.agent, chosen)
+
+
+def _agent_plan(text: str, chosen: settings.Settings) -> "Counsel":
+    from fourseer.assistant.agents import AgentPlan
+    from fourseer.lab.agents.names import parse_agent
+
+    name = parse_agent(text)
+    if name.kind == "human":
+        raise UsageError("--agent human cannot advise. Name a program, such as alphabeta.")
+
+    def make(rules: Rules) -> Agent:
+        from fourseer.lab.agents.factory import make_agent  # slow
+
+        return make_agent(name, rules, chosen.seed)
+
+    return AgentPlan(make, chosen.time_cap)
 
 
 def setup_from(board: BoardOptions, advice: AdviceOptions) -> "Setup":

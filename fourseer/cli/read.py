@@ -27,12 +27,12 @@ def read(
     as_json: Json = False,
 ) -> None:
     """Read the board in each photo, and advise."""
-    settings, setup = advice.engine_settings(), setup_from(board, advice)
+    counsel, setup = advice.counsel(), setup_from(board, advice)
     from fourseer.assistant.photos import PhotoReader
     from fourseer.assistant.reports import failed_photo_report, photo_report
     from fourseer.hardware.images import load_image
 
-    reader = PhotoReader(setup, settings)
+    reader = PhotoReader(setup, counsel)
     save = _saver(out, images) if out else None
     failed = False
     for path in with_progress(images, "Reading", len(images)):

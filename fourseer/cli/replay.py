@@ -8,6 +8,7 @@ import typer
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.options import Json, VideoOut
 from fourseer.cli.output import note
+from fourseer.cli.outputs import OutputOptions
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.game.board import Rules
 from fourseer.game.notation import format_moves, parse_moves
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 def replay(
     board: BoardOptions,
     advice: AdviceOptions,
+    outputs: OutputOptions,
     source: Annotated[Path, typer.Argument(help="A video, a folder of pictures or a recording.")],
     out: VideoOut = None,
     fps: Annotated[
@@ -35,23 +37,25 @@ def replay(
     """Follow a recorded game, the same way on every run."""
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
-    settings, setup = advice.engine_settings(), setup_from(board, advice)
+    counsel, setup = advice.counsel(), setup_from(board, advice)
     try:
         expected = None if expect is None else parse_moves(expect, setup.rules).moves
     except InputError as error:
         raise UsageError(f"--expect: {error}") from error
     if out and out.exists() and source.exists() and out.samefile(source):
         raise UsageError(f"--out {out} would overwrite the source. Choose another name.")
-    from fourseer.cli.watching import watch
+    from fourseer.cli.watching import Showing, watch
     from fourseer.hardware.sources import open_files
     from fourseer.hardware.window import display_problem
 
     frames = open_files(source, fps)
-    window = not (as_json or out or expect is not None)
+    for_watching = not out and expect is None
+    window = for_watching and not (as_json or outputs.wants_page)
     if window and (problem := display_problem()):
-        note(f"{problem}, so the game is printed here. Use --out FILE to get the video.")
+        note(f"{problem}, so the game is printed here. Use --web or --out FILE to see it.")
         window = False
-    seen = watch(frames, setup, settings, as_json=as_json, window=window, patient=True, out=out)
+    showing = Showing(outputs, as_json, window, out, linger=for_watching and outputs.wants_page)
+    seen = watch(frames, setup, counsel, showing, patient=True)
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")
     if expected is not None:

@@ -5,14 +5,19 @@ from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_gr
 from fourseer.cli.live import Record, follow_live
 from fourseer.cli.options import Json
 from fourseer.cli.output import note
+from fourseer.cli.outputs import OutputOptions
 
 
 @with_groups
 def start(
-    board: BoardOptions, advice: AdviceOptions, record: Record = None, as_json: Json = False
+    board: BoardOptions,
+    advice: AdviceOptions,
+    outputs: OutputOptions,
+    record: Record = None,
+    as_json: Json = False,
 ) -> None:
     """Follow a game through the first working camera or, with none, show the demo."""
-    settings, setup = advice.engine_settings(), setup_from(board, advice)
+    counsel, setup = advice.counsel(), setup_from(board, advice)
     from fourseer.hardware.device import CameraError
     from fourseer.hardware.sources import open_first_camera
 
@@ -20,6 +25,6 @@ def start(
         camera = open_first_camera(note)
     except CameraError as error:
         note(f"{error}\nHere is the demo instead.")
-        show_demo(advice, None, as_json)
+        show_demo(advice, outputs, None, as_json)
     else:
-        follow_live(camera, setup, settings, record, as_json)
+        follow_live(camera, setup, counsel, outputs, record, as_json)

@@ -1,0 +1,64 @@
+"""From the JSON that is posted to /api/control to the loop's commands."""
+
+from fourseer.assistant.screens import Command, Controls, HideHints, Request, SetLevel, SetSide
+from fourseer.assistant.web.guards import Refusal
+from fourseer.assistant.web.site import Site
+from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip
+from fourseer.mcts.settings import Level
+
+_PLAIN: dict[str, Command] = {
+    "flip_turn": TurnFlip(),
+    "new_game": NewGame(),
+    "hint": Request.HINT,
+    "pause": Request.PAUSE,
+    "step": Request.STEP,
+    "save_clip": Request.SAVE_CLIP,
+    "next_camera": Request.NEXT_CAMERA,
+}
+_FOR_FILES = (Request.PAUSE, Request.STEP)
+_FOR_CAMERAS = (
+    Request.SAVE_CLIP,
+    Request.NEXT_CAMERA,
+    Request.START_RECORDING,
+    Request.STOP_RECORDING,
+)
+
+
+def command_from(fields: object, site: Site, controls: Controls) -> Command:
+    command, coaching = _parse(fields, site), controls.coaching
+    if command in (_FOR_FILES if site.source.is_live else _FOR_CAMERAS):
+        needed = "a replay" if site.source.is_live else "a camera"
+        raise Refusal(409, f"That works only with {needed}.")
+    if command is Request.HINT or isinstance(command, SetLevel | SetSide | HideHints):
+        if coaching is None:
+            raise Refusal(409, "No advice is being given. Start Fourseer without --no-advice.")
+        if isinstance(command, SetLevel) and coaching.level is None:
+            raise Refusal(409, "An agent has no levels. Start Fourseer without --agent.")
+    return command
+
+
+def _parse(fields: object, site: Site) -> Command:
+    rules = site.setup.rules
+    match fields:
+        case {"action": str(name)} if name in _PLAIN:
+            return _PLAIN[name]
+        case {"action": "level", "value": str(level)} if level in tuple(Level):
+            return SetLevel(level)
+        case {"action": "side", "value": ("X" | "O" | None) as side}:
+            return SetSide(side)
+        case {"action": "hide_hints", "value": bool(hidden)}:
+            return HideHints(hidden)
+        case {"action": "record", "value": bool(on)}:
+            return Request.START_RECORDING if on else Request.STOP_RECORDING
+        case {"action": "correct", "row": int(row), "column": int(column)}:
+            if 1 <= row <= rules.rows and 1 <= column <= rules.columns:
+                return CellCorrection(row - 1, column - 1)
+            raise Refusal(
+                400, f"Give a row of 1 to {rules.rows} and a column of 1 to {rules.columns}."
+            )
+    raise Refusal(
+        400,
+        f"Give an action: {', '.join(_PLAIN)}; level, with a value of {', '.join(Level)}; "
+        "side, with X, O or null; hide_hints or record, with true or false; "
+        "or correct, with a row and a column.",
+    )

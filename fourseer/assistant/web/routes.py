@@ -1,0 +1,79 @@
+"""Every route that the server has."""
+
+import asyncio
+import json
+from importlib import resources
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from fourseer.assistant.web.actions import command_from
+from fourseer.assistant.web.games import PastGames
+from fourseer.assistant.web.guards import Refusal, add_headers, guard, read_body
+from fourseer.assistant.web.jobs import Jobs
+from fourseer.assistant.web.screen import WebScreen
+from fourseer.assistant.web.site import Site
+from fourseer.assistant.web.state import state_report
+from fourseer.assistant.web.streams import EventStream, VideoStream
+from fourseer.assistant.web.uploads import Uploads
+
+_MAX_CONTROL_BYTES = 1_000
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) -> web.Application:
+    """Call it on the server's thread."""
+
+    def state() -> dict[str, Any]:
+        return state_report(site, *screen.shown)
+
+    async def get_state(request: web.Request) -> web.Response:
+        return web.json_response(state())
+
+    async def control(request: web.Request) -> web.Response:
+        try:
+            fields = json.loads(await read_body(request, _MAX_CONTROL_BYTES))
+        except (ValueError, RecursionError) as error:
+            raise Refusal(400, 'That is not JSON. Send, say, {"action": "flip_turn"}.') from error
+        screen.ask(command_from(fields, site, screen.shown[1]))
+        return web.json_response({}, status=202)
+
+    loop, events = asyncio.get_running_loop(), EventStream(state)
+    screen.forward = lambda reports: loop.call_soon_threadsafe(events.publish, reports)
+    games, uploads = PastGames(site.games, jobs), Uploads(site, screen, jobs)
+    app = web.Application(middlewares=[guard(token, screen.visited.set)])
+    app.on_response_prepare.append(add_headers)
+    app.add_routes(
+        [
+            *_files(),
+            web.get("/video", VideoStream(screen).serve, allow_head=False),
+            web.get("/games/{name:game-[A-Za-z0-9-]{1,80}}", games.review),
+            web.get("/api/events", events.serve, allow_head=False),
+            web.get("/api/state", get_state),
+            web.get("/api/games", games.listing),
+            web.post("/api/control", control),
+            web.post("/api/photo", uploads.photo),
+            web.post("/api/camera", uploads.frame),
+        ]
+    )
+    return app
+
+
+def _files() -> list[web.RouteDef]:
+    """Read once, so that no request ever names a path on the disk."""
+
+    def sending(content: bytes, kind: str) -> Handler:
+        async def send(request: web.Request) -> web.Response:
+            return web.Response(body=content, content_type=kind, charset="utf-8")
+
+        return send
+
+    return [
+        web.get(
+            "/" if file.name == "index.html" else f"/static/{file.name}",
+            sending(file.read_bytes(), kind),
+        )
+        for file in (resources.files("fourseer.assistant.web") / "static").iterdir()
+        if (kind := _TYPES.get(file.name.rpartition(".")[2]))
+    ]

@@ -1,0 +1,78 @@
+"""Runs the web application on a thread of its own."""
+
+import asyncio
+import logging
+import socket
+import ssl
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from fourseer.assistant.web.jobs import Jobs
+from fourseer.assistant.web.listener import accept
+from fourseer.assistant.web.routes import application
+from fourseer.assistant.web.screen import WebScreen
+from fourseer.assistant.web.site import Site
+
+_STOP_SECONDS = 3.0
+
+
+@contextmanager
+def serving(
+    site: Site, listener: socket.socket, token: str | None, tls: ssl.SSLContext | None
+) -> Iterator[WebScreen]:
+    """Answers on `listener` until the block ends, and closes it."""
+    screen, jobs, stop = WebScreen(), Jobs(), asyncio.Event()
+    started: Future[None] = Future()
+    loop = asyncio.SelectorEventLoop()  # Windows' default loop cannot watch a socket
+
+    async def serve() -> None:
+        runner = web.AppRunner(
+            application(site, screen, jobs, token),
+            access_log=None,  # addresses hold the token
+            logger=_logger(),
+            handler_cancellation=True,
+            auto_decompress=False,
+            keepalive_timeout=30,
+            shutdown_timeout=0.1,
+        )
+        await runner.setup()
+        assert runner.server is not None
+        accepting = asyncio.create_task(accept(listener, runner.server, tls))
+        started.set_result(None)
+        await stop.wait()
+        accepting.cancel()
+        await runner.cleanup()
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            try:
+                runner.run(serve())
+            except Exception as error:
+                started.set_exception(error)
+
+    thread = threading.Thread(target=run, name="web", daemon=True)
+    with listener:
+        thread.start()
+        started.result()
+        try:
+            yield screen
+        finally:
+            jobs.close()
+            loop.call_soon_threadsafe(stop.set)
+            thread.join(_STOP_SECONDS)
+
+
+def _logger() -> logging.Logger:
+    """Reports our own failures, but not requests that were no HTTP: those get a 400."""
+
+    def is_ours(record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+    logger = logging.Logger(__name__)
+    logger.addFilter(is_ours)
+    return logger

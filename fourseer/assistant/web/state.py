@@ -1,0 +1,66 @@
+"""The present moment as one JSON object, for the page and for robots."""
+
+from typing import Any
+
+from fourseer.assistant.captions import Caption, Tone, caption_of, spoken
+from fourseer.assistant.reports import cell_report, event_report
+from fourseer.assistant.screens import Controls
+from fourseer.assistant.view import View
+from fourseer.assistant.web.site import Site
+from fourseer.game.board import Player
+from fourseer.hardware.camera import Camera
+from fourseer.hardware.phone import PhoneCamera
+from fourseer.vision.reading import RED_AND_YELLOW
+from fourseer.vision.tracking.letters import player_called
+
+
+def state_report(site: Site, view: View | None, controls: Controls) -> dict[str, Any]:
+    """It changes only when there is news, so it holds no frame count."""
+    colours, rules = view.colours if view else RED_AND_YELLOW, site.setup.rules
+    settled, advice = (view.settled, view.advice) if view else (None, None)
+    line, coaching = view.winning_line if view else None, controls.coaching
+    return {
+        "event": "state",
+        "position": event_report(settled) if settled else None,
+        "advice": {**advice.to_json(colours.names), "final": advice.final} if advice else None,
+        "in_doubt": view is None or view.in_doubt or bool(view.fault),
+        "fault": view.fault if view else None,
+        "winning_line": [cell_report(cell) for cell in line] if line else None,
+        "status": status_report(caption_of(view) if view else Caption("Starting")),
+        "say": spoken(view) if view else None,
+        "size": {"columns": rules.columns, "rows": rules.rows},
+        "seat": "opposite" if site.setup.far_seat else "same",
+        "discs": {
+            str(player): {
+                "name": colours.of(player).name,
+                "rgb": f"#{bytes(colours.of(player).bgr[::-1]).hex()}",
+            }
+            for player in Player
+        },
+        "source": {"kind": _kind(site), "name": site.source.name},
+        "coaching": coaching
+        and {
+            "level": coaching.level,
+            "side": player_called(coaching.side, colours),
+            "hide_hints": coaching.hints_hidden,
+            "hint_waiting": coaching.withheld,
+        },
+        "recording": controls.recording,
+        "paused": controls.paused,
+        "ended": controls.ended,
+    }
+
+
+def status_report(caption: Caption) -> dict[str, Any]:
+    return {
+        "headline": caption.headline,
+        "detail": caption.detail,
+        "warning": caption.tone is Tone.WARNING,
+        "player": caption.player,
+    }
+
+
+def _kind(site: Site) -> str:
+    if isinstance(site.source, PhoneCamera):
+        return "phone"
+    return "camera" if isinstance(site.source, Camera) else "file"

@@ -1,0 +1,53 @@
+"""Pictures that come from the page: single photos, and the frames of a phone's camera."""
+
+from typing import Any
+
+from aiohttp import web
+
+from fourseer.assistant.captions import caption_of
+from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.photos import PhotoReader
+from fourseer.assistant.reports import photo_report
+from fourseer.assistant.setup import Setup
+from fourseer.assistant.web.guards import Refusal, read_body
+from fourseer.assistant.web.jobs import Jobs, picture_url
+from fourseer.assistant.web.screen import WebScreen
+from fourseer.assistant.web.site import Site
+from fourseer.assistant.web.state import status_report
+from fourseer.hardware.images import decode_image
+from fourseer.hardware.phone import PhoneCamera
+
+MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS = 25_000_000, 64_000_000
+MAX_FRAME_BYTES, MAX_FRAME_PIXELS = 2_000_000, 4_000_000
+
+
+class Uploads:
+    def __init__(self, site: Site, screen: WebScreen, jobs: Jobs) -> None:
+        self._site, self._screen, self._jobs = site, screen, jobs
+
+    async def photo(self, request: web.Request) -> web.Response:
+        content = await read_body(request, MAX_PHOTO_BYTES)
+        return web.json_response(await self._jobs.run(lambda: self._study(content)))
+
+    async def frame(self, request: web.Request) -> web.Response:
+        phone = self._site.source
+        if not isinstance(phone, PhoneCamera):
+            raise Refusal(409, "To use a phone as the camera, start with `fourseer live phone`.")
+        content = await read_body(request, MAX_FRAME_BYTES)
+        image = decode_image(content, "The frame", MAX_FRAME_PIXELS)
+        if not phone.offer(image, request.query.get("sender", "")):
+            raise Refusal(409, "Another phone is the camera. Stop it there first.")
+        return web.Response(status=204)
+
+    def _study(self, content: bytes) -> dict[str, Any]:
+        image = decode_image(content, "The photo", MAX_PHOTO_PIXELS)
+        # What was said of the fixed camera does not hold for a photo from elsewhere.
+        given = self._site.setup
+        setup = Setup(given.rules, first=given.first, far_seat=given.far_seat)
+        coaching = self._screen.shown[1].coaching
+        study = PhotoReader(setup, coaching.counsel if coaching else None).study(image)
+        return {
+            **photo_report("photo", study),
+            "caption": status_report(caption_of(study.view)),
+            "picture": picture_url(Overlay(panels=False).draw(study.view)),
+        }
