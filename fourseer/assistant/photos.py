@@ -35,7 +35,7 @@ class PhotoReader:
     def study(self, image: Image) -> Study:
         """Advice is given only for a board that is surely read and that a game can reach."""
         setup = self._setup
-        frame = setup.upright(Frame(image))
+        frame = self._reader.upright(Frame(image))
         reading = self._reader.read(frame)
         problems, settled, advice = (*reading.problems, *reading.warnings), None, None
         if reading.board:

@@ -41,7 +41,7 @@ class Session:
     def see(self, frame: Frame) -> list[Event]:
         if self._captured and self._captured.image.shape != frame.image.shape:
             self._look_afresh()  # another camera, or a phone that was turned
-        self._captured, self._frame = frame, self._setup.upright(frame)
+        self._captured, self._frame = frame, self._reader.upright(frame)
         unchanged = self._still.reading_of(self._frame) if self._still else None
         self._reading = reading = unchanged or self._reader.follow(self._frame)
         events = self.tracker.update(reading)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Player, Rules
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.profile import Profile
@@ -24,10 +23,7 @@ class Setup:
     far_seat: bool = False
 
     def reader(self) -> Reader:
-        return Reader(self.rules, self.profile, self.corners)
-
-    def upright(self, frame: Frame) -> Frame:
-        return Frame(self.orientation.apply(frame.image), frame.index, frame.time)
+        return Reader(self.rules, self.profile, self.corners, self.orientation)
 
     def unknown_colours(self, colours: Colours) -> list[str]:
         """A warning for each option that names a colour which this set does not have."""

@@ -102,7 +102,7 @@ def setup_from(board: BoardOptions, advice: AdviceOptions) -> "Setup":
     )
     from fourseer.assistant.setup import Setup
     from fourseer.vision.orientation import Orientation
-    from fourseer.vision.profile import load_profile
+    from fourseer.vision.profile_file import load_profile
 
     profile = load_profile(board.profile) if board.profile else None
     orientation = profile.orientation if profile else Orientation()

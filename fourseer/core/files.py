@@ -1,6 +1,7 @@
 """Atomic writes, tolerant text reads and versioned JSON documents."""
 
 import codecs
+import errno
 import json
 import os
 import secrets
@@ -15,14 +16,20 @@ from fourseer.core.errors import FourseerError, InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block finishes."""
+    with _scratch_for(path) as scratch:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+
+
+@contextmanager
+def _scratch_for(path: Path) -> Iterator[Path]:
     # The suffix stays last because video and picture writers choose their format by it.
     scratch = path.parent / f".{path.stem[:40]}.{secrets.token_hex(4)}.partial{path.suffix}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
     except OSError as error:
         raise FourseerError(
             f"Cannot write {path}: {error.strerror or error}. "
@@ -31,6 +38,14 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Fail now if `path` could not be written, and not after a long job."""
+    with _scratch_for(path) as scratch:
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        scratch.touch()
 
 
 def write_bytes(path: Path, content: bytes) -> None:

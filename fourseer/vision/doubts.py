@@ -7,6 +7,7 @@ from fourseer.vision.discs import gravity
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.reading import Evidence
 
+CLEAR_FIT = 0.9  # the fit from which a grid is not in doubt
 _NAMED_CELLS = 4
 _DARK = 45  # of 255, for the brighter holes
 _FAR = 16  # pixels between holes
@@ -25,7 +26,7 @@ def explain(
     elif doubtful:
         cause = _cause(doubtful, evidence, defiant, grid)
         problems.append(f"unsure of {_listed(doubtful, grid.rows)}: {cause}")
-    if grid.fit < 0.9:
+    if grid.fit < CLEAR_FIT:
         problems.append(
             "unsure where the grid is: show the whole board, uncovered and more from the front"
         )

@@ -1,22 +1,55 @@
 """What calibration learned about one set and camera."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 
-from fourseer.core.files import read_document
+import numpy as np
+
 from fourseer.game.board import Rules
+from fourseer.vision.discs.appearance import Appearance, describe
+from fourseer.vision.discs.model import Model
+from fourseer.vision.discs.samples import Samples
+from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.reading import Colours
+
+# How far a change of lamp may move a tone. Another paint moves it further.
+_OTHER_FRAME, _OTHER_DISC = 0.5, 0.6
+_BRIGHTNESS_WEIGHT = np.array([0.35, 1, 1], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """`corners` are shares of the picture's width and height, for a grid that is not found.
+
+    `examples` and their `contents` (0 empty, 1 X, 2 O) are some of the boards that `model` was
+    fitted to. They tell this set from another, and a model can be fitted to them afresh.
+    """
+
     rules: Rules
     orientation: Orientation
     bend: float | None
+    corners: Array | None
+    colours: Colours
+    model: Model
+    examples: Samples
+    contents: Array
 
+    def misfit(self, appearance: Appearance, sides: Array) -> str | None:
+        """What is unlike this set on a board whose clear discs are +1 (X) or -1 (O) in `sides`."""
+        frames, discs = self._tones
+        frame = np.median(appearance.frame[0], axis=0)
+        if np.linalg.norm((frames - frame)[:, 1:], axis=1).min() > _OTHER_FRAME:
+            return "the frame has another colour"
+        for side, known in zip((1, -1), discs, strict=True):
+            seen = appearance.vivid[0, sides.ravel() == side]
+            gaps = np.linalg.norm((seen[:, None] - known) * _BRIGHTNESS_WEIGHT, axis=-1)
+            if len(seen) and np.median(np.quantile(gaps, 0.1, axis=1)) > _OTHER_DISC:
+                return "the discs have other colours"
+        return None
 
-def load_profile(path: Path) -> Profile:
-    document = read_document(path, "profile", 1, 2_000_000)
-    return Profile(
-        Rules(**document["rules"]), Orientation(**document["orientation"]), document["bend"]
-    )
+    @cached_property
+    def _tones(self) -> tuple[Array, list[Array]]:
+        appearance = describe(self.examples)
+        marks = self.contents.reshape(len(self.contents), -1)
+        return np.median(appearance.frame, axis=1), [appearance.vivid[marks == m] for m in (1, 2)]

@@ -1,66 +1,126 @@
 """Frames in, readings out."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from fourseer.core.frame import Frame, Image
+from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
 from fourseer.vision.discs.model import load_model
-from fourseer.vision.discs.samples import Sampler
-from fourseer.vision.grid import GridFollower, Search, find_grid, grid_from_corners
-from fourseer.vision.interpret import interpret
+from fourseer.vision.discs.samples import Sampler, Samples
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.grid import Search
+from fourseer.vision.grid.keeper import GridKeeper
+from fourseer.vision.interpret import interpret, look_at
+from fourseer.vision.locator import locate
+from fourseer.vision.orientation import Orientation
 from fourseer.vision.palette import Palette
 from fourseer.vision.profile import Profile
 from fourseer.vision.reading import Reading, Status
+from fourseer.vision.way_up import CheckedTurn
+
+_REREAD_AFTER = 0.25  # seconds, even if no hole seems to have changed
+_COVERED = 3  # holes: with more hidden, a frame says nothing about which set this is
+
+
+@dataclass(frozen=True, eq=False)
+class _Memory:
+    """The last frame whose discs were classified."""
+
+    reading: Reading
+    time: float
+    shades: Array
+
+    def holds_for(self, time: float, shades: Array) -> bool:
+        noise = 1.5 + 0.03 * self.shades
+        fresh = 0 <= time - self.time < _REREAD_AFTER
+        return fresh and bool((np.abs(shades - self.shades) < noise).all())
 
 
 class Reader:
-    """`corners` are the centres of the four corner holes, in pixels and in any order."""
+    """Reads frames that have been through `upright`.
+
+    `corners` are the centres of the four corner holes, in pixels and in any order.
+    """
 
     def __init__(
         self,
         rules: Rules = STANDARD,
         profile: Profile | None = None,
         corners: ArrayLike | None = None,
+        orientation: Orientation | None = None,
     ) -> None:
+        self._orientation = orientation or (profile.orientation if profile else Orientation())
+        self._turn: CheckedTurn | None = None
+        doubtable = profile and profile.corners is None and corners is None
+        if doubtable and profile and 0 != profile.orientation.rotate == self._orientation.rotate:
+            self._turn = CheckedTurn(self._orientation, rules, profile.model)
         self._rules, self._profile, self._corners = rules, profile, corners
-        self._model = load_model()
-        self._follower: GridFollower | None = None
+        self._keeper = GridKeeper(self.search)
+        self._sampler: Sampler | None = None
+        self._memory: _Memory | None = None
         self._palette: Palette | None = None
+        self._misfit: str | None = None
 
-    def read(self, frame: Frame) -> Reading:
-        """Find and read the board from nothing."""
-        search = self._search(frame.image)
+    def upright(self, frame: Frame) -> Frame:
+        if self._turn:
+            self._turn.check(frame)
+            self._orientation = self._turn.orientation
+        return replace(frame, image=self._orientation.apply(frame.image))
+
+    def search(self, frame: Frame) -> Search:
+        return locate(frame.image, self._rules, self._profile, self._corners)
+
+    def read(self, frame: Frame, search: Search | None = None) -> Reading:
+        """Find the board, unless that is done, and read it with no regard to other frames."""
+        search = search or self.search(frame)
         if search.grid is None:
             return _no_board(frame, search)
+        self._palette = self._misfit = None
         samples = Sampler(search.grid).take(frame.image)
-        reading, _ = interpret(samples, search.grid, self._rules.connect, self._model, None)
-        return replace(reading, frame=frame.index, time=frame.time)
+        return _stamped(self._classify(samples, search.grid, once=False), frame)
 
     def follow(self, frame: Frame) -> Reading:
         """Read the next frame of a sequence, with the grid and colours of the frames before."""
-        grid = self._follower.follow(frame.image) if self._follower else None
-        if grid is None or frame.time is None:
-            search = self._search(frame.image)
-            if search.grid is None and grid is None:
-                self._follower = None
-                return _no_board(frame, search)
-            grid = search.grid or grid
-            assert grid is not None
-            self._follower = GridFollower(frame.image, grid)
-        samples = Sampler(grid).take(frame.image)
-        reading, palette = interpret(samples, grid, self._rules.connect, self._model, self._palette)
+        doubted = self._memory is not None and self._memory.reading.status is not Status.OK
+        search = self._keeper.grid_in(frame, doubted)
+        if (grid := search.grid) is None:
+            self._memory = None
+            return _no_board(frame, search)
+        if self._sampler is None or self._sampler.grid is not grid:
+            self._sampler = Sampler(grid)
+        samples = self._sampler.take(frame.image)
+        if frame.time is None:
+            return _stamped(self._classify(samples, grid, once=False), frame)
+        shades = samples.shades()
+        if not (self._memory and self._memory.holds_for(frame.time, shades)):
+            self._memory = _Memory(self._classify(samples, grid, once=True), frame.time, shades)
+        return replace(self._memory.reading, frame=frame.index, time=frame.time, grid=grid)
+
+    def _classify(self, samples: Samples, grid: Grid, once: bool) -> Reading:
+        connect = self._rules.connect
+        warnings = self._turn.warnings if self._turn else ()
+        if profile := self._profile:
+            impression = look_at(samples, profile.model, once)
+            if impression.decoded.hidden.sum() < _COVERED:
+                self._misfit = profile.misfit(impression.appearance, impression.clear_sides)
+            if self._misfit is None:
+                reading, _ = interpret(impression, grid, connect, profile.colours)
+                return replace(reading, warnings=warnings)
+            warnings += (
+                f"the profile does not fit this scene and is ignored, as {self._misfit}: "
+                "calibrate again, or leave out --profile",
+            )
+        impression = look_at(samples, load_model(), once)
+        reading, palette = interpret(impression, grid, connect, self._palette)
         if palette and reading.status is Status.OK:
             self._palette = palette
-        return replace(reading, frame=frame.index, time=frame.time)
+        return replace(reading, warnings=warnings)
 
-    def _search(self, image: Image) -> Search:
-        columns, rows = self._rules.columns, self._rules.rows
-        bend = self._profile.bend if self._profile else None
-        if self._corners is not None:
-            return Search(grid_from_corners(image, self._corners, columns, rows, bend))
-        return find_grid(image, columns, rows, bend)
+
+def _stamped(reading: Reading, frame: Frame) -> Reading:
+    return replace(reading, frame=frame.index, time=frame.time)
 
 
 def _no_board(frame: Frame, search: Search) -> Reading:

@@ -27,6 +27,8 @@ class Appearance:
     frame: Array  # the frame's tone round each hole
     body: Array  # the hole's mean tone
     vivid: Array  # the tone of what differs most from the frame: a disc's, even half hidden
+    rings: Array  # the mean tone of each inner ring
+    texture: Array  # how much those rings vary
     look: Array  # a small picture of the hole, against the frame
     colour_gaps: Array  # cells by cells: the distance between two holes' vivid tones
     look_gaps: Array  # and between their looks
@@ -59,7 +61,7 @@ def describe(samples: Samples) -> Appearance:
     look = _channels_last(inner[..., ANGLES::2]).reshape(boards, cells, -1)
     look_gaps = _gaps(look) / np.float32(np.sqrt(look.shape[-1] / 3))
     frame, body, vivid = (_channels_last(tone) for tone in (frame, body, vivid))
-    colour_gaps = _gaps(vivid)
+    rings, colour_gaps = _channels_last(means[..., :RINGS]), _gaps(vivid)
     surround = _channels_last(_tones(samples.surround, level))
     usual_frame = frame.mean(axis=1, keepdims=True)
 
@@ -71,13 +73,15 @@ def describe(samples: Samples) -> Appearance:
         waves[0],
         waves[1] + waves[2],
         _gaps(body, surround).min(axis=-1),
+        # In the board's shadow the room keeps its hue, not its brightness.
+        np.sort(_gaps(vivid[..., 1:], surround[..., 1:]))[..., [0, 3, surround.shape[1] // 2]],
         _likeness(look_gaps, rows, columns),
         _likeness(colour_gaps, rows, columns),
     ]
     whole_board = np.column_stack([np.log(level / 100 + 0.02), np.log(samples.pitch.clip(8, 30))])
     parts = [
         np.sqrt(_flat(spreads, boards, cells) + 0.003),  # small differences say the most
-        _channels_last(means[..., :RINGS]) - body[:, :, None],
+        rings - body[:, :, None],
         body,
         vivid,
         body - frame,
@@ -89,7 +93,21 @@ def describe(samples: Samples) -> Appearance:
         np.broadcast_to(_places(rows, columns), (boards, cells, 3)),
     ]
     features = _flat(parts, boards, cells)
-    return Appearance(rows, columns, features, frame, body, vivid, look, colour_gaps, look_gaps)
+    inside = np.s_[:, :, : len(_BODY_WEIGHTS)]
+    texture = np.concatenate([spreads[0][inside].mean(axis=-1), lopsided[inside]], axis=-1)
+    return Appearance(
+        rows,
+        columns,
+        features,
+        frame,
+        body,
+        vivid,
+        rings[inside],
+        texture,
+        look,
+        colour_gaps,
+        look_gaps,
+    )
 
 
 def _tones(colours: Array, level: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from fourseer.vision.discs import gravity
 from fourseer.vision.discs.appearance import Appearance, neighbours
+from fourseer.vision.discs.network import sigmoid
 from fourseer.vision.geometry import Array
 
 _WIDTHS = np.array([0.08, 0.25], np.float32)  # of what counts as alike, in tones
@@ -19,7 +20,7 @@ def context_features(appearance: Appearance, odds: Array, summary: Array) -> Arr
     disc_odds = odds[..., 0].clip(-9, 9)
     heights = gravity.height_chances(disc_odds.reshape(boards, rows, columns) * np.float32(0.7))
     disc = gravity.disc_chances(heights).reshape(boards, cells)
-    visible = 1 / (1 + np.exp(odds[..., 1].clip(-20, 20)))
+    visible = sigmoid(-odds[..., 1])
     groups = np.stack([disc * visible, (1 - disc) * visible], axis=-1)
     sizes = groups.sum(axis=1, keepdims=True)
 

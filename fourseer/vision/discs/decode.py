@@ -6,29 +6,30 @@ import numpy as np
 
 from fourseer.vision.discs import gravity, pairs
 from fourseer.vision.discs.appearance import Appearance
-from fourseer.vision.discs.network import Network
+from fourseer.vision.discs.model import Model
+from fourseer.vision.discs.network import sigmoid
 from fourseer.vision.geometry import Array
 
-# Real pictures surprise the networks more often than rendered ones, so their odds are softened.
-_TRUST = 0.8
+_TRUST = 1.0
 _GRAVITY_BONUS = 3.0  # log odds by which gravity may overrule a hole before that is a conflict
 
 
 @dataclass(frozen=True, eq=False)
 class Decoded:
-    """Arrays are rows by columns. The two colours are not named yet."""
+    """Arrays are rows by columns. Only a calibrated model says that the +1 colour is X."""
 
-    sides: Array  # 0 for an empty hole, else +1 or -1 by colour; if there is one colour, +1
-    side_odds: Array  # log odds that a disc is of the +1 colour; 0 for empty holes
+    sides: Array  # 0 for an empty hole, else +1 or -1 by colour
+    side_odds: Array  # log odds that a disc is of the +1 colour
     certainty: Array
+    hidden: Array  # the chance that a hand or glare covers the hole
     defiant: Array  # the hole clearly shows what gravity rules out
 
 
-def decode(
-    appearance: Appearance, disc_odds: Array, hidden: Array, same_colour: Network
-) -> Decoded:
+def decode(appearance: Appearance, verdicts: Array, model: Model) -> Decoded:
+    """`verdicts` are those of `Model.judge` for one board."""
+    hidden = sigmoid(verdicts[..., 1])
     visible = 1 - hidden
-    odds = disc_odds * visible * _TRUST
+    odds = verdicts[..., 0] * visible * _TRUST
     heights = gravity.height_chances(odds)
     filled = gravity.likeliest_fill(heights)
     chances = gravity.disc_chances(heights)
@@ -37,15 +38,28 @@ def decode(
 
     discs = np.flatnonzero(filled)
     sides, side_odds = np.zeros((2, *filled.shape), np.float32)
+    if model.x_colour:
+        side_odds = model.x_colour(appearance.features[0]).reshape(filled.shape).clip(-12, 12)
     if len(discs):
         weights = (visible * chances).flat[discs] + 1e-3
-        kin = pairs.kinship(same_colour, appearance, discs)
-        groups = pairs.split(kin * weights * weights[:, None])
-        groups *= groups[weights.argmax()]
-        margins = _margins(kin, groups, weights) * visible.flat[discs]
+        kin = pairs.kinship(model.same_colour, appearance, discs)
+        if model.x_colour:
+            groups, margins = _by_known_colours(kin, weights, side_odds.flat[discs])
+        else:
+            groups = pairs.split(kin * weights * weights[:, None])
+            groups *= groups[weights.argmax()]
+            margins = _margins(kin, groups, weights)
+        margins *= visible.flat[discs]
         sides.flat[discs], side_odds.flat[discs] = groups, groups * margins
         certainty.flat[discs] *= sigmoid(margins)
-    return Decoded(sides, side_odds, certainty, support < 0.5)
+    return Decoded(sides, side_odds, certainty, hidden, support < 0.5)
+
+
+def _by_known_colours(kin: Array, weights: Array, x_odds: Array) -> tuple[Array, Array]:
+    """Each disc's own looks, checked against its likeness to the others."""
+    votes = np.tanh(x_odds / 2) * weights
+    odds = x_odds + 0.7 * (kin @ votes) / (np.abs(votes).sum() + 1)
+    return np.where(odds >= 0, np.float32(1), np.float32(-1)), np.abs(odds)
 
 
 def _margins(kin: Array, groups: Array, weights: Array) -> Array:
@@ -60,7 +74,3 @@ def _margins(kin: Array, groups: Array, weights: Array) -> Array:
     # A disc unlike both groups is no disc of this set, so being unlike the others cannot save it.
     both = np.minimum(like + unlike, 2 * like + 4)
     return np.where(other_count == 0, like, np.where(fellow_count == 0, unlike, both))
-
-
-def sigmoid(odds: Array) -> Array:
-    return 1 / (1 + np.exp(-np.maximum(odds, -30)))

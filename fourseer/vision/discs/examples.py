@@ -1,12 +1,14 @@
 """Rendered boards with their true contents, seen through a grid that is slightly off."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.game.board import STANDARD, Board, Player, Rules
+from fourseer.game.board import Board, Player, Rules
 from fourseer.vision.geometry import Array, Grid, transform
 from fourseer.vision.scenes import paints
 from fourseer.vision.scenes.fills import random_board
@@ -14,6 +16,8 @@ from fourseer.vision.scenes.obstacles import Glare, Hand
 from fourseer.vision.scenes.render import Rendered, Stage
 from fourseer.vision.scenes.scene import Scene, random_scene
 from fourseer.vision.scenes.sensor import record
+
+Staging: TypeAlias = Callable[[Scene], Stage]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,22 +27,23 @@ class Example:
     contents: Array  # rows by columns: 0 empty, 1 X, 2 O
 
 
-def make_examples(seed: int) -> list[Example]:
+def make_examples(seed: int, rules: Rules, staging: Staging) -> list[Example]:
     """Two fills of one scene: setting the stage costs more than the discs."""
     rng = np.random.default_rng([seed, 5])
-    size = (320, 270) if rng.random() < 0.2 else (210, 180)
+    width, height = (320, 270) if rng.random() < 0.2 else (210, 180)
+    size = width * max(rules.columns, 5) // 7, height * max(rules.rows, 4) // 6
     hardness = float(rng.choice([0.5, 0.8, 1.0]))
-    scene = random_scene(seed, STANDARD, size, share=(0.42, 0.95), hardness=hardness)
-    stage = Stage(scene)
+    stage = staging(random_scene(seed, rules, size, share=(0.42, 0.95), hardness=hardness))
     return [_example(rng, stage), _example(rng, stage)]
 
 
 def _example(rng: Generator, stage: Stage) -> Example:
-    board = random_board(rng)
+    rules = stage.scene.board_set.rules
+    board = random_board(rng, rules)
     if rng.random() < 0.04:
         board = _with_falling_disc(rng, board)
-    hands = [_random_hand(rng, STANDARD)] if rng.random() < 0.09 else []
-    glares = [_random_glare(rng, STANDARD)] if rng.random() < 0.1 else []
+    hands = [_random_hand(rng, rules)] if rng.random() < 0.09 else []
+    glares = [_random_glare(rng, rules)] if rng.random() < 0.1 else []
     contents = np.array([[".XO".index(mark) for mark in row] for row in board.rows], np.uint8)
     clean = stage.picture(board, hands=hands, glares=glares)
     image = record(clean.image, stage.scene.sensor, int(rng.integers(2**31)))

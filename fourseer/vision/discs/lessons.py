@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from fourseer.vision.discs.examples import make_examples, misjudged_grid
+from fourseer.game.board import STANDARD, Rules
+from fourseer.vision.discs.examples import Staging, make_examples, misjudged_grid
 from fourseer.vision.discs.samples import Sampler, Samples
 from fourseer.vision.geometry import Array
+from fourseer.vision.scenes.render import Stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +28,17 @@ class Lessons:
             np.concatenate([part.hidden for part in parts]),
         )
 
+    @property
+    def labels(self) -> Array:
+        """A row for each hole: whether it holds a disc, and whether it is hidden."""
+        return np.column_stack([self.contents.ravel() > 0, self.hidden.ravel()])
 
-def render_lessons(seeds: range) -> Lessons:
-    cv2.setNumThreads(1)  # the pictures are small, and each core has a process of its own
+
+def render_lessons(seeds: range, rules: Rules = STANDARD, staging: Staging = Stage) -> Lessons:
     lessons = []
     for seed in seeds:
         rng = np.random.default_rng([seed, 6])
-        for example in make_examples(seed):
+        for example in make_examples(seed, rules, staging):
             samples = Sampler(misjudged_grid(rng, example.scene)).take(example.rendered.image)
             lessons.append(Lessons(samples, example.contents[None], example.rendered.hidden[None]))
     return Lessons.joined(lessons)

@@ -1,6 +1,7 @@
 """The trained networks, and the file that holds them."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,42 +15,52 @@ from fourseer.vision.discs.network import Network
 from fourseer.vision.geometry import Array
 
 SHIPPED = Path(__file__).with_name("model.npz")
-
-
-@dataclass(frozen=True, eq=False)
-class Verdicts:
-    """Log odds for each hole, as boards by rows by columns."""
-
-    alone: Array  # of a disc, from the hole's own looks
-    disc: Array  # of a disc, given the rest of the board
-    hidden: Array
+_LOOKS = ("first_look", "second_look", "third_look")
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    first_look: Network
-    second_look: Network
-    same_colour: Network
+    """The first of `looks` sees a hole alone; each later one also sees the verdicts so far.
 
-    def judge(self, appearance: Appearance) -> Verdicts:
-        first, summary = self.first_look.with_summary(appearance.features)
-        second = self.second_look(context_features(appearance, first, summary))
-        shape = (-1, appearance.rows, appearance.columns)
-        return Verdicts(
-            *(odds.reshape(shape) for odds in (first[..., 0], second[..., 0], second[..., 1]))
-        )
+    Only a calibrated model has `x_colour`, the log odds that a disc is X.
+    """
+
+    looks: tuple[Network, ...]
+    same_colour: Network
+    x_colour: Network | None = None
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Model":
+        looks = tuple(Network.from_arrays(arrays, name) for name in _LOOKS)
+        x_colour = Network.from_arrays(arrays, "x_colour")
+        same_colour = Network.from_arrays(arrays, "same_colour")
+        return cls(looks, same_colour, x_colour if x_colour.layers else None)
+
+    def to_arrays(self) -> dict[str, Array]:
+        networks = [*zip(_LOOKS, self.looks, strict=True), ("same_colour", self.same_colour)]
+        networks += [("x_colour", self.x_colour)] if self.x_colour else []
+        return {key: a for name, network in networks for key, a in network.to_arrays(name).items()}
+
+    def judge(self, appearance: Appearance) -> Array:
+        """Boards by rows by columns by 2: log odds of a disc, and that the hole is hidden."""
+        odds = self.looks[-1](features_after(self.looks[:-1], appearance))
+        return odds.reshape(-1, appearance.rows, appearance.columns, 2)
 
     def save(self, path: Path) -> None:
-        arrays = {}
-        for name, network in vars(self).items():
-            arrays.update(network.to_arrays(name))
         content = io.BytesIO()
-        np.savez_compressed(content, **arrays)
+        np.savez_compressed(content, **self.to_arrays())  # type: ignore[arg-type]
         write_bytes(path, content.getvalue())
+
+
+def features_after(looks: tuple[Network, ...], appearance: Appearance) -> Array:
+    """What the look that follows these sees."""
+    features = appearance.features
+    for look in looks:
+        features = context_features(appearance, *look.with_summary(features))
+    return features
 
 
 @cache
 def load_model(path: Path = SHIPPED) -> Model:
     with np.load(path, allow_pickle=False) as arrays:
-        names = ("first_look", "second_look", "same_colour")
-        return Model(*(Network.from_arrays(arrays, name) for name in names))
+        return Model.from_arrays(arrays)

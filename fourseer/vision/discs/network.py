@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -16,9 +15,11 @@ class Network:
     layers: tuple[Array, ...]
 
     @classmethod
-    def from_fitted(cls, classifier: Any, mean: Array, scale: Array) -> "Network":
-        """From an MLPClassifier that was fitted to `(features - mean) / scale`."""
-        weights, biases = list(classifier.coefs_), list(classifier.intercepts_)
+    def from_scaled(
+        cls, weights: list[Array], biases: list[Array], mean: Array, scale: Array
+    ) -> "Network":
+        """From layers that were fitted to `(features - mean) / scale`."""
+        weights, biases = list(weights), list(biases)
         weights[0] = weights[0] / scale[:, None]
         biases[0] = biases[0] - mean @ weights[0]
         pairs = zip(weights, biases, strict=True)
@@ -28,6 +29,18 @@ class Network:
     def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> "Network":
         count = sum(key.startswith(f"{name}_") for key in arrays)
         return cls(tuple(arrays[f"{name}_{index}"] for index in range(count)))
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return tuple(layer.shape[1] for layer in self.layers[:-1])
+
+    def for_scaled(self, mean: Array, scale: Array) -> tuple[list[Array], list[Array]]:
+        """The inverse of `from_scaled`."""
+        weights = [layer[:-1] for layer in self.layers]
+        biases = [layer[-1] for layer in self.layers]
+        biases[0] = biases[0] + mean @ weights[0]
+        weights[0] = weights[0] * scale[:, None]
+        return weights, biases
 
     def to_arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}_{index}": layer for index, layer in enumerate(self.layers)}
@@ -46,3 +59,7 @@ class Network:
         odds = values @ self.layers[-1][:-1] + self.layers[-1][-1]
         shape = features.shape[:-1]
         return odds.reshape(*shape, odds.shape[-1]), values.reshape(*shape, values.shape[-1])
+
+
+def sigmoid(odds: Array) -> Array:
+    return 1 / (1 + np.exp(-np.maximum(odds, -30)))

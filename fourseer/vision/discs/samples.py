@@ -41,6 +41,11 @@ class Samples:
     def __getitem__(self, boards: slice | Array) -> "Samples":
         return Samples(self.holes[boards], self.surround[boards], self.pitch[boards])
 
+    def shades(self) -> Array:
+        """The mean colour of each hole's inner half and of its outer half."""
+        halves = self.holes.reshape(-1, (RINGS + 1) * ANGLES // 2, 3)
+        return np.full(halves.shape[1], 1 / halves.shape[1], np.float32) @ halves.astype(np.float32)
+
 
 class Sampler:
     """Takes Samples through one grid, from as many frames as it stays true for."""

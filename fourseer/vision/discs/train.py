@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
+import cv2
 import typer
 from joblib import Parallel, delayed
 
@@ -12,6 +13,11 @@ from fourseer.vision.discs.lessons import Lessons, render_lessons
 from fourseer.vision.discs.model import SHIPPED
 
 _SCENES_A_JOB = 250
+
+
+def _render(seeds: range) -> Lessons:
+    cv2.setNumThreads(1)  # the pictures are small, and each core has a process of its own
+    return render_lessons(seeds)
 
 
 def train(
@@ -28,7 +34,7 @@ def train(
     report(f"Rendering {scenes} scenes")
     seeds = range(seed * 1_000_000, seed * 1_000_000 + scenes)
     jobs = (seeds[start : start + _SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB))
-    lessons = Lessons.joined(Parallel(n_jobs=-1)(map(delayed(render_lessons), jobs)))
+    lessons = Lessons.joined(Parallel(n_jobs=-1)(map(delayed(_render), jobs)))
     fit_model(lessons, seed, report).save(out)
     report(f"Wrote {out}")
 

@@ -25,6 +25,7 @@ def grid_from_corners(
     """`corners` are the pixels of the corner holes' centres, in any order.
 
     The grid is fitted to the holes' rims if most can be seen close to where the corners put them.
+    If not, its fit says whether anything like holes is there at all.
     """
     lens = Lens(image.shape[1], image.shape[0], bend or 0.0)
     ends = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (columns - 1, rows - 1)
@@ -36,8 +37,26 @@ def grid_from_corners(
             f"the corners are too close together for {columns}x{rows} holes: {_REMEDY}"
         )
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        return _refined(image, given, bend is None) or given
-    return given
+        if refined := _refined(image, given, bend is None):
+            return refined
+    return replace(given, fit=_likelihood(image, given))
+
+
+def _likelihood(image: Image, grid: Grid) -> float:
+    """Centres of holes differ from the frame; points halfway between them are frame too."""
+    flat = np.log(Pyramid(image).flatten(grid, 8, 4) + np.float32(12))
+    spots = cv2.blur(flat, (2, 2))[4::4, 4::4]  # the cells' corners, sides and centres
+    corners = cv2.blur(spots[::2, ::2], (2, 2))[1:, 1:]
+
+    def contrast(points: Array) -> Array:
+        return np.linalg.norm(points - corners, axis=-1)
+
+    holes = contrast(spots[1::2, 1::2])
+    between = max(contrast(spots[1::2, :-1:2]).mean(), contrast(spots[:-1:2, 1::2]).mean())
+    # A board that has moved by a whole cell leaves one end without holes.
+    weakest_end = min(line.mean() for line in (holes[0], holes[-1], holes[:, 0], holes[:, -1]))
+    ratios = np.array([holes.mean(), 2 * weakest_end]) / (between + 0.02)
+    return float(np.interp(ratios.min(), (1.2, 1.8), (0, 1)))
 
 
 def _checked(corners: ArrayLike, lens: Lens) -> Array:

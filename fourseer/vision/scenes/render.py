@@ -14,7 +14,7 @@ from fourseer.vision.scenes.obstacles import Glare, Hand, paint_glare, paint_han
 from fourseer.vision.scenes.room import paint_room
 from fourseer.vision.scenes.scene import Scene
 from fourseer.vision.scenes.sensor import expose, record
-from fourseer.vision.scenes.surfaces import MARGIN, paint_surfaces
+from fourseer.vision.scenes.surfaces import MARGIN, Portraits, paint_surfaces
 from fourseer.vision.scenes.tray import add_tray
 
 _WHITED_OUT = 0.7  # added light from which a disc's colour is lost
@@ -37,16 +37,19 @@ class Rendered:
 
 
 class Stage:
-    """A scene with all that does not depend on the discs worked out once, for many frames."""
+    """A scene with all that does not depend on the discs worked out once, for many frames.
 
-    def __init__(self, scene: Scene) -> None:
+    `portraits` of real discs, for X and for O, take the place of the scene's own.
+    """
+
+    def __init__(self, scene: Scene, portraits: Portraits | None = None) -> None:
         self.scene = scene
         self.grid = scene.grid
         board_set = scene.board_set
         rng = np.random.default_rng(scene.light.seed)
         bearing = rng.normal(-np.pi / 2, 1.1)
         tile = int(np.clip(scene.camera.pitch * 1.1, 14, 110))
-        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing)
+        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing, portraits)
         width, height = scene.camera.size
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels

@@ -1,11 +1,14 @@
 """The set's surfaces, painted flat: the frame's face, the walls of its holes, and the discs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array
 from fourseer.vision.scenes import paints
 from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, over, painted
@@ -14,6 +17,9 @@ from fourseer.vision.scenes.scene import BoardSet
 
 MARGIN = 2  # cells of texture beyond the holes, for the border, the legs and a disc held above
 _DISC_VARIANTS = 3
+
+# For X and for O, square pictures of discs that reach from one side of the hole to the other.
+Portraits: TypeAlias = tuple[Sequence[Image], Sequence[Image]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +34,9 @@ class Surfaces:
     disc_shape: Array
 
 
-def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surfaces:
+def paint_surfaces(
+    board_set: BoardSet, tile: int, light_bearing: float, portraits: Portraits | None
+) -> Surfaces:
     rng = np.random.default_rng([board_set.seed, 1])
     steps = (np.arange(tile, dtype=np.float32) + 0.5) / tile - 0.5
     x, y = np.meshgrid(steps, steps * np.float32(board_set.row_height))
@@ -52,7 +60,10 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
         disc_radius = board_set.hole_radius * rng.uniform(0.92, 1.1)
     style = int(rng.integers(2**31))
     x_discs, o_discs = (
-        _disc_faces(style, paint, x, y, board_set, light_bearing) for paint in board_set.discs
+        [_copied(face, x, y, board_set.hole_radius) for face in portraits[side]]
+        if portraits
+        else _disc_faces(style, paint, x, y, board_set, light_bearing)
+        for side, paint in enumerate(board_set.discs)
     )
     return Surfaces(
         tile,
@@ -132,6 +143,14 @@ def _disc_faces(
         face += painted((1, 1, 1), shine * rng.uniform(0.3, 1.2) + sheen * rng.random() ** 2)
         faces.append(face if print_seed is None else _printed(face, print_seed, turn, hole_radius))
     return faces
+
+
+def _copied(portrait: Image, x: Array, y: Array, hole_radius: float) -> Array:
+    """The portrait's edge is stretched outwards, since beyond it lies its own frame."""
+    reach = np.maximum(np.hypot(x, y) / 0.86, np.float32(hole_radius))
+    half = len(portrait) / 2
+    across, down = ((axis / reach + 1) * half - 0.5 for axis in (x, y))
+    return cv2.remap(portrait, across, down, cv2.INTER_LINEAR).astype(np.float32) / 255
 
 
 def _printed(face: Array, seed: int, turn: float, hole_radius: float) -> Array:

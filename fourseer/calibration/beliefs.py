@@ -1,0 +1,80 @@
+"""What calibration believes stands in each hole, from guesses and from labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.calibration.guessing import guess_colours, guess_discs, settled
+from fourseer.calibration.labels import UNSEEN
+from fourseer.core.errors import FourseerError
+from fourseer.game.board import EMPTY, Player
+from fourseer.vision.colours import name_colours
+from fourseer.vision.discs.appearance import describe
+from fourseer.vision.discs.model import Model
+from fourseer.vision.discs.samples import RINGS, Samples
+from fourseer.vision.geometry import Array
+from fourseer.vision.interpret import look_at
+from fourseer.vision.reading import Colours
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """Boards by rows by columns: `contents` are 0 empty, 1 X and 2 O, where they are `clear`."""
+
+    contents: Array
+    clear: Array
+
+    @property
+    def has_both_colours(self) -> bool:
+        return bool(np.isin((1, 2), self.contents * self.clear).all())
+
+
+def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs, Colours]:
+    """`marks` are the labels' letters, with `?` wherever there is no label."""
+    appearance = describe(samples)
+    verdicts = model.judge(appearance)
+    labelled, discs = marks != UNSEEN, (marks != UNSEEN) & (marks != EMPTY)
+    odds = guess_discs(appearance, verdicts[..., 0])
+    filled, clear = settled(np.where(labelled, np.where(discs, 20, -20), odds))
+    # If a hand seems to be in every picture, it is the discs that are odd.
+    covered = verdicts[..., 1] > 0
+    clear &= labelled | ~covered | (covered.any(axis=(1, 2)).mean() > 0.6)
+
+    letters = np.unique(marks[discs])
+    if len(letters) == 2:
+        contents = np.where(discs, 1 + (marks == letters[1]), 0).astype(np.uint8)
+        beliefs = Beliefs(contents, labelled | (clear & ~filled))
+    else:
+        guessed = guess_colours(appearance, filled & clear)
+        beliefs = Beliefs(np.zeros(marks.shape, np.uint8) if guessed is None else guessed, clear)
+    if not beliefs.has_both_colours:
+        raise FourseerError(
+            "The pictures do not show discs of two colours. Drop a few of each into columns of "
+            "different heights, and record again."
+        )
+    colours, first = _named(samples, beliefs)
+    if first is Player.O:
+        beliefs = Beliefs(np.array([0, 2, 1], np.uint8)[beliefs.contents], beliefs.clear)
+    return beliefs, colours
+
+
+def revised(beliefs: Beliefs, samples: Samples, model: Model, marks: Array) -> Beliefs:
+    """What a tuned model makes of the pictures. It never overrules a label."""
+    decoded = [look_at(samples[i : i + 1], model).decoded for i in range(len(samples))]
+    contents = np.array([board.sides for board in decoded]).astype(int) % 3
+    clear = np.array([(board.certainty > 0.9) & (board.hidden < 0.3) for board in decoded])
+    kept = (marks != UNSEEN) & beliefs.clear
+    result = Beliefs(np.where(kept, beliefs.contents, contents).astype(np.uint8), clear | kept)
+    return result if result.has_both_colours else beliefs
+
+
+def _named(samples: Samples, beliefs: Beliefs) -> tuple[Colours, Player]:
+    tints = samples.holes[:, :, :, 1:4].mean(axis=(3, 4))
+    contents = beliefs.contents * beliefs.clear
+    white = np.median(
+        np.maximum(tints.max(axis=(1, 2, 3)), 0.8 * samples.surround.max(axis=(1, 2)))
+    )
+    frame = samples.holes[:, :, :, RINGS].mean(axis=(0, 1, 2, 3))
+    return name_colours(
+        [np.median(tints[contents == mark], axis=0) for mark in (1, 2)], white, frame
+    )

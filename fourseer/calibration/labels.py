@@ -1,0 +1,124 @@
+"""A folder's `labels.jsonl`: what is really on the board in each of its pictures."""
+
+import json
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fourseer.core.errors import InputError
+from fourseer.core.files import read_text
+from fourseer.game.board import EMPTY, MAX_SIDE, Board
+from fourseer.hardware.images import list_images
+from fourseer.vision.geometry import Array
+from fourseer.vision.reading import Colours
+
+FILE_NAME = "labels.jsonl"
+UNSEEN = "?"
+_LIMIT = 20_000_000
+_EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
+_NAMED_LETTERS = {"R": "red", "Y": "yellow"}
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """`marks` are rows by columns of `.`, `?` or a colour's letter; None if there is no board."""
+
+    path: Path
+    marks: Array | None
+    corners: Array | None
+
+    def wrong_cells(self, board: Board, colours: Colours) -> Array:
+        """Under the better of the two ways to pair the label's letters with X and O."""
+        assert self.marks is not None
+        read = np.array([list(row) for row in board.rows])
+        letters = sorted(set(self.marks.flat) - {EMPTY, UNSEEN})
+        names = {str(player): name for player, name in colours.names.items()}
+        options = []
+        for players in ("XO", "OX"):
+            wanted = self.marks.copy()
+            for letter, player in zip(letters, players, strict=False):
+                # Red and yellow may not be taken for each other, whatever else they are called.
+                confused = {_NAMED_LETTERS.get(letter), names[player]} == {"red", "yellow"}
+                wanted[self.marks == letter] = "!" if confused else player
+            options.append((wanted != read) & (self.marks != UNSEEN))
+        return min(options, key=np.sum)
+
+
+def labels_file(folder: Path) -> Path | None:
+    files = folder.iterdir() if folder.is_dir() else ()
+    return min((path for path in files if path.name.lower() == FILE_NAME), default=None)
+
+
+def labels_by_picture(folder: Path) -> dict[int, Label]:
+    """By each picture's place in the folder; none if it is not a folder with labels."""
+    if (path := labels_file(folder)) is None:
+        return {}
+    labels = {label.path: label for label in load_labels(path)}
+    return {
+        i: labels[picture] for i, picture in enumerate(list_images(folder)) if picture in labels
+    }
+
+
+def load_labels(path: Path) -> list[Label]:
+    """One label for each line that is neither blank nor a `#` comment."""
+    neighbours = {_spelling(file.name): file for file in path.parent.iterdir()}
+    labels: dict[Path, Label] = {}
+    for number, line in enumerate(read_text(path, _LIMIT).split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            label = _parsed(line, path.parent, neighbours)
+            if label.path in labels:
+                raise InputError(f"{label.path.name} is labelled twice. Keep one line")
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}.") from error
+        labels[label.path] = label
+    if not labels:
+        raise InputError(f"{path} holds no labels. Write a line such as {_EXAMPLE}.")
+    return list(labels.values())
+
+
+def _parsed(line: str, folder: Path, neighbours: dict[str, Path]) -> Label:
+    try:
+        fields = {key.strip().lower(): value for key, value in json.loads(line).items()}
+        name, rows = fields["file"].strip().replace("\\", "/"), fields["rows"]
+        exists = (folder / name).exists()
+    except (AttributeError, KeyError, OSError, RecursionError, ValueError) as error:
+        raise InputError(f"this is not a label. Write one object a line, as {_EXAMPLE}") from error
+    path = folder / name if exists else neighbours.get(_spelling(name), folder / name)
+    return Label(path, None if rows is None else _marks(rows), _corners(fields.get("corners")))
+
+
+def _spelling(name: str) -> str:
+    """Systems differ in the case of names and in how they store accents."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _marks(rows: Any) -> Array:
+    if not (isinstance(rows, list) and rows and all(isinstance(row, str) for row in rows)):
+        raise InputError('"rows" is not a list of strings. Give one for each row, the top first')
+    rows = ["".join(row.split()).upper() for row in rows]
+    if len(set(map(len, rows))) > 1 or not rows[0] or max(len(rows), len(rows[0])) > MAX_SIDE:
+        raise InputError(f"the rows are not of one length from 1 to {MAX_SIDE}. Count them again")
+    letters = set("".join(rows)) - {EMPTY, UNSEEN}
+    if len(letters) > 2 or not all(letter.isalpha() for letter in letters):
+        raise InputError(
+            f"the rows use {', '.join(sorted(letters))}. Use . for an empty hole, "
+            "? for a hidden one and a letter for each of the two colours"
+        )
+    return np.array([list(row) for row in rows])
+
+
+def _corners(corners: Any) -> Array | None:
+    if corners is None:
+        return None
+    try:
+        points = np.array(corners, float).reshape(4, 2)
+    except (OverflowError, TypeError, ValueError):
+        points = np.array(np.nan)
+    if not np.isfinite(points).all():
+        raise InputError('"corners" is not four pairs of numbers. Mend it or leave it out')
+    return points

@@ -1,0 +1,42 @@
+"""A contact sheet of boards, each with what was read on it."""
+
+import cv2
+import numpy as np
+
+from fourseer.core.frame import Image
+from fourseer.game.board import Cell
+from fourseer.hardware.sprites import INK, WHITE, label
+from fourseer.vision.grid.sampling import Pyramid
+from fourseer.vision.reading import Reading
+
+MOST_TILES = 64
+_WIDTH, _HEIGHT, _CAPTION = 320, 272, 44
+_ALARM = (255, 0, 255)
+
+
+def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell, ...]) -> Image:
+    """The board head on, with a dot in each disc's colour and a ring round the `ringed` cells."""
+    if reading and reading.grid and reading.board:
+        side = 40
+        picture = Pyramid(image).flatten(reading.grid, side, side // 4).copy()
+        for cell in reading.board.cells():
+            centre = ((np.array(cell[::-1]) + 0.75) * side).astype(int).tolist()
+            if player := reading.board[cell]:
+                for radius, colour in ((8, INK), (7, WHITE), (5, reading.colours.of(player).bgr)):
+                    cv2.circle(picture, centre, radius, colour, -1, cv2.LINE_AA)
+            if cell in ringed:
+                cv2.circle(picture, centre, side // 2 - 1, _ALARM, 2, cv2.LINE_AA)
+    else:
+        picture = image
+    scale = min((_WIDTH - 4) / picture.shape[1], _HEIGHT / picture.shape[0])
+    size = [max(int(length * scale), 1) for length in picture.shape[1::-1]]
+    result = np.full((_HEIGHT + _CAPTION, _WIDTH, 3), INK, np.uint8)
+    result[: size[1], : size[0]] = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    label(caption, 14, _WIDTH).paste(result, 0, _HEIGHT)
+    return result
+
+
+def sheet_of(tiles: list[Image]) -> Image:
+    across = min(int(np.ceil(np.sqrt(1.3 * len(tiles)))), len(tiles))
+    tiles = tiles + [np.full_like(tiles[0], INK)] * (-len(tiles) % across)
+    return np.vstack([np.hstack(tiles[at : at + across]) for at in range(0, len(tiles), across)])

@@ -1,0 +1,135 @@
+"""The pictures that calibration learns from: a spread of the frames, upright, with their grids."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fourseer.calibration.labels import Label
+from fourseer.core.errors import FourseerError
+from fourseer.core.frame import Frame, Image
+from fourseer.game.board import Rules
+from fourseer.hardware.images import shrunk
+from fourseer.vision.discs.model import load_model
+from fourseer.vision.discs.samples import Sampler, Samples
+from fourseer.vision.doubts import CLEAR_FIT
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.grid import Search, find_grid, grid_from_corners
+from fourseer.vision.orientation import Orientation
+from fourseer.vision.way_up import way_up
+
+MOST_VIEWS = 64
+_LONGEST_SIDE = 1280
+_PROBES = 8  # pictures that are tried every way up
+
+
+class GridNotFoundError(FourseerError):
+    """A person could mark the corners on `picture`, which was scaled and turned as stated."""
+
+    def __init__(self, message: str, picture: Image, scale: float, rotate: int) -> None:
+        super().__init__(message)
+        self.picture, self.scale, self.rotate = picture, scale, rotate
+
+
+@dataclass(frozen=True, eq=False)
+class Hints:
+    """What the user said. `corners` are pixels of the upright picture; `labels` go by frame."""
+
+    rotate: int | None = None
+    mirror: bool = False
+    corners: Array | None = None
+    labels: dict[int, Label] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    index: int
+    image: Image
+    scale: float  # of `image`, against the frame
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    index: int
+    image: Image
+    grid: Grid
+
+
+@dataclass(frozen=True, eq=False)
+class Viewing:
+    views: list[View]
+    missed: list[Shot]  # upright, with no clear grid
+    orientation: Orientation
+    bend: float | None
+    corners: Array | None  # as shares of the picture, if the search needs them
+
+    @property
+    def samples(self) -> Samples:
+        return Samples.joined([Sampler(view.grid).take(view.image) for view in self.views])
+
+
+def spread_of(frames: Iterable[Frame]) -> list[Shot]:
+    """At most MOST_VIEWS frames, evenly from first to last, without knowing how many will come."""
+    shots: list[Shot] = []
+    stride = 1
+    for count, frame in enumerate(frames):
+        if count % stride == 0 and len(shots) == MOST_VIEWS:
+            shots, stride = shots[::2], stride * 2
+        if count % stride == 0:
+            image = shrunk(frame.image, _LONGEST_SIDE)
+            shots.append(Shot(frame.index, image, image.shape[1] / frame.image.shape[1]))
+    return shots
+
+
+def view_all(shots: list[Shot], rules: Rules, hints: Hints) -> Viewing:
+    rotate = hints.rotate
+    if rotate is None and hints.corners is None:
+        probes = [shot.image for shot in shots[:: len(shots) // _PROBES + 1]]
+        rotate = way_up(probes, rules, load_model())
+    orientation = Orientation(rotate or 0, hints.mirror)
+    shots = [replace(shot, image=orientation.apply(shot.image)) for shot in shots]
+    searches = [_search(shot, rules, hints.corners, None) for shot in shots]
+    bends = [search.grid.lens.bend for search in searches if search.grid and _is_clear(search)]
+    # Pictures that disagree about the lens come from several cameras.
+    agreed = bends and np.ptp(np.percentile(bends, [25, 75])) < 0.1
+    bend = round(float(np.median(bends)), 4) if agreed else None
+
+    views, missed = [], []
+    for shot, search in zip(shots, searches, strict=True):
+        if bend and not _is_clear(search):
+            search = _search(shot, rules, hints.corners, bend)
+        if search.grid and _is_clear(search):
+            views.append(View(shot.index, shot.image, search.grid))
+        else:
+            missed.append(shot)
+    if not views:
+        middle, problem = shots[len(shots) // 2], _not_found(searches, hints)
+        raise GridNotFoundError(problem, middle.image, middle.scale, orientation.rotate)
+    shares = None
+    if hints.corners is not None:
+        shares = views[-1].grid.corners / views[-1].image.shape[1::-1]
+    return Viewing(views, missed, orientation, bend, shares)
+
+
+def _search(shot: Shot, rules: Rules, corners: Array | None, bend: float | None) -> Search:
+    if corners is None:
+        return find_grid(shot.image, rules.columns, rules.rows, bend)
+    scaled = (corners + 0.5) * shot.scale - 0.5
+    return Search(grid_from_corners(shot.image, scaled, rules.columns, rules.rows, bend))
+
+
+def _is_clear(search: Search) -> bool:
+    return search.grid is not None and search.grid.fit >= CLEAR_FIT
+
+
+def _not_found(searches: list[Search], hints: Hints) -> str:
+    if hints.corners is not None:
+        return (
+            "There are no holes where those corners put them. Give the centres of the four "
+            "corner holes, and --size if the board has other columns and rows."
+        )
+    problems = [search.problem or "the board is partly hidden or blurred" for search in searches]
+    return (
+        f"No picture shows a clear grid ({max(problems, key=problems.count)}). "
+        "If the board is in plain view, give its corner holes with --corners."
+    )

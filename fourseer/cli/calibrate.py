@@ -1,0 +1,97 @@
+"""`fourseer calibrate`"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli import options
+from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.core.errors import UsageError
+from fourseer.core.files import check_writable
+
+if TYPE_CHECKING:
+    from fourseer.calibration.labels import Label
+    from fourseer.core.frame import Frame
+
+
+def calibrate(
+    sources: Annotated[
+        list[str], typer.Argument(help="Pictures, folders, videos, recordings or a camera.")
+    ],
+    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The profile to write.")],
+    size: options.Size = None,
+    corners: options.Corners = None,
+    rotate: options.Rotate = None,
+    mirror: options.Mirror = False,
+    seconds: Annotated[
+        float, typer.Option("--seconds", min=0.1, max=3600, help="How long to watch a camera.")
+    ] = 10,
+    as_json: options.Json = False,
+) -> None:
+    """Learn one set and camera, and write a profile for --profile."""
+    rules, points = options.rules_from(size), options.corners_from(corners)
+    import numpy as np
+
+    from fourseer.calibration.calibrate import calibrate as run
+    from fourseer.calibration.views import GridNotFoundError, Hints, spread_of
+    from fourseer.hardware.images import SUFFIXES, save_image
+    from fourseer.hardware.window import can_open_windows, pick_points
+    from fourseer.vision.profile_file import save_profile
+
+    if out.suffix.lower() in SUFFIXES or out.resolve() in (Path(s).resolve() for s in sources):
+        raise UsageError(f"--out {out} names a picture or a source. Use a name like board.json.")
+    check_writable(out)
+    hints = Hints(rotate, mirror, None if points is None else np.array(points))
+    shots = spread_of(_frames(sources, seconds, hints.labels))
+    try:
+        result = run(shots, rules, note, hints)
+    except GridNotFoundError as error:
+        if as_json or points or not can_open_windows():
+            raise
+        note(f"{error}\nOr click them in the window.")
+        clicks = pick_points(error.picture, 4, "Click the centres of the four corner holes")
+        hints = replace(hints, rotate=error.rotate, corners=np.array(clicks) / error.scale)
+        result = run(shots, rules, note, hints)
+
+    sheet = out.with_name(f"{out.stem}-sheet.jpg")
+    save_profile(out, result.profile)
+    save_image(sheet, result.sheet)
+    if as_json:
+        counts = {"pictures": result.pictures, "found": result.found, "sure": result.sure}
+        verdict = {"good": result.good, "verdict": result.verdict, **counts}
+        colours = result.profile.colours.names
+        print_json({"profile": str(out), "sheet": str(sheet), "colours": colours, **verdict})
+    else:
+        say(f"{result.verdict}\nCheck what was read in {sheet}, then use --profile {out}")
+
+
+def _frames(sources: list[str], seconds: float, labels: dict[int, "Label"]) -> Iterator["Frame"]:
+    """Every source's frames in one numbering, under which `labels` gains those of a folder."""
+    from fourseer.calibration.labels import labels_by_picture
+    from fourseer.core.frame import Frame
+    from fourseer.hardware.base import Fault
+    from fourseer.hardware.sources import open_source
+
+    first = 0
+    for spec in sources:
+        with open_source(spec) as source:
+            if source.is_live:
+                note(f"Watching {source.name} for {seconds:g} s. Show discs of both colours.")
+            else:
+                found = labels_by_picture(Path(spec))
+                labels.update({first + index: label for index, label in found.items()})
+            index, began = first, None
+            items = iter(source) if source.is_live else source.watch()
+            for item in with_progress(items, f"Reading {source.name}", source.length):
+                if isinstance(item, Fault):
+                    note(f"Skipped: {item.message}")
+                elif isinstance(item, Frame):
+                    index = first + item.index
+                    yield replace(item, index=index)
+                    began = item.time if began is None else began
+                    if source.is_live and (item.time or 0) - (began or 0) >= seconds:
+                        break
+            first = max(index + 1, first + (source.length or 0))

@@ -1,0 +1,79 @@
+"""`fourseer evaluate`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli import options
+from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from
+from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.core.errors import InputError
+
+if TYPE_CHECKING:
+    from fourseer.calibration.evaluation import Evaluation
+
+_COUNTS = (
+    "boards", "exact", "exact_and_ok", "wrong_and_ok", "cells", "cells_right", "not_boards",
+    "not_boards_ok", "failures", "milliseconds",
+)  # fmt: skip
+
+
+def evaluate(
+    folder: Annotated[Path, typer.Argument(help="Pictures with a labels.jsonl.")],
+    out: Annotated[
+        Path, typer.Option("--out", metavar="FILE", help="The sheet of the misses, if any.")
+    ] = Path("misses.jpg"),
+    profile: options.ProfileFile = None,
+    size: options.Size = None,
+    corners: options.Corners = None,
+    rotate: options.Rotate = None,
+    mirror: options.Mirror = False,
+    as_json: options.Json = False,
+) -> None:
+    """Measure how well labelled pictures are read."""
+    board = BoardOptions(profile, size, corners=corners, rotate=rotate, mirror=mirror)
+    reader = setup_from(board, AdviceOptions()).reader()
+    from fourseer.calibration import evaluation
+    from fourseer.calibration.labels import FILE_NAME, labels_file, load_labels
+    from fourseer.calibration.sheet import sheet_of
+    from fourseer.hardware.images import save_image
+
+    path = folder if folder.is_file() else labels_file(folder)
+    if path is None:
+        raise InputError(f"{folder} is not a folder with a {FILE_NAME}. Check the path.")
+    labels = load_labels(path)
+    if out.resolve() in {label.path.resolve() for label in labels}:
+        raise InputError(f"--out {out} is one of the labelled pictures. Choose another name.")
+    result = evaluation.evaluate(with_progress(labels, "Reading", len(labels)), reader)
+    for warning, count in result.warnings.items():
+        note(f"Warning, for {count} of the pictures: {warning}.")
+    if as_json:
+        counts = {name: getattr(result, name) for name in _COUNTS}
+        print_json({**counts, "misses": [asdict(miss) for miss in result.misses]})
+    else:
+        say(_in_words(result))
+    if result.tiles:
+        save_image(out, sheet_of(result.tiles))
+        note(f"Wrote the misses to {out}")
+    if result.failures[evaluation.Failure.FILE]:
+        raise typer.Exit(1)
+
+
+def _in_words(result: "Evaluation") -> str:
+    def share(part: int, whole: int) -> str:
+        return f"{part} of {whole}" + (f" ({part / whole:.1%})" if whole else "")
+
+    lines = [f"{miss.source}: {miss.stage}, {miss.status}: {miss.cause}" for miss in result.misses]
+    lines += [
+        f"Boards exact      {share(result.exact, result.boards)}",
+        f"Exact and ok      {share(result.exact_and_ok, result.boards)}",
+        f"Wrong but ok      {result.wrong_and_ok}",
+        f"Cells right       {share(result.cells_right, result.cells)}",
+    ]
+    if result.not_boards:
+        lines.append(f"No board but ok   {result.not_boards_ok} of {result.not_boards}")
+    lines.append("Misses by stage   " + ", ".join(f"{s} {n}" for s, n in result.failures.items()))
+    times = (f"{stage} {time:g} ms" for stage, time in result.milliseconds.items())
+    return "\n".join([*lines, f"Median time       {', '.join(times) or 'none'}"])

@@ -1,0 +1,57 @@
+"""The grid in each frame of a sequence: when to follow it, and when to search afresh."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fourseer.core.frame import Frame
+from fourseer.vision.geometry import Grid
+from fourseer.vision.grid.follower import GridFollower
+from fourseer.vision.grid.search import Search
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.5, 4.0  # seconds between searches that check a followed grid
+_LOST_WAIT = 0.15  # between searches that find nothing, which are the slowest
+_SAME = 0.12  # cells
+
+
+class GridKeeper:
+    """Following can slip by a whole cell, so it is checked after a move and while in doubt."""
+
+    def __init__(self, search: Callable[[Frame], Search]) -> None:
+        self._search = search
+        self._follower: GridFollower | None = None
+        self._last = Search(None)
+        self._searched_at, self._wait = -np.inf, _FIRST_WAIT
+        self._checked: Grid | None = None  # where two searches in a row found it
+
+    def grid_in(self, frame: Frame, doubted: bool) -> Search:
+        """`doubted` says that the discs were not read surely through the last grid."""
+        grid = self._follower.follow(frame.image) if self._follower else None
+        since = np.inf if frame.time is None else abs(frame.time - self._searched_at)
+        if grid is None and self._follower is None and since < _LOST_WAIT:
+            return self._last
+        if grid is not None and frame.time is not None:
+            settled = not doubted and _agree(self._checked, grid, 4 * _SAME)
+            self._wait = _FIRST_WAIT if settled else self._wait
+            if settled or since < self._wait:
+                return Search(grid)
+        self._searched_at = -np.inf if frame.time is None else frame.time
+        self._last = found = self._search(frame)
+        if grid is None or frame.time is None:
+            self._wait, self._checked = _FIRST_WAIT, None
+        else:
+            confirmed = _agree(found.grid, grid, _SAME)
+            self._checked = grid if confirmed else self._checked
+            self._wait = min(2 * self._wait, _LONGEST_WAIT if confirmed else 2 * _FIRST_WAIT)
+            # A hand makes a search less sure of a grid that is right where it was.
+            if found.grid is None or found.grid.fit < grid.fit + (0.05 if confirmed else -0.1):
+                return Search(grid)
+        grid = found.grid or grid
+        self._follower = GridFollower(frame.image, grid) if grid else None
+        return Search(grid) if grid else found
+
+
+def _agree(one: Grid | None, other: Grid, cells: float) -> bool:
+    if one is None:
+        return False
+    return one is other or bool(np.abs(one.corners - other.corners).max() < cells * other.pitch)
