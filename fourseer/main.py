@@ -10,6 +10,7 @@ import typer
 from fourseer.cli.analyse import analyse
 from fourseer.cli.calibrate import calibrate
 from fourseer.cli.demo import demo
+from fourseer.cli.doctor import doctor
 from fourseer.cli.evaluate import evaluate
 from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (live, replay, demo, read, calibrate, evaluate, analyse, review):
+for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, doctor):
     app.command()(command)
 app.command(hidden=True)(start)
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from fourseer.core.errors import FourseerError, UsageError
 
@@ -10,17 +10,22 @@ from fourseer.core.errors import FourseerError, UsageError
 USUAL_PINS = (17, 27, 22, 5, 6, 13, 26)
 
 
+def import_gpiozero() -> Any:
+    try:
+        import gpiozero
+    except ImportError as error:
+        raise FourseerError(
+            "LEDs need the system's gpiozero. On a Raspberry Pi, run "
+            "`sudo apt install python3-gpiozero python3-lgpio`."
+        ) from error
+    return gpiozero
+
+
 class Leds:
     """Use it in a `with` block, which leaves the LEDs off."""
 
     def __init__(self, pins: Sequence[int]) -> None:
-        try:
-            import gpiozero
-        except ImportError as error:
-            raise FourseerError(
-                "LEDs need the system's gpiozero. On a Raspberry Pi, run "
-                "`sudo apt install python3-gpiozero python3-lgpio`."
-            ) from error
+        gpiozero = import_gpiozero()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # one for each pin library that it passes over

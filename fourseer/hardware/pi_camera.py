@@ -72,12 +72,12 @@ class PiCamera(Device):
 
     def model(self) -> str | None:
         try:
-            return _ribbon_cameras(_import_picamera2())[self._place].get("Model")
+            return _ribbon_cameras(import_picamera2())[self._place].get("Model")
         except (CameraError, RuntimeError, IndexError):
             return None
 
     def open(self) -> Link:
-        picamera2 = _import_picamera2()
+        picamera2 = import_picamera2()
         absent = NoCameraError(
             f"{self.name} is not connected. {_RIBBON} `rpicam-hello --list-cameras` should list it."
         )
@@ -105,14 +105,14 @@ class PiCamera(Device):
 def pi_cameras() -> list[PiCamera]:
     """The ribbon cameras worth trying. With a broken picamera2 that is one, which will say so."""
     try:
-        return [PiCamera(place) for place in range(len(_ribbon_cameras(_import_picamera2())))]
+        return [PiCamera(place) for place in range(len(_ribbon_cameras(import_picamera2())))]
     except NoCameraError:
         return []
     except (CameraError, RuntimeError):
         return [PiCamera()]
 
 
-def _import_picamera2() -> Any:
+def import_picamera2() -> Any:
     try:
         import picamera2
     except ImportError as error:

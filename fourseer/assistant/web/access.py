@@ -36,7 +36,7 @@ class Access:
         """The address as a QR code and in letters."""
         first, *others = self.urls()
         code = io.StringIO()
-        segno.make(first, micro=False).terminal(code, border=2, compact=True)
+        segno.make(first, micro=False).terminal(code, border=3, compact=True)
         return f"{code.getvalue()}Scan this, or open {first}\n" + "\n".join(
             f"{'or':>18} {url}" for url in others
         )

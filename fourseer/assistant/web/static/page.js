@@ -20,9 +20,11 @@ function hear(event) {
     showVideo();
     refreshGames();
   }
-  write("link", state.ended ? "The replay has ended" : state.source.name);
+  write("link", state.ended ? "The replay has ended" : sourceName(state.source));
   show(state);
 }
+
+const sourceName = ({ kind, name }) => (kind === "file" ? name.split(/[\\/]/).pop() : name);
 
 // Old advice must not stay on show as if it were current.
 function lost(reason) {
