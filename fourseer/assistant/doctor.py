@@ -4,6 +4,7 @@ import platform
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -24,7 +25,9 @@ _LEAST_RATE = 3.0  # frames a second
 
 def findings(data: Path) -> Iterator[Finding]:
     python = f"Python {platform.python_version()} on {platform.machine()}"
-    yield Finding("Versions", Health.OK, f"{python}, numpy {np.__version__}, OpenCV {cv2.__version__}.")
+    yield Finding(
+        "Versions", Health.OK, f"{python}, numpy {np.__version__}, OpenCV {cv2.__version__}."
+    )
     yield _numba()
     yield from hardware_findings()
     yield _storage(data)
@@ -59,8 +62,8 @@ def _speed() -> Finding:
     reader, overlay = Reader(), Overlay()
     reader.follow(first)  # the search for the grid happens only once
     started = time.perf_counter()
-    for frame in frames:
-        overlay.draw(View(frame.image, reader.follow(frame)))
+    for seconds, frame in enumerate(frames, 1):  # so far apart that no reading is used twice
+        overlay.draw(View(frame.image, reader.follow(replace(frame, time=seconds))))
     rate = len(frames) / (time.perf_counter() - started)
     detail = f"This machine reads and draws {rate:.0f} frames of 640x480 a second."
     if rate < _LEAST_RATE:

@@ -55,7 +55,9 @@ def hardware_findings() -> Iterator[Finding]:
 
 def _display() -> Finding:
     if problem := display_problem():
-        return Finding("Display", Health.NOTE, f"{problem}. Watch in a browser, with --web or --lan.")
+        return Finding(
+            "Display", Health.NOTE, f"{problem}. Watch in a browser, with --web or --lan."
+        )
     return Finding("Display", Health.OK, "A window can be opened.")
 
 

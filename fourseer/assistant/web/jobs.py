@@ -4,7 +4,7 @@ import asyncio
 import base64
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fourseer.assistant.web.guards import Refusal
 from fourseer.core.frame import Image
@@ -18,16 +18,19 @@ _Result = TypeVar("_Result")
 class Jobs:
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(1, "web-job")
-        self._jobs: list[Future[object]] = []
+        self._jobs: list[Future[Any]] = []
         self._closed = False
 
     async def run(self, job: Callable[[], _Result]) -> _Result:
+        return await asyncio.wrap_future(self.submit(job))
+
+    def submit(self, job: Callable[[], _Result]) -> Future[_Result]:
         self._jobs = [earlier for earlier in self._jobs if not earlier.done()]
         if len(self._jobs) >= MAX_JOBS:
             raise Refusal(503, "Fourseer is busy with other photos and reviews. Try again soon.")
         future = self._worker.submit(job)
-        self._jobs.append(future)  # type: ignore[arg-type]
-        return await asyncio.wrap_future(future)
+        self._jobs.append(future)
+        return future
 
     def checkpoint(self) -> None:
         """A long job calls this between its steps, so that the program can end."""

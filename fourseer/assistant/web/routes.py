@@ -9,6 +9,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from fourseer.assistant.web.actions import command_from
+from fourseer.assistant.web.calibrating import Calibrator
 from fourseer.assistant.web.games import PastGames
 from fourseer.assistant.web.guards import Refusal, add_headers, guard, read_body
 from fourseer.assistant.web.jobs import Jobs
@@ -55,6 +56,7 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
             web.post("/api/control", control),
             web.post("/api/photo", uploads.photo),
             web.post("/api/camera", uploads.frame),
+            web.post("/api/calibrate", Calibrator(site, screen, jobs).start),
         ]
     )
     return app

@@ -1,7 +1,7 @@
 // Keeps the page in step with the server.
 
 import { showBoard } from "./board.js";
-import { showControls } from "./controls.js";
+import { hearCalibration, showControls } from "./controls.js";
 import { $, notify, write } from "./dom.js";
 import { refreshGames } from "./games.js";
 import { address, listen } from "./server.js";
@@ -12,6 +12,7 @@ let shown = "";
 
 function hear(event) {
   if (event.event === "notice") notify(event.message);
+  if (event.event === "calibration") hearCalibration(event);
   if (event.event === "position") refreshGames();
   if (event.event !== "state") return;
   const wasOffline = state === null;
