@@ -27,6 +27,7 @@ def analyse(
     threads: int = 1,
     seed: int | None = None,
     level: str = "perfect",
+    exploration: float | None = None,
 ) -> "Advice":
     """Advise on moves such as "4453", a text board, or the `Path` of a file that holds either.
 
@@ -37,9 +38,10 @@ def analyse(
 
     from fourseer.game.inputs import player_named, read_position
     from fourseer.mcts.advisor import Advisor
-    from fourseer.mcts.settings import Settings
+    from fourseer.mcts.settings import DEFAULT_EXPLORATION, Settings
 
-    settings = Settings(engine, time, playouts, threads, seed, level)
+    c = DEFAULT_EXPLORATION if exploration is None else exploration
+    settings = Settings(engine, time, playouts, threads, seed, level, c)
     source = position if isinstance(position, str) else Path(position)
     starter = player_named(first) if first else None
     return Advisor(settings).advise(read_position(source, size, connect, starter, zero_based))

@@ -16,7 +16,7 @@ from fourseer.game import legality
 from fourseer.game.inputs import names_a_file, player_named, read_position
 from fourseer.game.notation import MAX_TEXT
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.settings import Engine, Level, Settings
+from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
 
 Inputs = Annotated[
     list[str],
@@ -44,9 +44,10 @@ def analyse(
     threads: engine_options.Threads = 1,
     seed: engine_options.Seed = None,
     level: engine_options.Level = Level.PERFECT,
+    exploration: engine_options.Exploration = DEFAULT_EXPLORATION,
 ) -> None:
     """Advise on move strings or text boards."""
-    settings = Settings(engine, time, playouts, threads, seed, level)
+    settings = Settings(engine, time, playouts, threads, seed, level, exploration)
     rules = options.rules_from(size, connect)
     sides = (rules.columns, rules.rows) if size else None
     starter = player_named(first) if first else None
@@ -65,7 +66,11 @@ def analyse(
             if json:
                 print_json({"source": label, "error": str(error)})
             else:
-                complain(error if label in str(error) else f"{label}: {error}")
+                complain(
+                    error
+                    if isinstance(source, Path) and str(source) in str(error)
+                    else f"{label}: {error}"
+                )
             continue
         advisor.forget()
         advice = advisor.advise(position)
@@ -90,7 +95,7 @@ def _sources(inputs: list[str]) -> Iterator[tuple[str, str | Path]]:
 
 
 def _piped_lines() -> Iterator[str]:
-    """As they arrive, so that a program can hold a conversation. A blank line is the empty board."""
+    """As they arrive, so that a program can converse. A blank line is the empty board."""
     if sys.stdin is None:
         raise UsageError("There is no standard input to read. Give the moves as an argument.")
     stream = sys.stdin.buffer

@@ -24,6 +24,10 @@ Playouts = Annotated[
 ]
 Threads = Annotated[int, typer.Option("--threads", metavar="N", help="Threads to think on.")]
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Fix the random choices.")]
+Exploration = Annotated[
+    float,
+    typer.Option("--exploration", metavar="C", help="The c of UCB1; the textbook's is 1.414."),
+]
 Level = Annotated[
     settings.Level, typer.Option("--level", case_sensitive=False, help="How well to play.")
 ]

@@ -25,7 +25,7 @@ class Advice:
 
     `outcome` is the position's with best play, and unknown until proved. `scores` are exact, or
     None where a column is full or not proved. `final` is False while better advice may follow.
-    Once the game is over `column` is None, and `outcome` is a loss or a draw: the winner moved last.
+    Once the game is over `column` is None, and `outcome` is a loss or a draw.
     """
 
     position: Position

@@ -1,4 +1,4 @@
-"""The thinking about one position: the trees and the solver take turns, and share what they prove."""
+"""The thinking about one position: the trees and the solver take turns and share their proofs."""
 
 from collections.abc import Iterator
 from random import Random
@@ -15,6 +15,7 @@ from fourseer.mcts.tree import Tally
 
 # The length of the shorter turn, against that of the search more likely to settle the matter.
 _MINOR_TURN = 0.2
+_SECONDS_TO_MAKE_ROOM = 0.03
 
 
 class Analysis:
@@ -50,7 +51,7 @@ class Analysis:
                     self.known = forest.share_proofs(self.known)
                 yield
             if forest and budget.allows_playouts and not forest.is_finished:
-                if budget.seconds_left > 0.1:
+                if budget.seconds_left > _SECONDS_TO_MAKE_ROOM:
                     forest.make_room()
                 self._grow(forest, budget, _MINOR_TURN if solvable else 1)
                 yield

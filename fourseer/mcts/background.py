@@ -1,11 +1,13 @@
 """The advisor on a thread of its own, so that video never waits for it. Light to import."""
 
 import threading
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from fourseer.game.board import STANDARD, Rules
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
+from fourseer.mcts.precompile import precompile
 from fourseer.mcts.settings import Settings
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ class BackgroundAdvisor:
     """
 
     def __init__(self, settings: Settings | None = None, rules: Rules = STANDARD) -> None:
+        self._settings = settings or Settings()
         self._changed = threading.Condition()
         self._position: Position | None = None
         self._request = 0
@@ -27,7 +30,7 @@ class BackgroundAdvisor:
         self._prepared: Rules | None = None
         self._closed = False
         self._thread = threading.Thread(
-            target=self._run, args=(settings, rules), name="fourseer-advisor", daemon=True
+            target=self._run, args=(rules,), name="fourseer-advisor", daemon=True
         )
         self._thread.start()
 
@@ -45,7 +48,7 @@ class BackgroundAdvisor:
     def think(self, position: Position | None) -> None:
         """Drop any earlier work for `position`, or for None just stop. Never blocks."""
         with self._changed:
-            self._position, self._advice = position, None
+            self._position, self._advice = None if self._closed else position, None
             self._request += 1
             self._changed.notify_all()
 
@@ -70,30 +73,39 @@ class BackgroundAdvisor:
         self.think(None)
         self._thread.join()
 
-    def _run(self, settings: Settings | None, rules: Rules) -> None:
+    def _run(self, rules: Rules) -> None:
         try:
             from fourseer.mcts.advisor import Advisor
 
-            advisor, served = Advisor(settings), 0
+            advisor, served = Advisor(self._settings), 0
             self._prepare(advisor, rules)
             while not self._closed:
                 with self._changed:
                     while self._request == served:
                         self._changed.wait()
                     served, position = self._request, self._position
-                if position:
-                    self._prepare(advisor, position.board.rules)
+                if position and self._prepare(advisor, position.board.rules):
                     self._serve(advisor, position, served)
         except Exception as error:
             with self._changed:
                 self._failure = error
                 self._changed.notify_all()
 
-    def _prepare(self, advisor: "Advisor", rules: Rules) -> None:
+    def _prepare(self, advisor: "Advisor", rules: Rules) -> bool:
+        """False if closed meanwhile."""
+        from fourseer.mcts.compiled.jit import NotCachedError, cached_only
+
         if rules != self._prepared:
             self._prepared = None
-            advisor.prepare(rules)
-            self._prepared = rules
+            with suppress(NotCachedError), cached_only():
+                advisor.prepare(rules)
+                self._prepared = rules
+        if rules != self._prepared:
+            precompile(self._settings, rules, lambda: self._closed)
+            if not self._closed:
+                advisor.prepare(rules)
+                self._prepared = rules
+        return not self._closed
 
     def _serve(self, advisor: "Advisor", position: Position, request: int) -> None:
         for advice in advisor.think(position):

@@ -41,7 +41,7 @@ class Forest:
         )
 
     def make_room(self) -> None:
-        """In the trees that are full. This takes some tens of milliseconds."""
+        """In the trees that are full. This takes as long as a step or two."""
         run_together(tree.make_room for tree in self._trees if tree.is_full)
 
     def tallies(self) -> dict[int, Tally]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from fourseer.core.errors import UsageError
 
 DEFAULT_TIME = 2.0
+DEFAULT_EXPLORATION = 0.6
 MAX_THREADS = 32
 # A tree counts its visits in 32 bits.
 MAX_PLAYOUTS = 1_000_000_000
@@ -39,7 +40,7 @@ class Settings:
     threads: int = 1
     seed: int | None = None
     level: str = Level.PERFECT
-    exploration: float = 0.7
+    exploration: float = DEFAULT_EXPLORATION
 
     def __post_init__(self) -> None:
         for name, choices in (("engine", tuple(Engine)), ("level", tuple(Level))):

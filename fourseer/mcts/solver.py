@@ -111,8 +111,5 @@ def next_target(known: Bounds) -> int:
     """The question to ask next. Those far from a draw are the cheap ones, so they come first."""
     low, high = known
     middle = (low + high) // 2
-    if middle <= 0:
-        middle = min(middle, -(-low // 2))
-    else:
-        middle = max(middle, high // 2)
+    middle = min(middle, -(-low // 2)) if middle <= 0 else max(middle, high // 2)
     return min(max(middle, low), high - 1) + 1

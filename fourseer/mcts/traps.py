@@ -18,7 +18,7 @@ _PLAYOUTS_A_LANE = 128
 
 
 def tied_columns(position: BitPosition, known: Mapping[int, Bounds]) -> list[int]:
-    """The columns proved to share a drawn or lost outcome, without the losses that are easy to see."""
+    """The columns proved to share a draw or a loss, except for losses that are easy to see."""
     best = best_of(known)
     if best.outcome is Outcome.DRAW:
         return [column for column, bounds in known.items() if bounds.low == 0]
@@ -55,8 +55,9 @@ def trickiest(
 
 
 def playout_reward(shape: Shape, boards: np.ndarray, seed: int) -> float:
-    random = np.array([seed], np.int64)
-    return mean_reward(shape, column_orders(shape), random, boards, _PLAYOUTS_A_LANE * shape.lanes)
+    """The mover's share of the points between people who see one move ahead and have no plan."""
+    orders, random = column_orders(shape, follow_ups=0), np.array([seed], np.int64)
+    return mean_reward(shape, orders, random, boards, _PLAYOUTS_A_LANE * shape.lanes)
 
 
 def _slips(position: BitPosition, due: int, solver: Solver, budget: Budget) -> float | None:

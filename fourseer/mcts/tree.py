@@ -55,7 +55,7 @@ class Tree:
         self._position = None
 
     def move_to(self, position: BitPosition, generator: Random) -> None:
-        """Make `position` the root, with all that is known of it. It needs a safe move and no win."""
+        """Make `position` the root, with its subtree. It needs a safe move and no win at once."""
         earlier, root = self._position, int(self._state[uct.ROOT])
         found = list(self._find(position, earlier, root)) if earlier else []
         # A root without children needs room for them, and has nothing worth keeping.
@@ -77,7 +77,7 @@ class Tree:
         return self._grow(min(playouts, MAX_PLAYOUTS - int(self._root["visits"])))
 
     def make_room(self) -> None:
-        """Drop what can no longer be reached, then the least visited branches, until half is free."""
+        """Drop what is out of reach, then the least visited branches, until half is free."""
         fewest = 0 if self._state[uct.ROOT] else 8 * self._shape.lanes
         while 2 * self._state[uct.USED] > len(self._nodes):
             self._prune(fewest)

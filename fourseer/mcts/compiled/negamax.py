@@ -8,7 +8,7 @@ import numpy as np
 
 from fourseer.game.board import MAX_SIDE
 from fourseer.mcts.compiled.bitboard import column_cells, safe_moves, win_score, winning_cells
-from fourseer.mcts.compiled.bits import Bits, lowest_index
+from fourseer.mcts.compiled.bits import lowest_index
 from fourseer.mcts.compiled.book import BOOK_HOLES, NOT_IN_BOOK, book_score
 from fourseer.mcts.compiled.bounds import bounds_after
 from fourseer.mcts.compiled.jit import inlined, kernel

@@ -19,7 +19,7 @@ Lines = tuple[Bits, Bits, Bits]
 
 @inlined
 def open_lines(shape: Shape, discs: Bits, occupied: Bits) -> tuple[Lines, Lines]:
-    """The level and slanting lines that `discs` can still fill: those begun, and those half done."""
+    """The level and slanting lines that `discs` can still fill, with 1 or more and 2 or more."""
     free = discs | (shape.cells & ~occupied)
     falling = _open_along(shape, discs, free, shape.stride - 1)
     level = _open_along(shape, discs, free, shape.stride)

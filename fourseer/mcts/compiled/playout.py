@@ -1,7 +1,9 @@
 """Random games to the end, several at once in SIMD lanes, by players who look one move ahead.
 
 A player takes a win; else blocks; else avoids the hole under an opponent's winning cell and then
-under its own; and among what is left picks at random.
+under its own. Among what is left it usually plays on top of the last disc, and else at random.
+Such following up is how good players keep control of the zugzwang, so it makes the result of a
+playout a better guide than purely random moves do.
 """
 
 from functools import cache
@@ -16,36 +18,47 @@ from fourseer.mcts.compiled.shape import Shape
 
 _ORDER_BITS = 10
 _PLANE = (1 << _ORDER_BITS) + 8  # a vector may start at the last order
-_PLANES = 4
-CENTRE = 0.0
+_RANK_PLANES = 4
+_FOLLOW_UPS = 0.9
 
 
 @cache
-def column_orders(shape: Shape) -> np.ndarray:
+def column_orders(shape: Shape, follow_ups: float = _FOLLOW_UPS) -> np.ndarray:
     """Random rankings of the columns, to draw a move without a branch.
 
     Plane p holds, for each ranking, the columns whose rank has bit p set. Preferring each plane in
-    turn, highest first, leaves the one best-ranked move.
+    turn, highest first, leaves the one best-ranked move. A last plane is full for the share of
+    moves that are `follow_ups`, and empty for the others.
     """
     generator = np.random.RandomState(0)  # its stream is the same in every numpy
-    off_centre = np.abs(np.linspace(-1, 1, shape.columns))
-    draws = generator.gumbel(size=(_PLANE // 2, shape.columns)) - CENTRE * off_centre
-    ranks = draws.argsort().argsort()
+    ranks = generator.rand(_PLANE // 2, shape.columns).argsort()
     orders = np.vstack([ranks, ranks[:, ::-1]])  # so that neither side is favoured
     masks = np.array([column_cells(shape, column) for column in range(shape.columns)], object)
-    return shape.pack(*np.concatenate([(orders >> p & 1) @ masks for p in range(_PLANES)]))
+    planes = np.concatenate([(orders >> p & 1) @ masks for p in range(_RANK_PLANES)])
+    follows = (shape.cells if draw < follow_ups else 0 for draw in generator.rand(_PLANE))
+    return shape.pack(*planes, *follows)
 
 
 @inlined
 def play_out(
-    shape: Shape, orders: np.ndarray, random: np.ndarray, mover: Bits, occupied: Bits, games: int
+    shape: Shape,
+    orders: np.ndarray,
+    random: np.ndarray,
+    mover: Bits,
+    occupied: Bits,
+    last: Bits,
+    games: int,
 ) -> int:
-    """The mover's points from `games` games, `shape.lanes` at most: 2 a win and 1 a draw."""
+    """The mover's points from `games` games, `shape.lanes` at most: 2 a win and 1 a draw.
+
+    `last` is the move that led here, or no bit if it is not known.
+    """
     none = load_lanes(shape, orders, 0) & 0
     discs, filled, over = none | mover, none | occupied, none
     ours = none | winning_cells(shape, mover, occupied)
     theirs = none | winning_cells(shape, mover ^ occupied, occupied)
     we_won = they_won = none
+    above = none | last << 1
     state, swapped = random[0], False
     while True:
         moves = playable(shape, filled) & ~over
@@ -58,12 +71,14 @@ def play_out(
         moves = prefer(moves, ~(ours >> 1))
         state = state * 6364136223846793005 + 1442695040888963407  # Knuth's generator
         order = state >> 64 - _ORDER_BITS & (1 << _ORDER_BITS) - 1
+        moves = prefer(moves, above & load_lanes(shape, orders, order + _RANK_PLANES * _PLANE))
         if shape.columns > 8:
             moves = prefer(moves, load_lanes(shape, orders, order + 3 * _PLANE))
         for plane in (2, 1, 0):
             moves = prefer(moves, load_lanes(shape, orders, order + plane * _PLANE))
         discs |= moves
         filled |= moves
+        above = moves << 1
         ours, theirs = theirs & ~moves, winning_cells(shape, discs, filled)
         discs, we_won, they_won, swapped = discs ^ filled, they_won, we_won, not swapped
     random[0] = state
@@ -80,6 +95,8 @@ def mean_reward(
     mover, occupied = load(shape, position, 0), load(shape, position, 1)
     points, left = 0, games
     while left > 0:
-        points += play_out(shape, orders, random, mover, occupied, min(left, shape.lanes))
+        points += play_out(
+            shape, orders, random, mover, occupied, mover & 0, min(left, shape.lanes)
+        )
         left -= shape.lanes
     return points / (2 * games)

@@ -28,7 +28,6 @@ NODE = np.dtype(
     ]
 )
 ROOT, USED, HOLES = range(3)
-EXPAND = 1
 
 
 @kernel
@@ -51,11 +50,11 @@ def grow(
     while done < playouts:
         index, holes, depth = state[ROOT], state[HOLES], 0
         mover, occupied = load(shape, position, 0), load(shape, position, 1)
-        node = nodes[index]
+        node, move = nodes[index], mover & 0
         path[0] = index
         while not _is_decided(node):
             if not node.children:
-                is_new = depth and node.visits < EXPAND * shape.lanes
+                is_new = depth and node.visits < shape.lanes
                 if is_new or state[USED] + shape.columns > len(nodes):
                     break
                 node.first = state[USED]
@@ -73,7 +72,7 @@ def grow(
 
         games = min(shape.lanes, playouts - done)
         if not _is_decided(node):
-            points = 2 * games - play_out(shape, orders, random, mover, occupied, games)
+            points = 2 * games - play_out(shape, orders, random, mover, occupied, move, games)
         elif depth:
             points = games * (1 + (node.low > 0) - (node.high < 0))
         else:
