@@ -5,16 +5,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from fourseer.assistant.agents import AgentPlan
 from fourseer.assistant.captions import caption_of
 from fourseer.assistant.coach import Advised, Coach
 from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import Request
+from fourseer.assistant.screens import Request, SetLevel
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.tape import Tape
+from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
+from fourseer.hardware.base import CellCorrection, Fault, NewGame, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.mcts.advisor import Advisor
@@ -165,3 +167,45 @@ def test_pause_holds_a_frame_and_step_takes_one_more():
     screen = Watcher(lambda view: next(script))
     play(Shots("4"), screens=[screen])
     assert [view.reading.frame for view in screen.views] == [0, 1, 1, 1, 1, 2, 2, 2, 2]
+
+
+def asking(commands):
+    """A screen whose user gives each frame's commands once."""
+    return Watcher(lambda view: commands.pop(view.reading.frame, []))
+
+
+def test_a_hidden_hint_is_given_only_for_the_position_that_asks(coach):
+    coach.hide_hints(True)
+    screen = asking({14: [Request.HINT]})
+    events = play(Shots("", "4", "44", live=True), coach, screens=[screen])
+    assert [(e.frame, e.advice.position.moves) for e in of_kind(Advised, events)] == [(14, (3,))]
+    assert {view.advice.position.moves for view in screen.views if view.advice} == {(3,)}
+
+
+def test_a_new_level_advises_the_same_position_again(coach):
+    events = play(Shots("4", live=True), coach, screens=[asking({6: [SetLevel("easy")]})])
+    before, after = (event.advice for event in of_kind(Advised, events))
+    assert before.position == after.position
+    assert after.playouts < before.playouts
+
+
+def test_a_new_game_forgets_the_moves_and_replays_alike(tmp_path):
+    source = Shots("", "4", "43", "435", "4352", NewGame(), "4352", live=True)
+    live = play(source, tape=Tape(Recorder(tmp_path), None))
+    assert [event.position.moves for event in live[-2:]] == [(3, 2, 4, 1), None]
+    assert live[-1].new_game
+    assert play(open_source(tmp_path)) == live
+
+
+def test_an_agent_advises_and_its_failure_is_not_lost():
+    class Leftmost:
+        def choose(self, position, seconds):
+            if position.board.count() == 2:
+                raise FourseerError("The agent gave up.")
+            return position.legal_columns()[0]
+
+    views = []
+    plan = AgentPlan(lambda rules: Leftmost(), 1.0)
+    with Coach(plan) as coach, pytest.raises(FourseerError, match="gave up"):
+        play(Shots("4", "44"), coach, each_frame=[views.append])
+    assert caption_of(views[7]).headline == "Yellow: play column 1"

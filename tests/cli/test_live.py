@@ -3,11 +3,9 @@
 import json
 import os
 import signal
-import subprocess
 import sys
-import threading
-from contextlib import contextmanager
 from itertools import chain, cycle
+from urllib.request import urlopen
 
 import pytest
 
@@ -16,56 +14,16 @@ from fourseer.assistant.saved_games import SavedGames
 from fourseer.hardware.sources import open_source
 from fourseer.vision.events import Settled
 from fourseer.vision.grid import find_grid
+from tests.assistant.process import QUICK, fourseer
 from tests.assistant.table import board_of, photo, ringed_holes, run, stage
-from tests.hardware.desktop import running, virtual_desktop
+from tests.hardware.desktop import virtual_desktop
 from tests.hardware.fakes import MjpegServer, eventually, fake_picamera2
-
-QUICK = ("--engine", "mcts", "--time", "0.1")
 
 
 @pytest.fixture(scope="module")
 def desktop():
     with virtual_desktop() as desktop:
         yield desktop
-
-
-class Live:
-    def __init__(self, process):
-        self.process, self.lines, self._heard = process, [], 0
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
-
-    def _listen(self):
-        for line in self.process.stdout:
-            self.lines.append(line)
-
-    def says(self, words):
-        """Wait for the next line that holds `words`."""
-
-        def find():
-            assert self._listener.is_alive()
-            places = range(self._heard, len(self.lines))
-            return next((place + 1 for place in places if words in self.lines[place]), None)
-
-        try:
-            self._heard = eventually(find, 120)  # the engine may have to compile
-        except AssertionError:
-            pytest.fail(f"{words!r} never came after:\n{''.join(self.lines)}")
-        return self.lines[self._heard - 1]
-
-    def ends(self):
-        status = self.process.wait(60)
-        self._listener.join()
-        assert "Traceback" not in "".join(self.lines)
-        return status
-
-
-@contextmanager
-def fourseer(*arguments, environment=None):
-    command = [sys.executable, "-m", "fourseer.main", *map(str, arguments)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with running(command, env=environment, **pipes) as process:
-        yield Live(process)
 
 
 def advised_column(line):
@@ -158,14 +116,16 @@ def test_a_signal_ends_cleanly_and_the_recording_replays(tmp_path, capsys, data_
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X can be absent")
-def test_with_no_display_the_advice_is_printed():
+def test_with_no_display_the_advice_is_printed_and_served():
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     with (
         MjpegServer(lambda: photo("112233"), fps=10) as server,
         fourseer("live", server.url, *QUICK, environment=environment) as live,
     ):
         live.says("There is no display")
+        page = live.page()
         live.says("Red: play column 4. It wins now.")
+        eventually(lambda: json.load(urlopen(f"{page}api/state"))["say"] == "Red: play column 4")
 
 
 def test_the_pi_camera_keeps_red_red_and_is_released_on_ctrl_c(monkeypatch, capsys):

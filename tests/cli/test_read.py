@@ -31,6 +31,15 @@ def test_a_photo_gives_its_board_advice_and_picture(read, tmp_path):
     assert ringed_holes(load_image(tmp_path / "out" / "photo.png")) == [(5, 3)]
 
 
+def test_a_lab_agent_advises_in_place_of_the_engine(capsys, tmp_path):
+    save_image(tmp_path / "photo.png", photo(RED_CAN_WIN))
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n    def choose(self, position, seconds): return 6"
+    )
+    done = run(capsys, "read", tmp_path / "photo.png", "--agent", f"{tmp_path / 'bot.py'}:Bot")
+    assert "Red: play column 7" in done.out
+
+
 def test_first_and_for_say_who_is_advised(read):
     board = photo("1726")
     assert read(board)["turn_assumed"]

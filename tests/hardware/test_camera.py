@@ -12,6 +12,7 @@ from fourseer.hardware import camera, sources
 from fourseer.hardware.base import Fault
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.device import CameraError, NoCameraError
+from fourseer.hardware.pi_camera import SteadyExposure
 from fourseer.hardware.sources import device_after, open_first_camera, open_source
 from fourseer.hardware.webcam import Stream, Webcam, webcams, without_secrets
 from tests.hardware.fakes import (
@@ -214,3 +215,24 @@ def test_an_address_without_its_scheme_keeps_its_secret_too():
     with pytest.raises(InputError) as failure:
         open_source("me:secret@camera.test/video")
     assert "secret" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("model", "names"), [("imx219", ["AeEnable", "AwbEnable"]), ("imx296_mono", ["AeEnable"])]
+)
+def test_exposure_ignores_a_hand_and_follows_a_lamp(model, names):
+    pi = fake_picamera2(model)["picamera2"].Picamera2()
+    exposure, clock = SteadyExposure(pi), itertools.count(0, 0.25)
+
+    def controls_after(seconds, brightness):
+        for _ in range(int(seconds * 4)):
+            exposure.observe(np.full((48, 64, 3), brightness, np.uint8), next(clock))
+        return pi.controls
+
+    locked, metering = dict.fromkeys(names, False), dict.fromkeys(names, True)
+    assert controls_after(1, 100) == {}
+    assert controls_after(5, 100) == locked
+    assert controls_after(2, 40) == locked
+    assert controls_after(1, 100) == locked
+    assert controls_after(3.5, 220) == metering
+    assert controls_after(9, 110) == locked

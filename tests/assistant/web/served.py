@@ -1,0 +1,82 @@
+"""The server on loopback, with the real loop behind it."""
+
+import http.client
+import json
+import threading
+import time
+from contextlib import ExitStack, contextmanager
+from itertools import count
+
+from fourseer.assistant.coach import Coach
+from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.assistant.screens import Request
+from fourseer.assistant.session import Session
+from fourseer.assistant.setup import Setup
+from fourseer.assistant.web.listener import bind
+from fourseer.assistant.web.server import serving
+from fourseer.assistant.web.site import Site
+from fourseer.core.frame import Frame
+from fourseer.hardware.base import Source
+from tests.assistant.table import photo
+from tests.hardware.fakes import eventually
+
+
+class Table(Source):
+    """A camera that shows whatever `game` is set to."""
+
+    name, is_live, game = "The table", True, ""
+
+    def watch(self):
+        for index in count():
+            yield Frame(photo(self.game), index, index / 5)
+            time.sleep(0.03)
+
+
+class Client:
+    def __init__(self, port, token):
+        self.port = port
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    def open(self, path, body=None, headers=None, method=None):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        method = method or ("GET" if body is None else "POST")
+        headers = self.headers if headers is None else headers
+        connection.request(method, path, body, {"Connection": "close", **headers})
+        return connection.getresponse()
+
+    def ask(self, path, body=None, headers=None):
+        with self.open(path, body, headers) as response:
+            return response.status, json.load(response)
+
+    def control(self, action, **fields):
+        return self.ask("/api/control", json.dumps({"action": action, **fields}))[0]
+
+    def state_when(self, condition):
+        def matching():
+            state = self.ask("/api/state")[1]
+            return state["position"] and condition(state) and state
+
+        return eventually(matching, 120)  # the engine may have to compile
+
+    def follows(self, moves):
+        return self.state_when(lambda state: state["position"]["moves"] == moves)
+
+
+def events_of(response):
+    return (json.loads(line[5:]) for line in response if line.startswith(b"data:"))
+
+
+@contextmanager
+def served(source, counsel=None, token=None, tls=None):
+    site, listener = Site(source, Setup(), SavedGames()), bind(lan=False, port=0)
+    with ExitStack() as stack:
+        screen = stack.enter_context(serving(site, listener, token, tls))
+        coach = stack.enter_context(Coach(counsel)) if counsel else None
+        outlets = Outlets(screen.announce, screens=[screen], saved_games=site.games)
+        loop = Loop(source, Session(site.setup, coach), outlets, patient=False)
+        thread = threading.Thread(target=loop.run, daemon=True)
+        thread.start()
+        stack.callback(thread.join, 60)
+        stack.callback(screen.ask, Request.QUIT)
+        yield Client(listener.getsockname()[1], token)
