@@ -12,12 +12,16 @@ from fourseer.cli.calibrate import calibrate
 from fourseer.cli.demo import demo
 from fourseer.cli.doctor import doctor
 from fourseer.cli.evaluate import evaluate
+from fourseer.cli.evolve import evolve
 from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
+from fourseer.cli.play import play
+from fourseer.cli.puzzle import puzzle
 from fourseer.cli.read import read
 from fourseer.cli.replay import replay
 from fourseer.cli.review import review
 from fourseer.cli.start import start
+from fourseer.cli.tournament import tournament
 from fourseer.core.errors import FourseerError, UsageError
 
 app = typer.Typer(
@@ -27,6 +31,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, doctor):
+    app.command()(command)
+for command in (play, puzzle, tournament, evolve):
     app.command()(command)
 app.command(hidden=True)(start)
 

@@ -20,7 +20,7 @@ class Feature(IntEnum):
     CORNER = 2
     NEAR_CORNER = 3
     NEAR_EDGE = 4
-    PAIRS = 5
+    ADJACENT = 5
     RUN = 6
     LINES = 7
     TWOS = 8

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -37,10 +38,14 @@ def order_of(columns: Iterable[int]) -> int:
     return sum(column + 1 << 4 * place for place, column in enumerate(columns))
 
 
+@cache
+def centre_first(shape: Shape) -> int:
+    return order_of(BitPosition(shape, 0, 0).columns_of(shape.cells))
+
+
 def task_for(shape: Shape, depth: int, *, prunes: bool = True, textbook: bool = False) -> Any:
-    empty = BitPosition(shape, 0, 0)
-    columns = range(shape.columns) if textbook else empty.columns_of(empty.moves())
-    return np.array([(depth, prunes, textbook, order_of(columns), 0, 0)], TASK)
+    order = order_of(range(shape.columns)) if textbook else centre_first(shape)
+    return np.array([(depth, prunes, textbook, order, 0, 0)], TASK)
 
 
 class Search:

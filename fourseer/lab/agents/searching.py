@@ -7,12 +7,12 @@ from fourseer.game.position import Position
 from fourseer.lab.agents.clock import deadline_for
 from fourseer.lab.compiled.minimax import shuffled
 from fourseer.lab.compiled.program import LIMIT
-from fourseer.lab.search import Search, order_of
+from fourseer.lab.search import Search, centre_first
 from fourseer.mcts.bit_position import BitPosition
 
 
 class FixedDepthAgent:
-    """Ignores the clock. Among equal columns `generator` chooses; without one, the leftmost wins."""
+    """Ignores the clock. Of equal columns it takes any, or with no `generator` the most central."""
 
     def __init__(self, search: Search, depth: int, generator: Random | None) -> None:
         self._search, self._depth, self._generator = search, depth, generator
@@ -22,7 +22,7 @@ class FixedDepthAgent:
         if self._generator:
             order = shuffled(root.shape, self._generator.getrandbits(40))
         else:
-            order = order_of(range(root.shape.columns))
+            order = centre_first(root.shape)
         return self._search.run(root, self._depth, order).column
 
 

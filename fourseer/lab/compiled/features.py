@@ -12,11 +12,9 @@ def count(shape: Shape, feature: int, discs: Bits, occupied: Bits, on_turn: bool
     """`feature` for the side that owns `discs`, which moves next if `on_turn`."""
     if feature <= Feature.NEAR_EDGE:
         return popcount(discs & _region(shape, feature))
-    if feature == Feature.PAIRS:
-        pairs = 0
-        for step in (1, shape.stride - 1, shape.stride, shape.stride + 1):
-            pairs += popcount(discs & (discs >> step))
-        return pairs
+    if feature == Feature.ADJACENT:
+        beside = (discs << shape.stride) | (discs >> shape.stride)
+        return popcount(discs & (beside | (discs << 1) | (discs >> 1)))
     if feature == Feature.RUN:
         return _longest_run(shape, discs)
     if feature <= Feature.THREES:

@@ -10,12 +10,12 @@ from fourseer.lab.compiled.games import play_games
 from fourseer.lab.compiled.minimax import FRAME
 from fourseer.lab.compiled.program import program_of
 from fourseer.lab.expression import Expression
-from fourseer.lab.search import order_of, task_for
+from fourseer.lab.search import centre_first, task_for
 from fourseer.mcts.compiled.shape import shape_of
 
 
 class Side(NamedTuple):
-    """Plays as the agents do: evolved ones take the leftmost of equal columns, others any."""
+    """Plays as the agents do: evolved ones take the most central of equal columns."""
 
     expression: "Expression | None"
     depth: int
@@ -27,7 +27,7 @@ RANDOM = Side(None, 0, evolved=False)
 
 def duel(rules: Rules, sides: tuple[Side, Side], games: int, opening: int, seed: str) -> np.ndarray:
     """How each game ended: 0 a draw, else 1 more than the holes left, negative if side 0 lost."""
-    shape, leftmost = shape_of(rules), order_of(range(rules.columns))
+    shape = shape_of(rules)
     programs = [
         program_of(0.0)[:0] if side.expression is None else program_of(side.expression)
         for side in sides
@@ -37,7 +37,7 @@ def duel(rules: Rules, sides: tuple[Side, Side], games: int, opening: int, seed:
         shape,
         (programs[0], programs[1]),
         (task_for(shape, sides[0].depth), task_for(shape, sides[1].depth)),
-        (leftmost * sides[0].evolved, leftmost * sides[1].evolved),
+        (centre_first(shape) * sides[0].evolved, centre_first(shape) * sides[1].evolved),
         np.zeros(shape.size, FRAME),
         shape.pack(0, 0),
         opening,

@@ -1,0 +1,126 @@
+"""`fourseer evolve`: breed an evaluation function."""
+
+import math
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fourseer.cli import lab_options, options
+from fourseer.cli.output import note, print_json, say
+from fourseer.core.errors import UsageError
+from fourseer.lab.agents.names import MAX_DEPTH
+from fourseer.lab.evolution import presets
+from fourseer.lab.expression import format_expression
+
+if TYPE_CHECKING:
+    from fourseer.lab.evolution.champion import Champion
+    from fourseer.lab.evolution.run import Evolution
+
+
+def _count(flag: str, least: int, most: int, text: str) -> Any:
+    return typer.Option(flag, metavar="N", min=least, max=most, help=text)
+
+
+_PRESETS = (
+    "1: against random players. 2: coevolution, smaller trees fitter. 3: coevolution, quicker wins "
+    "fitter. 4: with lines, threats and look-ahead. It sets the defaults of the next six options."
+)
+Preset = Annotated[int, _count("--preset", 1, len(presets.PRESETS), _PRESETS)]
+Population = Annotated[
+    int | None, _count("--population", presets.PEERS_MET, presets.MAX_POPULATION, "Individuals.")
+]
+Generations = Annotated[
+    int | None, _count("--generations", 1, presets.MAX_GENERATIONS, "Stop after N generations.")
+]
+Games = Annotated[
+    int | None, _count("--games", 2, presets.MAX_GAMES, "An individual's games against each rival.")
+]
+Depth = Annotated[int | None, _count("--depth", 0, MAX_DEPTH, "Moves of look-ahead.")]
+Threshold = Annotated[
+    float | None, typer.Option("--threshold", metavar="FITNESS", help="The fitness to pass.")
+]
+Enough = Annotated[
+    int | None,
+    _count("--enough", 1, presets.MAX_POPULATION, "Stop once N individuals pass the threshold."),
+]
+Size = Annotated[str, typer.Option("--size", metavar="8x8", help="The board's columns by rows.")]
+
+
+def evolve(
+    preset: Preset = 1,
+    population: Population = None,
+    generations: Generations = None,
+    games: Games = None,
+    depth: Depth = None,
+    threshold: Threshold = None,
+    enough: Enough = None,
+    seed: lab_options.Seed = 0,
+    out: lab_options.Out = None,
+    json: options.Json = False,
+    size: Size = "8x8",
+    connect: options.Connect = 4,
+    jobs: lab_options.Jobs = None,
+    scheduler: lab_options.Scheduler = None,
+) -> None:
+    """Breed an evaluation by genetic programming. The same command resumes it."""
+    if threshold is not None and not math.isfinite(threshold):
+        raise UsageError(f"--threshold {threshold} is no fitness. Give a number such as 0.95.")
+    given: dict[str, Any] = {
+        "population": population,
+        "generations": generations,
+        "games": games,
+        "depth": depth,
+        "threshold": threshold,
+        "enough": enough,
+    }
+    changes = {key: value for key, value in given.items() if value is not None}
+    rules = options.rules_from(size, connect)
+    recipe = replace(presets.PRESETS[preset], **changes, rules=rules, seed=seed)
+
+    from fourseer.lab.evolution.run import Evolution
+    from fourseer.lab.parallel import workers
+
+    evolution = Evolution(recipe, out)
+    if evolution.history:
+        note(f"Going on after generation {len(evolution.history)} in {evolution.folder}.")
+    with workers(jobs, scheduler) as pool:
+        for one in evolution.run(pool):
+            if json:
+                print_json({"event": "generation", **asdict(one)})
+            else:
+                say(
+                    f"Generation {one.number:2}: fitness {one.best_fitness:.3f} best, "
+                    f"{one.mean_fitness:.3f} mean; {one.mean_size:4.1f} nodes a tree; "
+                    f"leader {one.score:.1%} against {recipe.yardstick}"
+                )
+        champion = evolution.champion(pool)
+    _conclude(evolution, champion, json)
+
+
+def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
+    from fourseer.lab.evolution.champion import save_champion
+    from fourseer.lab.plots import plot_evolution
+
+    recipe, history, path = evolution.recipe, evolution.history, evolution.folder / "champion.json"
+    text, tests = format_expression(champion.expression), evolution.test(champion)
+    born = next(one.number for one in history if one.leader == text)
+    size = f"{recipe.rules.columns}x{recipe.rules.rows}"
+    origin = {"preset": recipe.preset, "seed": recipe.seed, "size": size, "generation": born}
+    save_champion(path, champion, origin)
+    title = f"Preset {recipe.preset} on {size}, seed {recipe.seed}"
+    plot_evolution(evolution.folder / "evolution.png", title, recipe.yardstick, history)
+    if json:
+        results = {name: {**one._asdict(), "score": one.share} for name, one in tests.items()}
+        fields = {"expression": text, "depth": champion.depth, **origin, "against": results}
+        stopped = "threshold" if evolution.has_converged else "generations"
+        print_json({"event": "champion", **fields, "stopped": stopped, "file": str(path)})
+        return
+    if evolution.has_converged:
+        say(f"Stopped: {history[-1].passed} individuals passed a fitness of {recipe.threshold:g}.")
+    say(f"Champion, from generation {born}: {text}")
+    for name, tally in tests.items():
+        say(f"Against {name}, in {tally.games:,} fresh games: {tally}")
+    note(
+        f"Wrote champion.json and evolution.png in {evolution.folder}. Play it: evolved:file={path}"
+    )

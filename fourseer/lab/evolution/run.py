@@ -1,0 +1,136 @@
+"""A run of evolution, a generation at a time, saved after each."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from fourseer.lab.checkpoint import Checkpoint
+from fourseer.lab.evolution.breeding import Breeder, ranked
+from fourseer.lab.evolution.champion import Champion
+from fourseer.lab.evolution.duel import RANDOM, Side
+from fourseer.lab.evolution.fitness import fitness_of, trial
+from fourseer.lab.evolution.presets import PEERS_MET, Recipe, Rivals
+from fourseer.lab.expression import Expression, format_expression, parse_expression, size_of
+from fourseer.lab.parallel import Workers
+from fourseer.lab.tally import Tally
+
+TEST_GAMES = 1_000
+
+_LEADERS = 16
+# A leader's games against each yardstick. A finalist plays `_FINAL_LENGTH` times as many.
+_YARDSTICK_GAMES = {"random": 4_000, "basic": 100}
+_FINALISTS = 10
+_FINAL_LENGTH = 20
+
+
+@dataclass(frozen=True)
+class Generation:
+    """`leader` is whichever of the fittest few scores most against the yardstick: `score`."""
+
+    number: int
+    best_fitness: float
+    mean_fitness: float
+    mean_size: float
+    passed: int
+    leader: str
+    score: float
+
+
+class Evolution:
+    def __init__(self, recipe: Recipe, folder: Path | None = None) -> None:
+        self.recipe = recipe
+        settings = asdict(recipe)
+        for stopping_rule in ("generations", "enough"):  # a run may be told to go on longer
+            del settings[stopping_rule]
+        self._checkpoint = Checkpoint("evolution", settings, folder)
+        self.folder = self._checkpoint.folder
+        self.history, self._ranked = self._checkpoint.load(self._read) or ([], [])
+
+    @property
+    def has_converged(self) -> bool:
+        return bool(self.history) and self.history[-1].passed >= self.recipe.enough
+
+    def run(self, workers: Workers) -> Iterator[Generation]:
+        """The generations still to come."""
+        while len(self.history) < self.recipe.generations and not self.has_converged:
+            self.history.append(self._generation(len(self.history) + 1, workers))
+            self._checkpoint.save(
+                {
+                    "history": [asdict(generation) for generation in self.history],
+                    "population": [format_expression(tree) for tree in self._ranked],
+                }
+            )
+            yield self.history[-1]
+
+    def champion(self, workers: Workers) -> Champion:
+        """The winner of a play-off among the generations' leaders; the shorter one if level."""
+        leaders = sorted(self.history, key=lambda generation: -generation.score)
+        texts = list(dict.fromkeys(generation.leader for generation in leaders))[:_FINALISTS]
+        trees = sorted(map(parse_expression, texts), key=size_of)
+        return Champion(self._best_of(trees, _FINAL_LENGTH, "final", workers)[0], self.recipe.depth)
+
+    def test(self, champion: Champion) -> dict[str, Tally]:
+        """Fresh games, which had no part in choosing the champion."""
+        seed = f"{self.recipe.seed} test"
+        return {
+            against: trial(self.recipe, against, TEST_GAMES, seed, champion.expression)
+            for against in dict.fromkeys(("random", self.recipe.yardstick))
+        }
+
+    def _generation(self, number: int, workers: Workers) -> Generation:
+        # A generator of its own, so that a resumed run goes on exactly as an unbroken one.
+        recipe, seed = self.recipe, f"{self.recipe.seed} {number}"
+        generator = Random(seed)
+        breeder = Breeder(recipe.terminals, generator)
+        if self._ranked:
+            trees = breeder.next_generation(self._ranked)
+        else:
+            trees = breeder.first_generation(recipe.population)
+        distinct = list(dict.fromkeys(trees))
+        scores = workers.map(partial(fitness_of, recipe, self._rivals(generator), seed), distinct)
+        fitness = dict(zip(distinct, scores, strict=True))
+        self._ranked = ranked(trees, fitness)
+        leaders = list(dict.fromkeys(self._ranked))[:_LEADERS]
+        leader, score = self._best_of(leaders, 1, f"{number} yardstick", workers)
+        return Generation(
+            number=number,
+            best_fitness=max(fitness.values()),
+            mean_fitness=fmean(fitness[tree] for tree in trees),
+            mean_size=fmean(map(size_of, trees)),
+            passed=sum(fitness[tree] >= recipe.threshold for tree in trees),
+            leader=format_expression(leader),
+            score=score,
+        )
+
+    def _rivals(self, generator: Random) -> list[Side]:
+        if self.recipe.rivals is Rivals.RANDOM:
+            return [RANDOM]
+        if not self._ranked:
+            return [RANDOM] * PEERS_MET
+        return [Side(tree, self.recipe.depth) for tree in generator.sample(self._ranked, PEERS_MET)]
+
+    def _best_of(
+        self, trees: list[Expression], length: int, label: str, workers: Workers
+    ) -> tuple[Expression, float]:
+        against, seed = self.recipe.yardstick, f"{self.recipe.seed} {label}"
+        work = partial(trial, self.recipe, against, length * _YARDSTICK_GAMES[against], seed)
+        shares = [tally.share for tally in workers.map(work, trees)]
+        return trees[shares.index(max(shares))], max(shares)
+
+    def _read(self, fields: dict[str, Any]) -> tuple[list[Generation], list[Expression]]:
+        history = [Generation(**entry) for entry in fields["history"]]
+        population = [parse_expression(str(text)) for text in fields["population"]]
+        for generation in history:
+            parse_expression(str(generation.leader))
+            if any(
+                type(getattr(generation, name)) is not kind
+                for name, kind in Generation.__annotations__.items()
+            ):
+                raise TypeError("a generation has a field of the wrong type")
+        if not history or len(population) != self.recipe.population:
+            raise ValueError("the population is incomplete")
+        return history, population
