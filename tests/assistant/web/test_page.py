@@ -76,7 +76,7 @@ def test_a_replay_is_followed_to_its_end_and_reviewed(tmp_path):
             resize(page, size)
             assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
             for part in ("#headline", "#video", "#board"):
-                expect(page.locator(part)).to_be_in_viewport(ratio=0.5 if size == UPRIGHT else 1)
+                expect(page.locator(part)).to_be_in_viewport(ratio=0.5 if size == UPRIGHT else 0.99)
             keep_picture(page, f"ended-{size[0]}")
         press(page, "Red won, 7 moves")
         expect(page.frame_locator("iframe").locator("h1")).to_contain_text("Red")

@@ -13,8 +13,8 @@ let calibrated = () => {};
 export function showControls(state) {
   latest = state;
   const { coaching, source, discs } = state;
-  for (const button of document.querySelectorAll("[data-for]")) {
-    button.hidden = !button.dataset.for.includes(source.kind);
+  for (const part of document.querySelectorAll("[data-for]")) {
+    part.hidden = !part.dataset.for.includes(source.kind);
   }
   $("start-camera").hidden = source.kind !== "phone" || isSending() || !state.fault;
   $("stop-camera").hidden = !isSending();
