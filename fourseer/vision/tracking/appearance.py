@@ -4,178 +4,144 @@ The reader judges one frame of a set that it has never seen. A game shows more: 
 it did a moment ago still holds the same, and a new disc looks like those already played.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from fourseer.game.board import Cell
 from fourseer.vision.geometry import Array
 from fourseer.vision.reading import Evidence
-from fourseer.vision.tracking.looks import NEAREST, NEUTRAL, Looks
+from fourseer.vision.tracking import changes, letters
+from fourseer.vision.tracking.looks import NEUTRAL, familiarity
+from fourseer.vision.tracking.memory import CARRIED, PROVED, READ, Memory
 from fourseer.vision.tracking.scores import (
     EMPTY,
-    O,
-    X,
     beside,
     landing_holes,
     marked,
     one_hot,
     scores_from,
 )
+from fourseer.vision.tracking.sight import Sight
+from fourseer.vision.tracking.steadier import Steadier
 
 # All in log odds.
 _SUREST = 8.0  # the most that the reader can say
-_HOLD = 3.5  # for what a hole held when it last looked like this
-_PROVED = 4.0  # for a hole that gravity showed to be empty, or a disc that was seen to arrive
+_GUESS = 1.0  # the most that it can say of a lone colour, if we know both
+_COLOUR_HOLD = 3.5
 _PINNED = 12.0
-_LONE = 4.0  # for a disc where the next could land, if little else has changed
-_SUSPECT = -2.0  # the least for such a disc, so that the turns can still tell
 _HALO = 3.0  # against a new disc at the edge of a hand or of glare
-_CROWD = 10.0  # against strange discs of one colour in many holes at once, which are a shirt
-_TRUSTED = 4.0  # from which a hole is an example to others
 _LIKENESS = np.array([2.5, 3.5, 3.5])[:, None, None]  # for each e-fold nearer to an example
 
-_MEMORY_SECONDS = 2.0
-
-
-@dataclass(frozen=True, eq=False)
-class Sight:
-    """One frame's evidence beside what was learned. Arrays end with rows by columns."""
-
-    scores: Array
-    read: Array  # the reader's own scores
-    swapped: bool  # the reader's X is our O
-    visible: Array
-    unchanged: Array
-    lone: Array  # a disc can land here, the hole has changed, and little else has
-    backdrop: Array  # the hole has changed with the scene behind the board
-    looks_empty: Array
+_STIRRING = 0.2  # between looks in two frames: more than a landing disc shakes the board
 
 
 class Appearance:
-    def __init__(self, settled: Array) -> None:
-        self._looks = Looks(*settled.shape)
-        self._read = np.zeros((3, *settled.shape))  # the reader's mean since the hole last changed
-        self._marks = settled
-        self._learned, self._proved, self._pinned, self._lone = np.zeros((4, *settled.shape), bool)
-        self.settle(settled)
-
-    def settle(self, marks: Array) -> None:
-        kept = marks == self._marks
-        self._proved = np.where(kept, self._proved, self._lone & (marks != EMPTY))
-        # A lone change that did not turn out to be a disc is the hole's new background.
-        self._learned &= kept & ~self._lone
-        self._pinned &= kept
-        self._marks, self._is_settled, self._landing = marks, one_hot(marks), landing_holes(marks)
-
-    def reletter(self) -> None:
-        order = [EMPTY, O, X]
-        self._looks.reletter()
-        self._read, self._marks = self._read[order], np.take(order, self._marks)
-
-    def pin(self, cell: Cell, evidence: Evidence) -> None:
-        """Take the settled mark of `cell` on trust for as long as the hole looks like this."""
-        hole = np.zeros(self._marks.shape, bool)
-        hole[cell] = True
-        self._looks.store(evidence.look, self._is_settled & hole)
-        self._learned[cell] = self._pinned[cell] = True
-        self._proved[cell] = False
+    def __init__(self, rows: int, columns: int) -> None:
+        self.memory = Memory(rows, columns)
+        self._steadier = Steadier(rows, columns)
+        self._restlessness = changes.Restlessness(rows, columns)
 
     def is_at_rest(self, evidence: Evidence) -> bool:
-        return self._looks.all_at_rest(evidence.look)
+        return self._steadier.all_at_rest(evidence.look)
 
-    def judge(self, evidence: Evidence, seems_swapped: bool, recall: bool) -> Sight:
+    def reletter(self) -> None:
+        self.memory.reletter()
+        self._steadier.reletter()
+
+    def judge(
+        self, evidence: Evidence, seconds: float | None, seems_swapped: bool, recall: bool
+    ) -> Sight:
         """Without `recall`, only corrections are added to the reader's own scores."""
-        visible, is_empty = evidence.hidden < 0.5, self._is_settled[EMPTY]
-        familiar, gaps = self._looks.compare(evidence.look, self._is_settled)
-        same = marked(familiar, self._marks) * self._learned
+        memory, unrest = self.memory, self._steadier.unrest
+        own, gaps = memory.looks.compare(evidence.look, memory.is_settled)
+        familiar = familiarity(own, unrest)
+        known, same = familiar.max(axis=0), marked(familiar, memory.marks)
+        visible = (evidence.hidden < 0.5) | (known == 1)
         likeness = _LIKENESS * np.log(NEUTRAL / gaps)
-        swapped = _letters_differ(evidence, (_HOLD * familiar, np.maximum(likeness, 0)))
-        # With no known disc to anchor it, the reader's sure colour may be a lone colour's guess.
-        anchored = swapped is not None or not self._marks.any() or not recall
+        swapped = letters.differ(evidence, (_COLOUR_HOLD * familiar, np.maximum(likeness, 0)))
+        surest = _SUREST if swapped is not None or not recall else self._say_on_colour(evidence)
         swapped = seems_swapped if swapped is None else swapped
-        x_odds = _bounded(evidence.x_odds, _SUREST if anchored else _HOLD) * (1 - 2 * swapped)
+        x_odds = _bounded(evidence.x_odds, surest) * (1 - 2 * swapped)
         read = scores_from(_bounded(evidence.disc_odds, _SUREST), x_odds)
+        read = self._steadier.steady(read, evidence.look, seconds)
 
-        scores, lone, backdrop = read, visible & False, visible & False
-        if recall:
-            scores = read + same * (self._read - read) + likeness + _HOLD * familiar
-            # A disc that was seen to arrive outlasts a change of light; a background need not.
-            standing = np.where(is_empty, same, 1 - familiar[EMPTY])
-            scores += _PROVED * self._is_settled * (self._proved * standing)
-            altered = (same < 0.5) & self._learned & visible
-            if altered.any():
-                lone, backdrop = self._weigh_changes(scores, altered, visible, read, gaps)
-        if self._pinned.any():
-            scores = scores + same * self._pinned * (_PINNED * self._is_settled - scores)
+        scores, expected, lone, backdrop = read, memory.marks, visible & False, visible & False
+        if recall and memory.started:
+            scores = read + likeness + _for_marks(familiar, memory.looks.proof)
+            if (same < 1).any():
+                expected = changes.expected_board(memory.marks, scores, visible)
+                if (moved := expected != memory.marks).any():
+                    afresh = read + np.maximum(likeness, 0) + _for_marks(one_hot(expected), PROVED)
+                    scores = np.where(moved, afresh, scores)
+                comparable = visible & (memory.proof > 0) & ~moved
+                altered = changes.notable(
+                    np.where(comparable, marked(own, memory.marks), 0), unrest
+                )
+                lone = self._weigh_moves(scores, expected, altered, visible, gaps)
+                if changes.is_backdrop(expected, altered, read, memory.knows_both_colours):
+                    filled = altered & (expected == EMPTY)
+                    aloft = filled & ~landing_holes(expected)
+                    scores[1:] += changes.against_backdrop(evidence.look, filled, aloft, gaps)
+                    backdrop = filled & (scores.argmax(axis=0) == EMPTY)
+                scores += self._carried(altered, (1 - known) * ~moved)
+        if memory.pinned.any():
+            scores = scores + same * memory.pinned * (_PINNED * memory.is_settled - scores)
+
+        stirring = self._steadier.motion > max(unrest, _STIRRING)
+        if seconds is not None and stirring.any():
+            plain = visible & ~beside(~visible) & memory.is_settled[EMPTY]
+            self._restlessness.note(plain & stirring, seconds)
+        self._restlessness.fade(seconds or 0.0)
         nearest_disc = np.minimum(gaps[1:].min(axis=0), NEUTRAL)
-        looks_empty = (familiar[EMPTY] > 0.5) | (gaps[EMPTY] < 0.8 * nearest_disc)
-        scores = scores * visible
-        return Sight(scores, read, swapped, visible, same > 0.5, lone, backdrop, looks_empty)
+        return Sight(
+            look=evidence.look,
+            unrest=unrest,
+            scores=scores * visible,
+            read=read,
+            swapped=swapped,
+            visible=visible,
+            resting=self._steadier.motion < unrest,
+            familiar=familiar,
+            expected=expected,
+            lone=lone,
+            backdrop=backdrop,
+            looks_empty=(familiar[EMPTY] > 0.5) | (gaps[EMPTY] < 0.8 * nearest_disc),
+        )
 
-    def learn(self, evidence: Evidence, sight: Sight, seen: Array, seconds: float | None) -> None:
-        """Remember the holes that rest, and that this frame shows to be as they were settled."""
-        looks, is_empty = self._looks, self._is_settled[EMPTY]
-        rate = 1.0 if seconds is None else min(seconds / _MEMORY_SECONDS, 1.0)
-        agreed = sight.visible & (seen == self._marks) & ~sight.lone
-        if seconds is not None:
-            agreed &= looks.at_rest(evidence.look, rate)
-        self._lone = sight.lone
-        self._read += (sight.read - self._read) * (rate * (sight.unchanged & sight.visible))
-        looks.drift(evidence.look, self._is_settled & agreed & sight.unchanged, rate)
+    def _say_on_colour(self, evidence: Evidence) -> float:
+        """The reader's greatest say on colours when no known disc ties its letters to ours."""
+        sides = np.unique(np.sign(evidence.x_odds[evidence.disc_odds > 0]))
+        if self.memory.knows_both_colours and len(sides) < 2:
+            return _GUESS
+        return _COLOUR_HOLD if self.memory.marks.any() else _SUREST
 
-        odds = evidence.disc_odds * sight.visible
-        below = np.zeros(odds.shape)
-        np.cumsum((odds * is_empty)[:0:-1], axis=0, out=below[-2::-1])
-        hollow = agreed & is_empty & (sight.backdrop | (below + np.maximum(odds, 0) < -_TRUSTED))
-        fresh = agreed & ~sight.unchanged
-        if fresh.any():
-            fresh &= hollow | (self._lead(sight.scores) > 1)
-            looks.store(evidence.look, self._is_settled & fresh)
-            self._read[:, fresh] = sight.read[:, fresh]
-            self._learned |= fresh
-            self._pinned &= ~fresh
-            self._proved &= ~(fresh & is_empty)
-        self._proved |= hollow & self._learned
-        trusted = self._proved | self._pinned | (self._lead(self._read) > _TRUSTED)
-        np.copyto(looks.trusted, trusted, where=self._is_settled & self._learned)
+    def _carried(self, altered: Array, strange: Array) -> Array:
+        """Scores for the marks that holes have probably kept, although they look new."""
+        memory = self.memory
+        proof = np.clip(memory.proof, READ, CARRIED)
+        if np.count_nonzero(altered) <= changes.FEW:
+            proof[memory.is_settled[EMPTY]] = 0
+        else:
+            proof[landing_holes(memory.marks)] = READ
+        return _for_marks(memory.is_settled * strange, proof)
 
-    def _lead(self, scores: Array) -> Array:
-        """By how much each hole's settled mark beats the others."""
-        return marked(scores, self._marks) - np.where(self._is_settled, -np.inf, scores).max(axis=0)
-
-    def _weigh_changes(
-        self, scores: Array, altered: Array, visible: Array, read: Array, gaps: Array
-    ) -> tuple[Array, Array]:
-        """Adjust `scores` by which holes have changed. Returns the lone ones and the backdrop."""
-        nowhere, was_empty = altered & False, altered & self._is_settled[EMPTY]
+    def _weigh_moves(
+        self, scores: Array, marks: Array, altered: Array, visible: Array, gaps: Array
+    ) -> Array:
+        """Adjust `scores` by where a move explains the change, and return those holes."""
         halo = beside(~visible)
-        scores[1:] -= _HALO * (was_empty & halo)
-        if np.count_nonzero(altered) <= 3:
-            lone = was_empty & self._landing & ~halo & ~beside(altered & ~self._landing)
-            lead = scores[1:].max(axis=0) - scores[EMPTY]
-            scores[1:] += lone * np.maximum(_LONE, _SUSPECT - lead)
-            return lone, nowhere
-        verdicts = read.argmax(axis=0)
-        claimed = np.bincount(verdicts[was_empty], minlength=3)[1:]
-        discs_left = (verdicts[altered & ~was_empty] == EMPTY).any()
-        aloft = np.count_nonzero(was_empty & ~self._landing)
-        if aloft < 3 or discs_left or claimed.min() > 0.15 * claimed.sum():
-            return nowhere, nowhere
-        strange = np.clip((gaps[1:] - 1.5 * NEAREST) / NEUTRAL, 0.2, 1)
-        scores[1:] -= _CROWD * strange * was_empty
-        return nowhere, was_empty & (scores.argmax(axis=0) == EMPTY)
+        scores[1:] -= _HALO * (altered & (marks == EMPTY) & halo)
+        lone = changes.lone_changes(marks, altered) & ~halo & ~self._restlessness.near
+        known_gaps = gaps if self.memory.knows_both_colours else None
+        scores[1:] += changes.for_a_move(scores, lone, known_gaps)
+        return lone
+
+
+def _for_marks(shares: Array, proof: Array | float) -> Array:
+    """Scores for marks held in `shares` from 0 to 1. Proof of a disc is no proof of its colour."""
+    shares = shares.astype(float)
+    scores = shares * proof
+    scores[1:] = scores[1:].max(axis=0) - _COLOUR_HOLD * (shares[1:].max(axis=0) - shares[1:])
+    return scores
 
 
 def _bounded(odds: Array, limit: float) -> Array:
     return np.minimum(np.maximum(odds, -limit), limit)
-
-
-def _letters_differ(evidence: Evidence, leanings: tuple[Array, ...]) -> bool | None:
-    """Whether the reader calls O the discs that we know as X, by the first leaning that tells."""
-    sides = np.sign(evidence.x_odds) * ((evidence.hidden < 0.5) & (evidence.disc_odds > 0))
-    for leaning in leanings:
-        agreement = ((leaning[X] - leaning[O]) * sides).sum()
-        if abs(agreement) > 2:
-            return bool(agreement < 0)
-    return None

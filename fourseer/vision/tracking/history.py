@@ -1,10 +1,10 @@
 """The game behind a run of settled boards: who started, and in what order the discs fell."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from fourseer.game import legality
-from fourseer.game.board import Board, Names, Player
+from fourseer.game.board import Board, Cell, Names, Player
 from fourseer.game.order import Arrivals, discs_missing, orders_between
 from fourseer.game.position import Position
 
@@ -25,7 +25,8 @@ class History:
     """`line` holds legal boards, each with all the discs of the one before.
 
     `board` is the latest one seen, and ends the line if it is legal. Unless `first_known`, `first`
-    is an assumption that the next move may overturn.
+    is an assumption that the next move may overturn. `arrivals` say when each hole filled,
+    whatever was made of it then, so that the order outlasts a misreading.
     """
 
     board: Board
@@ -33,22 +34,20 @@ class History:
     first: Player = Player.X
     first_known: bool = False
     new_game: bool = True
+    arrivals: Arrivals = field(default_factory=dict)
 
     @classmethod
     def begin(
         cls, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
     ) -> "History":
         """A game that starts with `board`, or is joined there. `stated` only breaks a tie."""
-        starters = legality.possible_starters(board)
-        if len(starters) == 2 and arrivals:
-            empty = Board.empty(board.rules)
-            fitting = [one for one in starters if orders_between(empty, board, one, arrivals) != []]
-            starters = tuple(fitting) or starters
+        arrivals = arrivals or {}
+        starters = _starters(board, arrivals)
         if not starters:
-            return cls(board, (), stated or Player.X)
+            return cls(board, (), stated or Player.X, arrivals=arrivals)
         first = stated if stated and stated in starters else starters[0]
         known = len(starters) == 1 or stated is not None
-        return cls(board, _extended((), board, first, arrivals), first, known)
+        return cls(board, _extended((), board, first, arrivals), first, known, True, arrivals)
 
     @property
     def legal(self) -> bool:
@@ -67,23 +66,28 @@ class History:
     ) -> "History":
         """The history once `board` has settled."""
         past = self.facing(board)
+        news = {cell: span for cell, span in (arrivals or {}).items() if not past.board[cell]}
+        if past is not self:  # the times are those of holes, which have now changed places
+            news = {}
+        arrivals = {cell: span for cell, span in past.arrivals.items() if board[cell]} | news
+        foul = replace(past, board=board, new_game=False, arrivals=arrivals)
         if not past._carries_on_to(board):
-            fresh = History.begin(board, stated, None if past.board.count() else arrivals)
-            if fresh.legal:
-                return fresh
-            return replace(past, board=board, new_game=False)
+            watched = not (past.line and past.line[-1].count())
+            fresh = History.begin(board, stated, arrivals if watched else None)
+            return fresh if fresh.legal else foul
         kept = tuple(earlier for earlier in past.line if not discs_missing(earlier, board))
-        starters = legality.possible_starters(board)
         # If no earlier board stands, the discs that told who started may have been misread.
+        starters = legality.possible_starters(board) if kept else _starters(board, arrivals)
         if past.first_known and (kept or past.first in starters):
             starters = tuple(player for player in starters if player is past.first)
         if not starters:
-            return replace(past, board=board, new_game=False)
+            return foul
         first = past.first if past.first in starters else starters[0]
         # After a foul that was left standing, the count no longer says whose turn they think it is.
         played_on = not past.legal and not discs_missing(past.board, board)
         known = not played_on and (past.first_known or len(starters) == 1)
-        return History(board, _extended(kept, board, first, arrivals), first, known, False)
+        line = _extended(kept, board, first, arrivals)
+        return History(board, line, first, known, False, arrivals)
 
     def facing(self, board: Board) -> "History":
         """This history, mirrored if that explains `board` better: the board was turned round."""
@@ -93,7 +97,9 @@ class History:
         if distance(last.mirrored(), board) >= distance(last, board):
             return self
         line = tuple(earlier.mirrored() for earlier in self.line)
-        return replace(self, board=self.board.mirrored(), line=line)
+        far = self.board.rules.columns - 1
+        arrivals = {Cell(row, far - column): span for (row, column), span in self.arrivals.items()}
+        return replace(self, board=self.board.mirrored(), line=line, arrivals=arrivals)
 
     def flipped(self) -> "History | None":
         """With the other colour as the starter; None if no such game reaches the board."""
@@ -101,7 +107,8 @@ class History:
         if first not in legality.possible_starters(self.board):
             return None
         kept = tuple(earlier for earlier in self.line if not discs_missing(earlier, self.board))
-        return History(self.board, _extended(kept, self.board, first, None), first, True, False)
+        line = _extended(kept, self.board, first, None)
+        return replace(self, line=line, first=first, first_known=True, new_game=False)
 
     def relettered(self) -> "History":
         line = tuple(map(relettered, self.line))
@@ -121,6 +128,16 @@ class History:
                 return None
             moves += (cell.column for cell in orders[0])
         return tuple(moves)
+
+
+def _starters(board: Board, arrivals: Arrivals) -> tuple[Player, ...]:
+    """Who can have started, given the order in which the discs were seen to come."""
+    starters = legality.possible_starters(board)
+    if len(starters) < 2 or not arrivals:
+        return starters
+    empty = Board.empty(board.rules)
+    fitting = (one for one in starters if orders_between(empty, board, one, arrivals) != [])
+    return tuple(fitting) or starters
 
 
 def _extended(

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from fourseer.game.board import Board, Player
-from fourseer.vision.reading import Colours
+from fourseer.vision.geometry import Array
+from fourseer.vision.reading import Colours, Evidence
+from fourseer.vision.tracking.scores import O, X
 
 
 def swapped(ours: Colours, theirs: Colours, board: Board) -> bool:
@@ -26,6 +28,16 @@ def swapped(ours: Colours, theirs: Colours, board: Board) -> bool:
     return math.dist(known, theirs.of(player.opponent).bgr) < math.dist(
         known, theirs.of(player).bgr
     )
+
+
+def differ(evidence: Evidence, leanings: tuple[Array, ...]) -> bool | None:
+    """Whether the reader calls O the discs that we know as X, by the first leaning that tells."""
+    sides = np.sign(evidence.x_odds) * ((evidence.hidden < 0.5) & (evidence.disc_odds > 0))
+    for leaning in leanings:
+        agreement = ((leaning[X] - leaning[O]) * sides).sum()
+        if abs(agreement) > 2:
+            return bool(agreement < 0)
+    return None
 
 
 def player_called(name: str | None, colours: Colours) -> Player | None:

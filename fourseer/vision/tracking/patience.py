@@ -31,14 +31,14 @@ def at_first_sight(after: History, covered: int, sure: bool) -> Wait:
     return Wait(0.25, 0.9 if after.legal else 3.0)
 
 
-def wait_for(before: History, after: History, covered: int, bared: bool) -> Wait:
+def wait_for(before: History, after: History, covered: int, plain: bool) -> Wait:
     """`covered` counts the hidden holes where a move could have been missed.
 
-    `bared` says that the holes that lost a disc look as they did when they were empty.
+    `plain` says that no hole lost its disc to glare: each looks empty, or as it has before.
     """
     old, new = before.board, after.board
     gone, added = discs_missing(old, new), discs_missing(new, old)
-    wait = _in_plain_sight(before, after, gone, added, bared)
+    wait = _in_plain_sight(before, after, gone, added, plain)
     if not covered:
         return wait
     if after.legal and (gone, added) == (0, 1):
@@ -47,7 +47,7 @@ def wait_for(before: History, after: History, covered: int, bared: bool) -> Wait
     return Wait(math.inf if covered > 2 else 4.0, wait.steady)
 
 
-def _in_plain_sight(before: History, after: History, gone: int, added: int, bared: bool) -> Wait:
+def _in_plain_sight(before: History, after: History, gone: int, added: int, plain: bool) -> Wait:
     old, new = before.board, after.board
     if not gone:
         if added == 1:
@@ -57,7 +57,7 @@ def _in_plain_sight(before: History, after: History, gone: int, added: int, bare
         return _CONTRADICTION
     if old.count() > 2 and (not new.count() or not discs_missing(old.mirrored(), new)):
         return _LIFT if after.legal or new == old.mirrored() else _UPHEAVAL
-    if not added and bared:
+    if plain and (not added or after.legal):
         return _LIFT if after.legal else _UPHEAVAL
     return _UPHEAVAL if gone > 2 and after.legal else _CONTRADICTION
 

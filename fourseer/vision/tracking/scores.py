@@ -10,6 +10,7 @@ from fourseer.game.board import Board
 from fourseer.vision.geometry import Array
 
 EMPTY, X, O = 0, 1, 2
+OTHER_LETTER = [EMPTY, O, X]
 _LETTERS = ".XO"
 
 

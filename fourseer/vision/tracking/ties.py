@@ -3,53 +3,45 @@
 import numpy as np
 
 from fourseer.vision.geometry import Array
-from fourseer.vision.tracking.scores import O, X, decode, landing_holes, marked
+from fourseer.vision.tracking.scores import EMPTY, X, decode, landing_holes, marked
 
-_TIE = 3.5  # log odds; a hole that says more than this is never overruled
-_FEW = 3
+# In log odds. A hole that says more than this is never overruled.
+_TIE = 3.5
+_TIE_ELSEWHERE = 2.0  # for a hole that the last moves did not touch
 
 
 def likeliest(scores: Array, settled: Array | None, mover: int | None) -> Array:
     """The marks that `scores` show. `mover` is whose turn it is on `settled`, if that is known."""
     seen = decode(scores)
-    if settled is None:
-        # Most games are watched from the start, and spare discs often show through an empty board.
-        return _unless_refuted(np.zeros_like(seen), seen, scores) if _count(seen) <= _FEW else seen
-    changed = seen != settled
-    if not changed.any():
+    # Most games are watched from the start, and spare discs often show through an empty board.
+    if settled is None and (marked(scores, seen) - scores[EMPTY]).max() <= _TIE:
+        return np.zeros_like(seen)
+    if settled is not None and mover:
+        new = seen != settled
+        if not new.any():
+            return seen
+        if not settled[new].any():
+            seen = _balanced(seen, scores, new, mover, (0, 1), _TIE)
+    return _balanced(seen, scores, seen != EMPTY, X, (-1, 0, 1), _TIE_ELSEWHERE)
+
+
+def _balanced(
+    seen: Array, scores: Array, discs: Array, mark: int, leads: tuple[int, ...], tie: float
+) -> Array:
+    """`seen`, or a board one doubtful hole away on which `mark` has one of `leads` in `discs`."""
+    worth = np.where(np.arange(3) == mark, 1, -1) * (np.arange(3) != EMPTY)
+    lead = int(worth[seen[discs]].sum())
+    if lead in leads:
         return seen
-    if not settled[changed].any():
-        return _in_turn(seen, changed, scores, mover) if mover else seen
-    mirrored = settled[:, ::-1]
-    if 3 * _count(seen != mirrored) < _count(changed):
-        return _unless_refuted(mirrored, seen, scores)
-    if _count(seen) <= _FEW < _count(changed):
-        return _unless_refuted(np.zeros_like(seen), seen, scores)
-    return seen
-
-
-def _count(marks: Array) -> int:
-    return int(np.count_nonzero(marks))
-
-
-def _unless_refuted(expected: Array, seen: Array, scores: Array) -> Array:
-    return seen if (marked(scores, seen) - marked(scores, expected)).max() > _TIE else expected
-
-
-def _in_turn(seen: Array, new: Array, scores: Array, mover: int) -> Array:
-    """`seen`, or a board one doubtful hole away on which the new discs took turns."""
-    waiter = X + O - mover
-    lead = _count(seen[new] == mover) - _count(seen[new] == waiter)
-    if lead in (0, 1):
-        return seen
-    lacking = mover if lead < 0 else waiter
-    missed = landing_holes(seen) & (lead in (-1, 2))
-    miscoloured = new & (seen != lacking) & (lead in (-2, -1, 2, 3))
+    on_top = discs.copy()
+    on_top[1:] &= seen[:-1] == EMPTY
+    options = np.stack([on_top, *[discs | landing_holes(seen)] * 2])
+    options &= np.isin(lead + worth[:, None, None] - worth[seen], leads)
     # A hidden hole scores nothing: a disc may be there, but only seeing it will do.
-    options = (missed | miscoloured) & scores.any(axis=0)
-    costs = np.where(options, marked(scores, seen) - scores[lacking], np.inf)
-    if costs.min() > _TIE:
+    costs = np.where(options & scores.any(axis=0), marked(scores, seen) - scores, np.inf)
+    if costs.min() > tie:
         return seen
+    better, row, column = np.unravel_index(costs.argmin(), costs.shape)
     mended = seen.copy()
-    mended.flat[costs.argmin()] = lacking
+    mended[row, column] = better
     return mended

@@ -102,11 +102,8 @@ class Tracker:
         if self._candidate is None or self._candidate[0] != board:
             stated = letters.player_called(self._first, colours)
             past = self._history or self._resumed(board, colours)
-            history = (
-                past.then(board, stated, self._observer.arrivals())
-                if past
-                else History.begin(board, stated)
-            )
+            explain = past.then if past else History.begin
+            history = explain(board, stated, self._observer.arrivals())
             self._candidate = (board, history)
         return self._candidate[1]
 

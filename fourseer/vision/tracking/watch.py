@@ -22,6 +22,7 @@ class Watch:
         self._time: float | None = None
         self.seen = settled
         self.step = self.steady_for = 0.0
+        self._tick = 0
         self.settle(settled)
 
     def settle(self, marks: Array) -> None:
@@ -35,47 +36,48 @@ class Watch:
         self.settle(self.settled)
         self.steady_for, self._time = 0.0, None
 
-    def observe(self, seen: Array, scores: Array, time: float | None) -> None:
+    def tick(self, time: float | None) -> None:
         step = 0.0 if time is None or self._time is None else time - self._time
-        step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
-        self.step = step
+        self.step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
+        self._tick += 1
+
+    def observe(self, seen: Array, scores: Array) -> None:
+        step = self.step
         self.steady_for = self.steady_for + step if (seen == self.seen).all() else 0.0
         self.seen, self.changed = seen, seen != self.settled
         self._gains = scores - marked(scores, self.settled)
-        if time is not None:
-            self._last_empty[scores[EMPTY] - scores[1:].max(axis=0) >= CLEAR] = time
+        self._last_empty[scores[EMPTY] - scores[1:].max(axis=0) >= CLEAR] = self._tick
         if self.busy or self.changed.any():
-            self._keep_accounts(step, time or 0.0)
+            self._keep_accounts(step)
 
     def clarity(self) -> float:
         """The log odds of the faintest of the changes in this frame."""
         return float(marked(self._gains, self.seen)[self.changed].min(initial=np.inf))
 
-    def credit(self) -> float:
-        """That of the least proven of the changes in this frame."""
-        return float(self._credit[self.changed].min(initial=np.inf))
+    def credit(self, holes: Array) -> float:
+        """That of the least proven of the changes in `holes`."""
+        return float(self._credit[self.changed & holes].min(initial=np.inf))
 
     def wavering(self) -> bool:
         """Whether a hole that looks unchanged in this frame has mostly looked changed of late."""
         return bool((self._credit[~self.changed] > 0.05).any())
 
-    def arrivals(self) -> Arrivals:
+    def arrivals(self, overlooked: Array) -> Arrivals:
+        """In ticks. The discs in `overlooked` may have been there all along."""
+        last_empty = np.where(overlooked, -np.inf, self._last_empty)
         new = np.argwhere(self.changed & (self.settled == EMPTY)).tolist()
         return {
-            Cell(row, column): (self._last_empty[row, column], self._first_seen[row, column])
+            Cell(row, column): (last_empty[row, column], self._first_seen[row, column])
             for row, column in new
         }
 
-    def _keep_accounts(self, step: float, time: float) -> None:
+    def _keep_accounts(self, step: float) -> None:
         fresh = self.changed & (self.seen != self._pending)
         pending = np.where(self.changed, self.seen, self._pending)
         weight = np.clip(marked(self._gains, pending) / CLEAR, -1, 1)
-        weight = np.where(
-            self.changed, np.maximum(weight, _FAINTEST), np.minimum(weight, -_FAINTEST)
-        )
-        credit = self._credit + step * weight
+        credit = self._credit + step * np.where(self.changed, np.maximum(weight, _FAINTEST), -1)
         refuted = ~self.changed & ((credit <= 0) | (weight <= -1))
         self._pending = np.where(refuted, self.settled, pending)
         self._credit = np.where(fresh | refuted, 0.0, credit)
-        self._first_seen[fresh] = time
+        self._first_seen[fresh] = self._tick
         self.busy = not refuted.all()

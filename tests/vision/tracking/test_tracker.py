@@ -242,3 +242,47 @@ def test_whatever_happened_before_a_clear_board_is_believed(boards):
         settled = table.show(shown, 6).tracker.settled
         assert settled.board == shown
         assert bool(settled.problems) == (settled.position is None)
+
+
+SPARE_DISC = {(5, 0): (60, 60, 150)}  # shows through the corner hole, from the tray
+
+
+def test_a_misread_hole_gives_way_and_the_moves_are_mended():
+    table = Table()
+    for moves in prefixes("4536"):
+        shown = board(moves, O).drop(0, X)
+        table.show(shown, 2, tints=SPARE_DISC, odds={(5, 0): 4.5})
+    table.show(board("4536", O), 4, tints=SPARE_DISC, odds={(5, 0): -4})
+    assert (table.moves[-1], table.tracker.settled.first) == ("4536", O)
+
+
+def test_a_corrected_hole_mends_the_moves():
+    table = Table()
+    for moves in prefixes("4536"):
+        table.show(board(moves).drop(0, O), tints=SPARE_DISC)
+    assert moves_of(table.tracker.correct(Cell(5, 0))[0]) == "4536"
+
+
+def test_play_does_not_put_off_the_mending():
+    table = Table().show(board().drop(0, O).drop(0, O), 4, tints=SPARE_DISC)
+    for moves in prefixes("45362")[1:]:
+        table.show(moves, 1.5)
+    assert table.boards[-2:] == [board("4536"), board("45362")]
+
+
+def test_a_disc_seen_to_arrive_outlasts_the_readers_doubt():
+    table = Table().play("445").show("445", 10, odds={(5, 4): -2.5})
+    assert table.moves == prefixes("445")
+
+
+def test_a_faint_disc_is_found_by_the_change_it_makes():
+    assert Table().play("44").show("445", 2, odds={(5, 4): -2}).moves[-1] == "445"
+
+
+def test_something_moving_behind_the_board_is_not_a_faint_disc():
+    table = Table().play("44")
+    for column in (0, 1, 0, 1, 2, 1, 0, 1, 2, 1):
+        table.show("44", 0.1, tints={(5, column): TINTS["X"]}, odds={(5, column): -6})
+    table.show(board("44").drop(1, X), 1, odds={(5, 1): -6})
+    table.show(board("44").drop(0, X), 1, odds={(5, 0): -5})
+    assert table.moves == prefixes("44")
