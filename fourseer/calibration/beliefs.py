@@ -45,8 +45,8 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
         contents = np.where(discs, 1 + (marks == letters[1]), 0).astype(np.uint8)
         beliefs = Beliefs(contents, labelled | (clear & ~filled))
     else:
-        guessed = guess_colours(appearance, filled & clear)
-        beliefs = Beliefs(np.zeros(marks.shape, np.uint8) if guessed is None else guessed, clear)
+        contents = guess_colours(appearance, filled & clear)
+        beliefs = Beliefs(contents, clear & (filled == (contents > 0)))
     if not beliefs.has_both_colours:
         raise FourseerError(
             "The pictures do not show discs of two colours. Drop a few of each into columns of "

@@ -18,6 +18,7 @@ from fourseer.vision.geometry import Array
 _CLEAR = 3.0  # log odds
 _STRAY = 0.03  # the chance that a hole is in the wrong group
 _STARTS = 12
+_LEAST_GAP = 0.11  # between two colours, in tones
 
 
 def guess_discs(appearance: Appearance, model_odds: Array) -> Array:
@@ -40,23 +41,27 @@ def settled(odds: Array) -> tuple[Array, Array]:
     return filled, agrees & (np.abs(chances - 0.5) > 0.47)
 
 
-def guess_colours(appearance: Appearance, discs: Array) -> Array | None:
-    """1 or 2 for each hole where `discs` is true, and 0 elsewhere; None if all are alike."""
+def guess_colours(appearance: Appearance, discs: Array) -> Array:
+    """1 or 2 for each of `discs` that is clearly of one colour, else 0; none if all are alike."""
     mask = discs.reshape(len(discs), -1)
+    contents = np.zeros(mask.shape, np.uint8)
     if mask.sum() < 2:
-        return None
-    tones = np.concatenate([appearance.vivid[mask][:, None], appearance.rings[mask]], axis=1)
+        return contents.reshape(discs.shape)
+    vivid = np.repeat(appearance.vivid[mask][:, None], 4, axis=1)
+    tones = np.concatenate([vivid, appearance.rings[mask]], axis=1)
     # Shade and haze change a colour's strength far more than its hue.
     tones[..., 1:] /= np.linalg.norm(tones[..., 1:], axis=-1, keepdims=True) + 0.3
     tones[..., 0] *= 0.4
     traits = tones.reshape(len(tones), -1) / np.sqrt(tones.shape[1])
-    contents = np.zeros(mask.shape, np.uint8)
     contents[mask] = groups = _grouped(traits, 2) + 1
-    together = ((contents == 1).any(axis=1) & (contents == 2).any(axis=1)).any()
-    if not together:
-        return None
-    gap = np.linalg.norm(traits[groups == 1].mean(axis=0) - traits[groups == 2].mean(axis=0))
-    return contents.reshape(discs.shape) if gap > 0.13 else None
+    # One colour under two lamps makes two groups too, but not within one picture.
+    if ((contents == 1).any(axis=1) & (contents == 2).any(axis=1)).any():
+        one, other = (traits[groups == group].mean(axis=0) for group in (1, 2))
+        gap = np.linalg.norm(other - one)
+        lean = np.abs((traits - (one + other) / 2) @ (other - one)) / gap**2
+        contents[mask] = groups * ((lean > 0.25) & (gap > _LEAST_GAP))
+        return contents.reshape(discs.shape)
+    return np.zeros(discs.shape, np.uint8)
 
 
 def stacking(filled: Array) -> float:

@@ -7,11 +7,11 @@ import numpy as np
 from fourseer.calibration.practice import Replica
 from fourseer.calibration.views import View
 from fourseer.game.board import Rules
-from fourseer.vision.discs.fitting import look_features
+from fourseer.vision.discs.fitting import described, look_features
 from fourseer.vision.discs.lessons import Lessons, render_lessons
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.network import Network
-from fourseer.vision.discs.perceptron import fit_network, tune_network
+from fourseer.vision.discs.perceptron import NOISE, fit_network, tune_network
 from fourseer.vision.discs.samples import Sampler, Samples
 from fourseer.vision.discs.variations import mirrored, relit
 from fourseer.vision.geometry import Array
@@ -32,26 +32,27 @@ class Tutor:
         self._next_seed = _FIRST_SEED
         self._strangers = render_lessons(self._seeds(scenes // 2 + 1), rules)
 
-    def teach(self, model: Model, contents: Array, clear: Array) -> Model:
+    def teach(self, model: Model, contents: Array, clear: Array, real_too: bool = True) -> Model:
         """`contents` are believed only where they are `clear`."""
         replica = Replica(self._views, self._samples, contents * clear)
         rendered = render_lessons(self._seeds(self._scenes), self._rules, replica.stage)
         real, real_clear = self._real_lessons(contents, clear)
         lessons = Lessons.joined([real, rendered, self._strangers])
         known = np.ones(lessons.contents.shape, bool)
-        known[: len(real_clear)] = real_clear
+        known[: len(real_clear)] = real_clear & real_too
         rows = known.ravel()
 
         looks: tuple[Network, ...] = ()
         for look in model.looks:
             features = look_features(looks, lessons.samples)
-            if not looks:
-                ours = known & (lessons.contents > 0) & ~lessons.hidden
-                ours[-len(self._strangers.contents) :] = False
-                is_x = lessons.contents[ours, None] == 1
-                x_colour = fit_network(features[ours.ravel()], is_x, (24,), 3 * _PASSES, 0)
             looks += (tune_network(look, features[rows], lessons.labels[rows], _PASSES, _RATE, 0),)
-        return replace(model, looks=looks, x_colour=x_colour)
+        ours = known & (lessons.contents > 0) & ~lessons.hidden
+        ours[-len(self._strangers.contents) :] = False
+        liveries = np.concatenate([part.livery for part in described(lessons.samples)])
+        liveries, is_x = liveries[ours.reshape(len(ours), -1)], lessons.contents[ours, None] == 1
+        return replace(
+            model, looks=looks, x_colour=fit_network(liveries, is_x, (24,), 30, NOISE / 2, 0)
+        )
 
     def _seeds(self, count: int) -> range:
         self._next_seed += count

@@ -33,6 +33,12 @@ class Appearance:
     colour_gaps: Array  # cells by cells: the distance between two holes' vivid tones
     look_gaps: Array  # and between their looks
 
+    @property
+    def livery(self) -> Array:
+        """What tells a set's two kinds of disc apart, with the frame as a gauge of the light."""
+        parts = [self.vivid, self.rings, self.texture, self.frame]
+        return _flat(parts, *self.vivid.shape[:2])
+
 
 def describe(samples: Samples) -> Appearance:
     boards, rows, columns = samples.holes.shape[:3]

@@ -39,7 +39,7 @@ def decode(appearance: Appearance, verdicts: Array, model: Model) -> Decoded:
     discs = np.flatnonzero(filled)
     sides, side_odds = np.zeros((2, *filled.shape), np.float32)
     if model.x_colour:
-        side_odds = model.x_colour(appearance.features[0]).reshape(filled.shape).clip(-12, 12)
+        side_odds = model.x_colour(appearance.livery[0]).reshape(filled.shape).clip(-12, 12)
     if len(discs):
         weights = (visible * chances).flat[discs] + 1e-3
         kin = pairs.kinship(model.same_colour, appearance, discs)

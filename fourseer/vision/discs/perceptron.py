@@ -1,6 +1,7 @@
 """Fits one network with scikit-learn. `labels` are rows by one or more truths."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.neural_network import MLPClassifier
 
 from fourseer.vision.discs.network import Network, sigmoid
@@ -8,28 +9,37 @@ from fourseer.vision.geometry import Array
 
 _RATE_CHANGES = 12  # in each pass
 _BATCH = 384
+# Noise on the inputs, in standard deviations. Without it a network leans on fine details in which
+# rendered and real pictures differ.
+NOISE = 0.3
+_NOISE_POOL = 1 << 21
 _LEAST_SHARE = 0.1  # of the rows that are already easy, which each later pass sees
 
 
 def fit_network(
-    features: Array, labels: Array, widths: tuple[int, ...], passes: int, seed: int
+    features: Array, labels: Array, widths: tuple[int, ...], passes: int, noise: float, seed: int
 ) -> Network:
-    return _Course(features, labels, widths, seed).run(passes, 0.003)
+    return _Course(features, labels, widths, noise, seed).run(passes, 0.003)
 
 
 def tune_network(
     start: Network, features: Array, labels: Array, passes: int, rate: float, seed: int
 ) -> Network:
     """Go on from a network that is already fitted."""
-    course = _Course(features, labels, start.widths, seed)
+    course = _Course(features, labels, start.widths, NOISE, seed)
     course.begin_at(start)
     return course.run(passes, rate)
 
 
 class _Course:
-    def __init__(self, features: Array, labels: Array, widths: tuple[int, ...], seed: int) -> None:
+    def __init__(
+        self, features: Array, labels: Array, widths: tuple[int, ...], noise: float, seed: int
+    ) -> None:
         self._features, self._labels = features, labels
         self._rng = np.random.default_rng(seed)
+        # Drawing fresh noise for every row would cost as much as learning from it.
+        pool = self._rng.standard_normal(_NOISE_POOL, np.float32) * np.float32(noise)
+        self._noise = sliding_window_view(pool, features.shape[1])
         some = features[:: len(features) // 100_000 + 1].astype(np.float32)
         self._mean, self._scale = some.mean(axis=0), some.std(axis=0) + np.float32(1e-2)
         self._classifier = MLPClassifier(widths, alpha=0.01, shuffle=False, random_state=seed)
@@ -60,9 +70,11 @@ class _Course:
     def _learn(self, rows: Array) -> None:
         labels, weights = self._labels[rows], 1 / self._shares[rows]
         several = labels.shape[1] > 1
+        inputs = (self._features[rows].astype(np.float32) - self._mean) / self._scale
+        inputs += self._noise[self._rng.integers(len(self._noise), size=len(rows))]
         self._classifier.batch_size = min(_BATCH, len(rows))
         self._classifier.partial_fit(
-            (self._features[rows].astype(np.float32) - self._mean) / self._scale,
+            inputs,
             labels if several else labels[:, 0],
             sample_weight=weights,
             classes=np.arange(labels.shape[1]) if several else [False, True],

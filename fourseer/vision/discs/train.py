@@ -22,7 +22,7 @@ def _render(seeds: range) -> Lessons:
 
 def train(
     out: Annotated[Path, typer.Option(metavar="FILE")] = SHIPPED,
-    scenes: Annotated[int, typer.Option(min=20, max=1_000_000, help="Two boards each.")] = 24_000,
+    scenes: Annotated[int, typer.Option(min=20, max=1_000_000, help="Two boards each.")] = 36_000,
     seed: Annotated[int, typer.Option(min=0, max=2000)] = 0,
 ) -> None:
     """Render scenes on every core, fit the disc networks to them and write the model."""

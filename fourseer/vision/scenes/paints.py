@@ -15,13 +15,13 @@ _FAMILIES = {
     "red": ((-16, 12), (0.68, 0.98), (0.55, 0.95)),
     "orange": ((16, 32), (0.7, 0.98), (0.75, 1)),
     "yellow": ((38, 62), (0.62, 0.98), (0.72, 1)),
-    "green": ((85, 165), (0.5, 0.95), (0.3, 0.85)),
+    "green": ((85, 165), (0.5, 0.95), (0.22, 0.85)),
     "turquoise": ((168, 200), (0.4, 0.95), (0.5, 0.95)),
     "blue": ((203, 236), (0.6, 0.98), (0.45, 0.95)),
     "navy": ((212, 248), (0.45, 0.95), (0.16, 0.48)),
     "purple": ((262, 298), (0.4, 0.9), (0.35, 0.85)),
     "pink": ((312, 345), (0.35, 0.85), (0.75, 1)),
-    "black": ((0, 360), (0, 0.3), (0.06, 0.22)),
+    "black": ((0, 360), (0, 0.4), (0.06, 0.25)),
     "grey": ((0, 360), (0, 0.12), (0.28, 0.72)),
     "white": ((0, 360), (0, 0.1), (0.78, 1)),
     "beige": ((22, 52), (0.1, 0.35), (0.55, 0.95)),
@@ -41,8 +41,8 @@ THINGS = {**WALLS, "any": 16, "red": 3, "yellow": 2, "navy": 4, "skin": 4}
 MATS = {"any": 10, "green": 2, "turquoise": 1, "white": 4, "wood": 3, "grey": 1, "black": 1}
 CLOTHES = {"red": 5, "yellow": 3, "orange": 1, "black": 4, "navy": 2, "white": 2, "any": 5}
 _DISC_PAIRS = {
-    ("red", "yellow"): 52, ("red", "black"): 9, ("red", "blue"): 6, ("black", "white"): 4,
-    ("blue", "yellow"): 3, ("green", "orange"): 2, ("red", "green"): 3, ("red", "white"): 2,
+    ("red", "yellow"): 52, ("red", "black"): 9, ("red", "blue"): 6, ("black", "white"): 5,
+    ("blue", "yellow"): 3, ("green", "orange"): 2, ("red", "green"): 4, ("red", "white"): 2,
     ("brown", "beige"): 2, ("blue", "orange"): 2, ("navy", "white"): 1, ("green", "yellow"): 1,
 }  # fmt: skip
 _DISC_FAMILIES = (

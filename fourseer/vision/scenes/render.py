@@ -112,6 +112,12 @@ class Stage:
         size, harshness = self.scene.camera.size, self.scene.light.harshness
         bumps = np.divide(size, self.scene.camera.pitch * 9)
         light = np.exp(clouds(rng, size, *bumps) * (0.03 + 0.27 * harshness))
+        if rng.random() < 0.3:  # a lamp near the camera leaves the corners dim
+            middle = np.array([self.grid.columns - 1, self.grid.rows - 1], np.float32) / 2
+            reach = np.minimum(
+                ((self._board_xy - middle) ** 2).sum(axis=-1) / (middle @ middle + 1), 1.5
+            )
+            light *= np.exp(harshness * (0.3 - 1.3 * reach))
         if rng.random() < 0.35 * harshness:  # the edge of a shadow
             edge = clouds(rng, size, *bumps) * rng.uniform(2, 15)
             light *= 1 - np.clip(edge, 0, 1) * rng.uniform(0.2, 0.55)

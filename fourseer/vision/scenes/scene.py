@@ -110,18 +110,20 @@ def random_scene(
         shirt=paints.mix(rng, paints.pick(rng, paints.CLOTHES)) if rng.random() < 0.13 else None,
         backdrop=paints.mix(rng, paints.pick(rng, paints.MATS)) if rng.random() < 0.14 else None,
     )
-    warmth, tint = rng.normal(0, (0.03 + 0.11 * hardness, 0.01 + 0.04 * hardness))
+    warmth, tint = rng.normal(
+        (0.05 * hardness, 0), (0.03 + 0.14 * hardness, 0.01 + 0.04 * hardness)
+    )
     light = Light(
         _seed(rng),
         harshness=rng.random() * hardness,
         backlight=float(np.exp(rng.normal(0.05, 0.1 + 0.4 * hardness))),
-        exposure=float(np.exp(rng.uniform(-1.25, 0.45) * hardness * rng.random() ** 0.6)),
+        exposure=float(np.exp(rng.uniform(-1.2, 0.6) * hardness * rng.random() ** 0.6)),
         cast=(float(np.exp(-warmth)), float(np.exp(tint)), float(np.exp(0.7 * warmth))),
     )
     sensor = Sensor(
         blur=0.3 + rng.random() ** 3 * hardness * min(0.085 * camera.pitch, 2.2),
         sharpening=rng.random() * (rng.random() < 0.3),
-        saturation=float(np.exp(rng.normal(-0.08 * hardness, 0.05 + 0.17 * hardness))),
+        saturation=float(np.exp(rng.normal(-0.08 * hardness, 0.05 + 0.2 * hardness))),
         contrast=float(np.exp(rng.normal(0, 0.05 + 0.15 * hardness))),
         haze=rng.random() ** 4 * 0.4 * hardness,
         noise=0.5 + rng.random() ** 2 * 5 * hardness,
@@ -151,7 +153,7 @@ def _random_set(rng: Generator, rules: Rules) -> BoardSet:
         border=rng.uniform(0.55, 0.95),
         wooden=wooden,
         opacity=rng.uniform(0.4, 0.92) if not wooden and rng.random() < 0.1 else 1.0,
-        tray=rng.random() < 0.3,
+        tray=rng.random() < 0.34,
         seed=_seed(rng),
         balls=balls,
     )
