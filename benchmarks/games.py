@@ -1,6 +1,7 @@
 """Follows seeded rendered games, each with three disturbances, through the reader and tracker.
 
-python benchmarks/games.py --games 200
+python benchmarks/games.py
+python benchmarks/games.py --first-seed 17 --games 1    # one game again
 """
 
 import argparse
@@ -63,8 +64,8 @@ def main() -> None:
             )
     for kind in Disturbance:
         print(f"{kind:12} {count[f'{kind} exact']} of {count[f'{kind} games']} exact")
-    print(f"exact move list: {count['exact']} of {options.games}")
-    print(f"right last board: {count['right']} of {options.games}")
+    print(f"exact move list: {count['exact']} of {options.games} (target: 99%)")
+    print(f"right last board: {count['right']} of {options.games} (target: all)")
     print(f"false positions: {count['false']}, beside {len(lags)} true changes")
     print(f"median lag at {options.fps:g} frames a second: {statistics.median(lags or [0]):.2f} s")
     print(f"median Tracker.update: {statistics.median(costs) * 1000:.2f} ms")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fourseer.game.board import Board, Player
+from fourseer.game.board import Board
 from fourseer.game.position import Position
 from fourseer.vision.events import Settled
 from fourseer.vision.scenes.film_games import StagedGame
@@ -14,7 +14,7 @@ _EARLY = 0.1  # seconds: a disc fills its hole just before it comes to rest
 
 @dataclass(frozen=True)
 class Marks:
-    """`exact`: each game ended with its true moves, or with none if it was joined late."""
+    """`exact`: each game ended with its true moves, from where the film joined it."""
 
     exact: bool
     ends_right: bool
@@ -38,7 +38,7 @@ def mark(game: StagedGame, reported: Sequence[Settled]) -> Marks:
     emptied = [index for index in range(1, len(rests)) if not rests[index][1].count()]
     lasts = [matched.get(index - 1) for index in emptied] + [reported[-1] if reported else None]
     exact = all(
-        last is not None and _tells(last, ending, joined=number == 0 and rests[0][1].count() > 0)
+        last is not None and _tells(last, ending, 0 if number else rests[0][1].count())
         for number, (last, ending) in enumerate(zip(lasts, game.endings, strict=True))
     )
     lags = tuple((one.time or 0) - rests[index][0] for index, one in matched.items() if index)
@@ -50,9 +50,15 @@ def _alike(true: Board, seen: Board) -> bool:
     return str(seen) in (str(true), str(true).translate(_OTHER_LETTER))
 
 
-def _tells(settled: Settled, ending: Position, joined: bool) -> bool:
+def _tells(settled: Settled, ending: Position, unseen: int) -> bool:
+    """Whether `settled` has the true starter, and the true order of all but `unseen` moves."""
     if settled.position is None or not _alike(ending.board, settled.board):
         return False
-    first: Player = ending.first if settled.board == ending.board else ending.first.opponent
-    allowed = (ending.moves, None) if joined else (ending.moves,)
-    return settled.first is first and settled.position.moves in allowed
+    same_letters = settled.board == ending.board
+    if settled.first is not (ending.first if same_letters else ending.first.opponent):
+        return False
+    if settled.position.moves is not None or not unseen:
+        return settled.position.moves == ending.moves
+    position = Position.start(ending.board.rules, settled.first)
+    boards = [(position := position.play(column)).board for column in ending.moves or ()]
+    return set(boards[unseen - 1 :]) <= set(settled.line)

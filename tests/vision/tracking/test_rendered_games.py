@@ -78,6 +78,13 @@ def test_a_still_scene_gives_a_still_overlay():
     assert overlay_changes(frames, after=1.0) == 0
 
 
+def test_marking_checks_the_moves_after_a_late_start():
+    game = stage_game(CLASSIC, 0, [Disturbance.JOIN])
+    *earlier, last = watch(game.script).positions
+    assert mark(game, [*earlier, last]).exact
+    assert not mark(game, [*earlier, replace(last, line=last.line[-1:])]).exact
+
+
 def test_marking_catches_a_wrong_report():
     game = stage_game(CLASSIC, 0, [])
     right = watch(game.script).positions
