@@ -6,7 +6,7 @@ The names in `__all__` are the public Python API; the modules behind them may ch
 import os
 from typing import TYPE_CHECKING, Any
 
-from fourseer.core.errors import FourseerError
+from fourseer.core.errors import FourseerError, UsageError
 
 if TYPE_CHECKING:
     from fourseer.mcts.advice import Advice
@@ -40,6 +40,10 @@ def analyse(
     from fourseer.mcts.advisor import Advisor
     from fourseer.mcts.settings import DEFAULT_EXPLORATION, Settings
 
+    if not isinstance(position, str | os.PathLike):
+        raise UsageError(f'Cannot analyse {position!r:.40}. Give moves as a string, like "4453".')
+    if size is not None and not (isinstance(size, tuple) and len(size) == 2):
+        raise UsageError(f"Cannot use the size {size!r:.40}. Give (columns, rows), like (7, 6).")
     c = DEFAULT_EXPLORATION if exploration is None else exploration
     settings = Settings(engine, time, playouts, threads, seed, level, c)
     source = position if isinstance(position, str) else Path(position)

@@ -44,6 +44,10 @@ class Prover:
             self._asked.clear()
             for solver in self._solvers:
                 solver.drop_question()
+        if position.is_symmetric:
+            last = position.shape.columns - 1
+            order = list(dict.fromkeys(min(column, last - column) for column in order))
+            _share_with_mirror_images(known)  # the trees may have proved only one of a pair
         work = partial(self._work, position, known, order, nodes)
         return max(run_together(partial(work, solver) for solver in self._solvers))
 
@@ -55,9 +59,7 @@ class Prover:
         nodes: int,
         solver: Solver,
     ) -> int:
-        used, last, symmetric = 0, position.shape.columns - 1, position.is_symmetric
-        if symmetric:
-            order = list(dict.fromkeys(min(column, last - column) for column in order))
+        used, symmetric = 0, position.is_symmetric
         while used < nodes:
             with self._lock:
                 question = self._next_question(solver, position, known, order)
@@ -69,7 +71,7 @@ class Prover:
             with self._lock:
                 known[column] = known[column].within(bounds)
                 if symmetric:
-                    known[last - column] = known[last - column].within(known[column])
+                    _share_with_mirror_images(known)
         return used
 
     def _next_question(
@@ -87,6 +89,13 @@ class Prover:
         if question:
             self._asked[solver] = question
         return question
+
+
+def _share_with_mirror_images(known: dict[int, Bounds]) -> None:
+    """For a symmetric position."""
+    columns = sorted(known)
+    for column, image in zip(columns, reversed(columns), strict=True):
+        known[column] = known[column].within(known[image])
 
 
 def _outcome_first(known: dict[int, Bounds], order: Sequence[int]) -> Iterator[_Question]:

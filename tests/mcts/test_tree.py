@@ -1,0 +1,117 @@
+from random import Random
+
+import pytest
+
+from fourseer.game.board import STANDARD, Rules
+from fourseer.game.notation import parse_moves
+from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.compiled.shape import shape_of
+from fourseer.mcts.forest import Forest
+from fourseer.mcts.scores import Bounds
+from fourseer.mcts.traps import playout_reward
+from fourseer.mcts.tree import Tree
+from tests.mcts import oracle
+
+SHAPE = shape_of(STANDARD)
+
+
+def bits(moves):
+    return BitPosition.of(parse_moves(moves))
+
+
+def grown(moves, playouts, *, seed=0, exploration=0.6, capacity=100_000):
+    tree = Tree(SHAPE, exploration, capacity)
+    tree.move_to(bits(moves), Random(seed))
+    tree.grow(playouts)
+    return tree
+
+
+def visits(tree):
+    return {column: tally.visits for column, tally in tree.tallies().items()}
+
+
+def test_every_playout_is_counted_and_the_middle_gets_most():
+    counts = visits(grown("", 20_001))
+    assert sum(counts.values()) == 20_001
+    assert max(counts, key=counts.get) == 3
+
+
+def test_a_seed_repeats_a_search_and_another_changes_it():
+    assert visits(grown("44", 2000)) == visits(grown("44", 2000))
+    assert visits(grown("44", 2000)) != visits(grown("44", 2000, seed=1))
+
+
+def test_a_larger_c_spreads_the_visits():
+    narrow, wide = (visits(grown("", 20_000, exploration=c)) for c in (0.6, 2**0.5))
+    assert min(wide.values()) > 1.5 * min(narrow.values())
+
+
+def test_a_proved_win_ends_the_search():
+    tree = grown("4455", 0)
+    assert tree.grow(10_000) < 100
+    assert tree.is_finished
+    assert {column for column, bounds in tree.bounds().items() if bounds.low > 0} == {2, 5}
+
+
+@pytest.mark.parametrize("rules", [STANDARD, Rules(5, 5), Rules(4, 4, 3), Rules(9, 7, 5)], ids=str)
+def test_proofs_agree_with_plain_minimax(rules):
+    tree, searched = Tree(shape_of(rules), 0.6, 100_000), 0
+    for seed in range(24):
+        position = oracle.random_position(rules, rules.columns * rules.rows - 2 - seed % 8, seed)
+        root = BitPosition.of(position)
+        if root.safe_moves() and not root.winning_moves():
+            searched += 1
+            tree.move_to(root, Random(0))
+            tree.grow(1_000_000)
+            assert tree.is_finished
+            exact = oracle.column_scores(position)
+            assert all(low <= exact[c] <= high for c, (low, high) in tree.bounds().items())
+    assert searched > 5
+
+
+def test_the_subtree_is_kept_after_two_moves_but_not_for_another_game():
+    tree = grown("", 50_000)
+    tree.move_to(bits("44"), Random(0))
+    assert sum(visits(tree).values()) > 1000
+    tree.move_to(bits("1234"), Random(0))
+    assert visits(tree) == {}
+
+
+def test_a_full_tree_makes_room_and_keeps_its_counts():
+    tree = grown("", 1, capacity=2000)
+    for moves in ("", "", "4", "44", "44"):
+        tree.move_to(bits(moves), Random(0))
+        assert tree.grow(20_000) == 20_000
+        assert tree.is_full
+        before = tree.tallies()
+        tree.make_room()
+        assert not tree.is_full
+        assert tree.tallies() == before
+
+
+def test_a_column_proved_lost_elsewhere_gets_no_more_playouts():
+    tree = grown("", 1000)
+    before = visits(tree)[3]
+    tree.learn({3: Bounds(-5, -1)})
+    tree.grow(1000)
+    assert visits(tree)[3] == before
+
+
+def test_threads_share_the_playouts_and_repeat():
+    def tallies():
+        forest = Forest(SHAPE, 3, 0.6)
+        forest.move_to(bits("4"), Random(0))
+        assert forest.grow(10_000) == 10_000
+        return forest.tallies()
+
+    assert sum(tally.visits for tally in tallies().values()) == 10_000
+    assert tallies() == tallies()
+
+
+@pytest.mark.parametrize(("moves", "reward"), [("121212", 1), ("44553", 0)])
+def test_playouts_take_a_win(moves, reward):
+    assert playout_reward(SHAPE, bits(moves).pack(), seed=1) == reward
+
+
+def test_playouts_block():
+    assert playout_reward(SHAPE, bits("12121").pack(), seed=1) > 0.3
