@@ -1,6 +1,6 @@
 """`fourseer play`: games between two agents."""
 
-import secrets
+import random
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -54,7 +54,7 @@ def play(
     show = show or any(name.kind == "human" for name in names)
     if show and scheduler is not None:
         raise UsageError("Games on a cluster cannot be watched. Leave out --scheduler.")
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = random.SystemRandom().randrange(10**9) if seed is None else seed
     for name in names:  # a bad file stops us here, and the workers need not compile
         make_agent(name, rules, seed)
     fixtures = fixtures_between((0, 1), games, openings_for(rules, games, opening, seed), seed)

@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
+from importlib import metadata
 from typing import Any, TypeVar
 
 import joblib
@@ -28,6 +30,11 @@ class Workers:
         try:
             for result in results:  # noqa: UP028, as `yield from` would close it unguarded
                 yield result
+        except (BrokenExecutor, CancelledError) as error:
+            raise FourseerError(
+                "A worker was lost: it crashed, was killed or left the cluster. "
+                "Repeat the command; a tournament or an evolution goes on where it stopped."
+            ) from error
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib reports the jobs it drops
                 results.close()
@@ -64,4 +71,10 @@ def _client(address: str) -> Iterator[Any]:
                 f"There is no Dask scheduler with workers at {address}. Start `dask scheduler` "
                 "and `dask worker ADDRESS`, and give an address such as tcp://127.0.0.1:8786."
             ) from error
+        ours = metadata.version("fourseer")
+        theirs = client.run(metadata.version, "fourseer", on_error="return")
+        if strangers := [worker for worker, version in theirs.items() if version != ours]:
+            raise FourseerError(
+                f"The worker {strangers[0]} lacks Fourseer {ours}. Install it there."
+            )
         yield client

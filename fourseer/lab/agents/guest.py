@@ -5,10 +5,11 @@ import operator
 import random
 import reprlib
 import sys
+import threading
 import traceback
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from functools import cache
 from numbers import Real
 from pathlib import Path
@@ -80,12 +81,16 @@ def _member(code: Code) -> Any:
 def _module(path: Path, source: bytes) -> ModuleType:
     """Run once for each content, under a name that no other module has."""
     module = ModuleType(f"fourseer_guest_{zlib.crc32(bytes(path)):x}")
-    module.__file__ = str(path)
+    vars(module).update(__file__=str(path), print=_print_aside)
     sys.modules[module.__name__] = module  # dataclasses look for it there
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # for the files beside it
-    exec(compile(source, path, "exec"), module.__dict__)
+    exec(compile(source, path, "exec"), vars(module))
     return module
+
+
+def _print_aside(*values: object, file: Any = None, **options: Any) -> None:
+    print(*values, file=file or sys.stderr, **options)
 
 
 def _seed_shared_generators(seed: int | None) -> None:
@@ -98,8 +103,10 @@ def _seed_shared_generators(seed: int | None) -> None:
 @contextmanager
 def _running(code: Code) -> Iterator[None]:
     """Keep what it prints out of our results, and say where it failed."""
+    # From another thread, redirecting would take the main one's results with it.
+    is_main = threading.current_thread() is threading.main_thread()
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr) if is_main else nullcontext():
             yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
