@@ -17,6 +17,7 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
+from fourseer.assistant.coach import Coach
 from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
@@ -28,6 +29,7 @@ from fourseer.assistant.web.server import serving
 from fourseer.assistant.web.site import Site
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Source
+from fourseer.mcts.settings import Settings
 from fourseer.vision.scenes.film import demo_film
 
 VIEWERS = 10
@@ -90,12 +92,14 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(Site(footage, Setup(), SavedGames(Path(folder))), listener, None, None) as screen,
+        Coach(Settings(level="strong")) as coach,  # it soon stops thinking, and adds no noise
     ):
         outlets = Outlets(screen.announce, screens=[screen], tape=Tape(None, Path(folder)))
-        loop = threading.Thread(target=Loop(footage, Session(Setup()), outlets, False).run)
+        loop = threading.Thread(target=Loop(footage, Session(Setup(), coach), outlets, False).run)
         loop.start()
         try:
-            rate(footage)
+            while coach.advice is None:  # the engine may have to compile
+                time.sleep(0.1)
             for _ in range(rounds):
                 alone = rate(footage)
                 orders.send(True)

@@ -106,7 +106,7 @@ class Coach:
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         """The final advice, once for each position and level."""
-        # An engine cannot be stopped while it compiles, and the video must not wait for that.
+        # Not while it compiles: the next engine would have to start that again.
         if self._wanted != self._running and self._advisor.ready:
             self._advisor.close()
             self._advisor, self._running = (

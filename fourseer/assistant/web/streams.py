@@ -17,8 +17,8 @@ from fourseer.hardware.images import encode_jpeg
 
 MAX_VIEWERS = 16  # of each stream
 STALLED_AFTER = 20.0  # seconds
-_VIDEO_SECONDS = 1 / 20
-_STATE_SECONDS = 1 / 10
+_VIDEO_SECONDS = 1 / 15
+_STATE_SECONDS = 1 / 6  # and at once after an event
 _QUIET_SECONDS = 2.0
 _MOST_UNSENT_EVENTS = 1000
 _VIDEO_SIDE = 960
