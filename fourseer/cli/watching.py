@@ -94,7 +94,6 @@ def _outlets(
     screens: list[Screen] = []
     signals, games = _signals(stack, setup, showing.outputs), showing.saved_games
     each_frame = [_video_outlet(stack, showing.out, source)] if showing.out else []
-    recorder = Recorder(showing.record) if showing.record else None
     if showing.window:
         screens.append(DesktopScreen(stack.enter_context(Window()), source.is_live))
     if showing.outputs.wants_page:
@@ -113,6 +112,7 @@ def _outlets(
     if not screens and not source.is_live:
         advance = stack.enter_context(progress_bar(source.name, source.length))
         each_frame.append(lambda view: advance())
+    recorder = Recorder(showing.record) if showing.record else None  # last: it uses up the folder
     kept = games.folder.parent if games and screens and source.is_live else None
     return Outlets(announce, note, screens, signals, each_frame, games, Tape(recorder, kept))
 

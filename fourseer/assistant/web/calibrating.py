@@ -1,5 +1,6 @@
 """Calibration from the page. It can take minutes on a Pi, so its news goes out as events."""
 
+import logging
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -39,12 +40,14 @@ class Calibrator:
         return web.json_response({}, status=202)
 
     def _run(self) -> None:
+        good, message, picture = False, "Calibration failed. See Fourseer's log.", None
         try:
             good, message, picture = self._calibrate()
-        except FourseerError as error:
-            good, message, picture = False, str(error), None
-        finally:
-            self._busy = False
+        except (FourseerError, Refusal) as error:
+            message = str(error)
+        except Exception:  # nobody awaits this job, so it would vanish
+            logging.getLogger(__name__).exception("Calibration failed")
+        self._busy = False
         self._tell(message, done=True, good=good, picture=picture)
 
     def _calibrate(self) -> tuple[bool, str, str]:
