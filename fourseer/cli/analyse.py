@@ -72,12 +72,15 @@ def analyse(
                     else f"{label}: {error}"
                 )
             continue
+        if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
+            note("Compiling the engine. This is needed only once.")
         advisor.forget()
         advice = advisor.advise(position)
         if json:
             print_json({"source": label, **advice.to_json(), "to_move": position.to_move})
         else:
-            say(f"{label or 'The empty board'}\n{_report(advice, zero_based)}")
+            heading = "" if "\n" in text.strip() else f"{label or 'The empty board'}\n"
+            say(heading + _report(advice, zero_based))
             if not (first or position.moves is not None or position.is_over):
                 _mention_assumed_turn(advice)
             say()
@@ -106,6 +109,7 @@ def _piped_lines() -> Iterator[str]:
         yield line.removesuffix("\n")
         while line and not line.endswith("\n"):  # the rest of a line that was too long
             line = text.readline(MAX_TEXT)
+    text.detach()  # or it would close standard input
 
 
 def _report(advice: Advice, zero_based: bool) -> str:

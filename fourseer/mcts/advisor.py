@@ -1,6 +1,7 @@
 """Advice on any position: MCTS answers at once, and the solver's proofs overrule it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 
 from fourseer.game.board import Rules
@@ -9,6 +10,7 @@ from fourseer.mcts import levels, traps
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.analysis import Analysis
 from fourseer.mcts.budget import Budget
+from fourseer.mcts.compiled.jit import NotCachedError, cached_only
 from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.prover import Prover
@@ -43,6 +45,12 @@ class Advisor:
         if settings.engine == Engine.AUTO:
             traps.playout_reward(shape, shape.pack(0, 0), seed=0)
         self._rules = rules
+
+    def prepare_from_cache(self, rules: Rules) -> bool:
+        """Prepare for `rules` and say True, unless that would mean compiling."""
+        with suppress(NotCachedError), cached_only():
+            self.prepare(rules)
+        return rules == self._rules
 
     def forget(self) -> None:
         """Treat the next position as unrelated. Proofs stay, unless the budget is in playouts."""

@@ -1,7 +1,6 @@
 """The advisor on a thread of its own, so that video never waits for it. Light to import."""
 
 import threading
-from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from fourseer.game.board import STANDARD, Rules
@@ -93,19 +92,15 @@ class BackgroundAdvisor:
 
     def _prepare(self, advisor: "Advisor", rules: Rules) -> bool:
         """False if closed meanwhile."""
-        from fourseer.mcts.compiled.jit import NotCachedError, cached_only
-
         if rules != self._prepared:
             self._prepared = None
-            with suppress(NotCachedError), cached_only():
+            if not advisor.prepare_from_cache(rules):
+                precompile(self._settings, rules, lambda: self._closed)
+                if self._closed:
+                    return False
                 advisor.prepare(rules)
-                self._prepared = rules
-        if rules != self._prepared:
-            precompile(self._settings, rules, lambda: self._closed)
-            if not self._closed:
-                advisor.prepare(rules)
-                self._prepared = rules
-        return not self._closed
+            self._prepared = rules
+        return True
 
     def _serve(self, advisor: "Advisor", position: Position, request: int) -> None:
         for advice in advisor.think(position):

@@ -45,7 +45,7 @@ class Tree:
         """True once the outcome is proved, or the visit counts can go no higher."""
         root = self._root
         bounds = Bounds(int(root["low"]), int(root["high"]))
-        return bounds.outcome is not Outcome.UNKNOWN or root["visits"] >= MAX_PLAYOUTS
+        return bounds.outcome is not Outcome.UNKNOWN or int(root["visits"]) >= MAX_PLAYOUTS
 
     @property
     def is_full(self) -> bool:

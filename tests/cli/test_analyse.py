@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 import typer
@@ -72,18 +74,30 @@ def test_bad_inputs_are_named_and_the_rest_still_answered(tmp_path):
     assert "X wins in 2 moves" in result.stdout
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_piped_lines_get_one_answer_each(encoding):
     piped = f"121212\r\n{'4' * 50_000}\r\n1212121".encode(encoding)
-    win, too_long, over = answers("-", stdin=piped)
+    win, too_long, over = answers("-", "-", stdin=piped)
     assert (win["column"], win["reason"]) == (1, "wins now")
     assert "limit" in too_long["error"]
     assert (over["column"], over["outcome"], over["to_move"]) == (None, "loss", None)
 
 
+def test_a_program_gets_each_answer_before_it_sends_the_next_line():
+    command = [sys.executable, "-m", "fourseer.main", "analyse", "--json", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        for line, column in (("\ufeff121212\n", 1), ("727272\n", 7)):
+            child.stdin.write(line.encode("utf-16-le"))  # as PowerShell may
+            child.stdin.flush()
+            assert json.loads(child.stdout.readline())["column"] == column
+    assert child.returncode == 0
+
+
 def test_a_board_with_equal_counts_says_whose_turn_is_assumed():
-    assert "taken to be X's turn" in run(BOARD).stdout
-    output = run(BOARD, "--first", "yellow").stdout
+    either = BOARD.replace("...OO..\n...XX..", ".......\nOO.XX..")
+    assert "taken to be" not in run(BOARD).stdout  # only X can have started
+    assert "taken to be X's turn" in run(either).stdout
+    output = run(either, "--first", "yellow").stdout
     assert "O: play column" in output
     assert "taken to be" not in output
 

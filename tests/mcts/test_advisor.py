@@ -152,7 +152,7 @@ def test_odd_rules_play_to_the_end(advisor, rules):
 
 def test_a_quick_win_is_proved_on_the_largest_board():
     position = parse_moves("10 10 9 9 8 8", Rules(12, 12, 5))
-    advice = Advisor(Settings(playouts=2000, seed=0)).advise(position)
+    advice = Advisor(Settings("mcts", playouts=2000)).advise(position)
     assert advice.column in (6, 10)
     assert advice.outlook() == "X wins in 2 moves"
     assert not advice.verdicts[0].proved

@@ -104,9 +104,9 @@ def test_a_search_in_small_steps_goes_on_where_it_stopped(bookless):
 
     bookless.forget()
     steps = 1
-    while (pieced := bookless.narrow(position, 1, known, 1, nodes=500)) == known:
+    while (pieced := bookless.narrow(position, 1, known, 1, nodes=100)) == known:
         steps += 1
-    assert (pieced, steps) == (whole, -(-nodes // 500))
+    assert (pieced, steps) == (whole, -(-nodes // 100))
     assert steps > 10
 
 

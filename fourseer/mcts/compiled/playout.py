@@ -19,7 +19,8 @@ from fourseer.mcts.compiled.shape import Shape
 _ORDER_BITS = 10
 _PLANE = (1 << _ORDER_BITS) + 8  # a vector may start at the last order
 _RANK_PLANES = 4
-_FOLLOW_UPS = 0.9
+# More than this does better in the middle game, but makes off-centre openings look good.
+_FOLLOW_UPS = 2 / 3
 
 
 @cache
