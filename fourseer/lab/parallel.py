@@ -1,11 +1,12 @@
 """Runs independent jobs on this machine's cores, or on a Dask cluster."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
 from importlib import metadata
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import joblib
 
@@ -48,12 +49,12 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
         return
     if jobs:
         raise UsageError("A cluster has its own workers. Leave out --jobs or --scheduler.")
-    with _client(scheduler), joblib.parallel_config(backend="dask"):
+    with _connected(scheduler), joblib.parallel_config(backend="dask"):
         yield Workers(-1, is_cluster=True)
 
 
 @contextmanager
-def _client(address: str) -> Iterator[Any]:
+def _connected(address: str) -> Iterator[None]:
     try:
         import distributed
     except ImportError as error:
@@ -62,6 +63,8 @@ def _client(address: str) -> Iterator[Any]:
         ) from error
     if not address.strip():  # Dask would start a cluster of its own
         raise UsageError("--scheduler is empty. Give an address such as tcp://127.0.0.1:8786.")
+    # It would log a traceback beside our message when the scheduler is lost.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         try:
             client = stack.enter_context(distributed.Client(address, timeout=_CONNECT_SECONDS))
@@ -77,4 +80,4 @@ def _client(address: str) -> Iterator[Any]:
             raise FourseerError(
                 f"The worker {strangers[0]} lacks Fourseer {ours}. Install it there."
             )
-        yield client
+        yield

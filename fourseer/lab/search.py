@@ -59,8 +59,9 @@ class Search:
     ) -> None:
         self._shape = shape
         self._tasks = task_for(shape, 0, prunes=prunes, textbook=textbook)
-        self._frames: Any = np.zeros(shape.size, FRAME)
+        self._frames = np.zeros(shape.size, FRAME)
         self._task: Any
+        self._stack: Any
         if callable(evaluation):
             self._function: Evaluation | None = evaluation
             self._task, self._stack = _as_objects(self._tasks)[0], _as_objects(self._frames)

@@ -31,13 +31,15 @@ FRAME = np.dtype(
     + [(name, np.int64) for name in ("rest", "tried", "column", "choice")]
 )
 
+_INLINED: Any = {"_nrt": False, "forceinline": True}
+
 
 def judged(shape: Shape, judge: Any, mine: Bits, occupied: Bits, my_turn: bool) -> float:
     """A leaf's value for the player at the root."""
     return judge(mine, occupied, my_turn)
 
 
-@overload(judged, jit_options={"_nrt": False, "forceinline": True}, strict=False)
+@overload(judged, jit_options=_INLINED, strict=False)
 def _judged_by_program(shape: Any, judge: Any, mine: Any, occupied: Any, my_turn: Any) -> Any:
     return lambda shape, judge, mine, occupied, my_turn: run(shape, judge, mine, occupied, my_turn)
 

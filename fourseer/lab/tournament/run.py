@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,7 @@ class Tournament:
         self.folder = self._checkpoint.folder
         self.games = self._checkpoint.load(self._read) or []
 
-    def run(self, workers: Workers) -> Iterator[Game]:
+    def run(self, workers: Workers) -> Generator[Game, None, None]:
         """The games still to be played."""
         run, left = secrets.token_hex(8), self.fixtures[len(self.games) :]
         if not left:
