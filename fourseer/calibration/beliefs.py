@@ -10,10 +10,11 @@ from fourseer.core.errors import FourseerError
 from fourseer.game.board import EMPTY, Player
 from fourseer.vision.colours import name_colours
 from fourseer.vision.discs.appearance import describe
+from fourseer.vision.discs.decode import Decoded
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.samples import RINGS, Samples
 from fourseer.vision.geometry import Array
-from fourseer.vision.interpret import look_at
+from fourseer.vision.interpret import SURE, look_at
 from fourseer.vision.reading import Colours
 
 
@@ -34,7 +35,9 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
     appearance = describe(samples)
     verdicts = model.judge(appearance)
     labelled, discs = marks != UNSEEN, (marks != UNSEEN) & (marks != EMPTY)
-    odds = guess_discs(appearance, verdicts[..., 0])
+    odds = verdicts[..., 0]
+    if not _is_familiar(samples, model):
+        odds = guess_discs(appearance, odds)
     filled, clear = settled(np.where(labelled, np.where(discs, 20, -20), odds))
     # If a hand seems to be in every picture, it is the discs that are odd.
     covered = verdicts[..., 1] > 0
@@ -60,12 +63,23 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
 
 def revised(beliefs: Beliefs, samples: Samples, model: Model, marks: Array) -> Beliefs:
     """What a tuned model makes of the pictures. It never overrules a label."""
-    decoded = [look_at(samples[i : i + 1], model).decoded for i in range(len(samples))]
+    decoded = _decoded(samples, model)
     contents = np.array([board.sides for board in decoded]).astype(int) % 3
     clear = np.array([(board.certainty > 0.9) & (board.hidden < 0.3) for board in decoded])
     kept = (marks != UNSEEN) & beliefs.clear
     result = Beliefs(np.where(kept, beliefs.contents, contents).astype(np.uint8), clear | kept)
     return result if result.has_both_colours else beliefs
+
+
+def _is_familiar(samples: Samples, model: Model) -> bool:
+    """Whether the shipped model is sure of half the pictures, and sees both colours in one of those."""
+    boards = _decoded(samples, model)
+    sure = [board for board in boards if board.certainty.prod() >= SURE]
+    return 2 * len(sure) >= len(boards) and any(np.ptp(board.sides) == 2 for board in sure)
+
+
+def _decoded(samples: Samples, model: Model) -> list[Decoded]:
+    return [look_at(samples[i : i + 1], model).decoded for i in range(len(samples))]
 
 
 def _named(samples: Samples, beliefs: Beliefs) -> tuple[Colours, Player]:

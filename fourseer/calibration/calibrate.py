@@ -57,7 +57,8 @@ def calibrate(
     tutor = Tutor(viewing.views, samples, rules, scenes)
     for number in range(1, _ROUNDS + 1):
         report(f"Learning this set, round {number} of {_ROUNDS}")
-        model = tutor.teach(model, beliefs.contents, beliefs.clear)
+        # The first round is on rendered scenes alone, so that it can see through wrong guesses.
+        model = tutor.teach(model, beliefs.contents, beliefs.clear, real_too=number > 1)
         beliefs = revised(beliefs, samples, model, marks)
 
     contents = beliefs.contents * beliefs.clear

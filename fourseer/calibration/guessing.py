@@ -5,10 +5,11 @@ tells which looks are discs: those that stack in columns of uneven heights.
 """
 
 import warnings
+from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 
 from fourseer.vision.discs import gravity
@@ -17,20 +18,29 @@ from fourseer.vision.geometry import Array
 
 _CLEAR = 3.0  # log odds
 _STRAY = 0.03  # the chance that a hole is in the wrong group
-_STARTS = 12
 _LEAST_GAP = 0.11  # between two colours, in tones
 
 
 def guess_discs(appearance: Appearance, model_odds: Array) -> Array:
     """Log odds of a disc, as boards by rows by columns. `model_odds` are the shipped model's."""
-    best, merit = model_odds, max(stacking(model_odds > 0), 0) * 1.25 + 2
-    traits = _traits(appearance)
-    for count in (4, 8, 14):
-        groups = _grouped(traits, count).reshape(model_odds.shape)
-        filled = _stacking_groups(groups)
-        if stacking(filled) > merit:
-            best, merit = np.where(filled, 1.5 * _CLEAR, -1.5 * _CLEAR), stacking(filled)
-    return best
+    # Even of discs that it has never seen, the model thinks better than of the room beside them.
+    leaning = model_odds.clip(-8, 8)
+    leaning = leaning - leaning.mean(axis=(0, 2), keepdims=True)
+    leaning /= leaning.std() + 1e-6
+
+    def merit_of(filled: Array) -> float:
+        return stacking(filled) + 2 * filled.shape[2] * float((filled * leaning).mean())
+
+    # The outermost ring alone still tells a pierced disc from a hole.
+    groupings = (
+        _grouped(_traits(appearance, first_ring), count).reshape(model_odds.shape)
+        for first_ring, count in product((0, -1), (4, 8, 14))
+    )
+    filled = max((_best_groups(groups, merit_of) for groups in groupings), key=merit_of)
+    # The model has learned gravity, so even its mistakes stack well.
+    if stacking(filled) < max(0.75 * stacking(model_odds > 0), 0):
+        return model_odds
+    return np.where(filled, 1.5 * _CLEAR, np.where(model_odds > 2 * _CLEAR, 0, -1.5 * _CLEAR))
 
 
 def settled(odds: Array) -> tuple[Array, Array]:
@@ -67,26 +77,34 @@ def guess_colours(appearance: Appearance, discs: Array) -> Array:
 def stacking(filled: Array) -> float:
     """Log odds that gravity made this pattern, and not something that only depends on the row.
 
-    No discs, all discs and a table's edge behind the board all score nothing.
+    No discs and a table's edge behind the board score nothing. A full column counts against, as
+    that is just what a door frame looks like, and a column that never changes counts once.
     """
-    columns = filled.transpose(0, 2, 1).reshape(-1, filled.shape[1])
-    rows = columns.shape[1]
+    _, rows, width = filled.shape
+    codes = (2 ** np.arange(rows)) @ filled + (np.arange(width) << rows)
+    columns = (np.unique(codes)[:, None] >> np.arange(rows) & 1).astype(bool)
+    full = columns.all(axis=1)
+    if full.all():
+        return 0.0
+    columns = columns[~full]
     stacks = np.arange(rows) >= rows - np.arange(rows + 1)[:, None]
     strays = (columns[:, None] != stacks).sum(axis=-1)
     chances = _STRAY**strays * (1 - _STRAY) ** (rows - strays)
     heights = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
     shares = columns.mean(axis=0).clip(_STRAY, 1 - _STRAY)
     by_row = np.log(np.where(columns, shares, 1 - shares)).sum()
-    return float(np.log(chances @ heights).sum() - by_row)
+    by_height = np.log(chances @ (heights + 1 / (rows + 1)) / 2).sum()
+    return float(by_height - by_row - full.sum())
 
 
-def _traits(appearance: Appearance) -> Array:
+def _traits(appearance: Appearance, first_ring: int) -> Array:
     """What a hole looks like whichever way a disc in it is turned, and wherever it is."""
-    rings = appearance.rings.reshape(-1, appearance.rings[0, 0].size)
-    texture = appearance.texture.reshape(len(rings), -1)
-    traits = np.hstack([rings / (rings.std() + 1e-6), texture / (texture.std() + 1e-6)])
-    with np.errstate(all="ignore"):  # a blank picture has no variance to explain
-        return np.asarray(PCA(min(10, len(traits)), random_state=0).fit_transform(traits))
+    holes = appearance.rings.shape[0] * appearance.rings.shape[1]
+    parts = (
+        part[:, :, first_ring:].reshape(holes, -1)
+        for part in (appearance.rings, appearance.texture)
+    )
+    return np.hstack([part / (part.std(axis=0).mean() + 1e-6) for part in parts])
 
 
 def _grouped(traits: Array, count: int) -> Array:
@@ -96,20 +114,16 @@ def _grouped(traits: Array, count: int) -> Array:
         )
 
 
-def _stacking_groups(groups: Array) -> Array:
-    """Which holes are in the groups that stack best, by climbing from several starts."""
-    count = int(groups.max()) + 1
-    row = np.indices(groups.shape)[1].ravel()
-    depth = np.bincount(groups.ravel(), row, count) / np.bincount(groups.ravel()).clip(1)
-    best, merit = np.zeros(count, bool), -np.inf
-    for level in np.unique(np.quantile(depth, np.linspace(0, 1, _STARTS), method="nearest")):
-        chosen = depth >= level
-        while True:
-            options = [chosen, *(chosen ^ flip for flip in np.eye(count, dtype=bool))]
-            merits = [stacking(option[groups]) for option in options]
-            if max(merits) <= merits[0]:
-                break
-            chosen = options[int(np.argmax(merits))]
-        if merits[0] > merit:
-            best, merit = chosen, merits[0]
-    return best[groups]
+def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> Array:
+    """Which holes are in the groups that have most merit together, by climbing from a few starts."""
+    count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
+    depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
+    peaks = []
+    for level in np.unique(np.quantile(depth, (0.2, 0.4, 0.6, 0.8), method="nearest")):
+        chosen, step = depth >= level, -1
+        while step:
+            options = [chosen, *(chosen ^ np.eye(count, dtype=bool))]
+            step = int(np.argmax([merit_of(option[groups]) for option in options]))
+            chosen = options[step]
+        peaks.append(chosen[groups])
+    return max(peaks, key=merit_of)

@@ -7,7 +7,7 @@ import numpy as np
 
 from fourseer.calibration.views import View
 from fourseer.core.frame import Image
-from fourseer.vision.discs.samples import RINGS, Samples
+from fourseer.vision.discs.samples import RING_RADII, RINGS, Samples
 from fourseer.vision.geometry import Array
 from fourseer.vision.grid.sampling import points, sample
 from fourseer.vision.scenes.paints import Paint
@@ -30,6 +30,7 @@ class Replica:
     def __init__(self, views: list[View], samples: Samples, contents: Array) -> None:
         self._frames = np.median(samples.holes[:, :, :, RINGS].reshape(len(views), -1, 3), axis=1)
         self._radii = np.median([view.grid.hole_radii for view in views], axis=0)
+        self._core = _common_core(samples, contents)
         self._sitters = [
             [
                 _Sitter(view, _portrait(views[view], row, column))
@@ -52,6 +53,7 @@ class Replica:
             hole_radius=min(across, 0.45, 0.45 * across / down),
             row_height=across / down,
             opacity=1.0,
+            piercing=self._core * across * rng.uniform(0.9, 1.1) * (rng.random() < 0.6),
         )
         room = scene.room
         if rng.random() < 0.25:  # what is hardest to tell from a disc
@@ -75,6 +77,14 @@ class Replica:
             cv2.warpAffine(face, turn, face.shape[:2], borderMode=cv2.BORDER_REPLICATE)
             for face, turn in zip(faces, turns, strict=True)
         ]
+
+
+def _common_core(samples: Samples, contents: Array) -> float:
+    """How far out, in hole radii, both colours look alike: a piercing, or else a sticker."""
+    x, o = (np.median(samples.holes[contents == mark].mean(axis=2), axis=0) for mark in (1, 2))
+    gaps = np.linalg.norm(x - o, axis=-1)[: RINGS - 1]
+    shares = np.maximum.accumulate(gaps) / (gaps.max() + 1e-6)
+    return float(np.interp(0.5, shares, RING_RADII[: RINGS - 1])) if shares[0] < 0.35 else 0.0
 
 
 def _portrait(view: View, row: int, column: int) -> Image:

@@ -42,8 +42,10 @@ class Profile:
         if np.linalg.norm((frames - frame)[:, 1:], axis=1).min() > _OTHER_FRAME:
             return "the frame has another colour"
         for side, known in zip((1, -1), discs, strict=True):
-            seen = appearance.vivid[0, sides.ravel() == side]
-            gaps = np.linalg.norm((seen[:, None] - known) * _BRIGHTNESS_WEIGHT, axis=-1)
+            seen = _paints(appearance)[0, sides.ravel() == side]
+            gaps = np.linalg.norm((seen[:, None] - known) * _BRIGHTNESS_WEIGHT, axis=-1).min(
+                axis=-1
+            )
             if len(seen) and np.median(np.quantile(gaps, 0.1, axis=1)) > _OTHER_DISC:
                 return "the discs have other colours"
         return None
@@ -52,4 +54,11 @@ class Profile:
     def _tones(self) -> tuple[Array, list[Array]]:
         appearance = describe(self.examples)
         marks = self.contents.reshape(len(self.contents), -1)
-        return np.median(appearance.frame, axis=1), [appearance.vivid[marks == m] for m in (1, 2)]
+        return np.median(appearance.frame, axis=1), [
+            _paints(appearance)[marks == m] for m in (1, 2)
+        ]
+
+
+def _paints(appearance: Appearance) -> Array:
+    """Two measures of each disc's colour: prints upset the first, and deep holes the second."""
+    return np.stack([appearance.vivid, appearance.body], axis=2)

@@ -28,7 +28,7 @@ class Appearance:
     body: Array  # the hole's mean tone
     vivid: Array  # the tone of what differs most from the frame: a disc's, even half hidden
     rings: Array  # the mean tone of each inner ring
-    texture: Array  # how much those rings vary
+    texture: Array  # by 2: how much each of those rings varies round itself, and across
     look: Array  # a small picture of the hole, against the frame
     colour_gaps: Array  # cells by cells: the distance between two holes' vivid tones
     look_gaps: Array  # and between their looks
@@ -99,8 +99,9 @@ def describe(samples: Samples) -> Appearance:
         np.broadcast_to(_places(rows, columns), (boards, cells, 3)),
     ]
     features = _flat(parts, boards, cells)
-    inside = np.s_[:, :, : len(_BODY_WEIGHTS)]
-    texture = np.concatenate([spreads[0][inside].mean(axis=-1), lopsided[inside]], axis=-1)
+    inside, core = np.s_[:, :, : len(_BODY_WEIGHTS)], from_frame[..., : len(_BODY_WEIGHTS), :]
+    roughness = _length(core[..., 1:] - core[..., :-1]) @ _mean_of(ANGLES - 1)
+    texture = np.stack([roughness, lopsided[inside]], axis=-1)
     return Appearance(
         rows,
         columns,

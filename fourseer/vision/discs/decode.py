@@ -1,6 +1,6 @@
 """From the odds for each hole to one board, with the chance that each hole is right."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,8 +28,19 @@ class Decoded:
 def decode(appearance: Appearance, verdicts: Array, model: Model) -> Decoded:
     """`verdicts` are those of `Model.judge` for one board."""
     hidden = sigmoid(verdicts[..., 1])
+    odds = verdicts[..., 0] * (1 - hidden) * _TRUST
+    first = _decode(appearance, odds, hidden, model)
+    # A set has two colours, so a disc of a third is more likely something behind the hole.
+    misfit = np.minimum(first.sides * first.side_odds, 0)
+    if misfit.min() > -1:
+        return first
+    second = _decode(appearance, odds + misfit, hidden, model)
+    doubt = np.where((first.sides != 0) & (second.sides == 0), sigmoid(-odds), 1)
+    return replace(second, certainty=second.certainty * doubt)
+
+
+def _decode(appearance: Appearance, odds: Array, hidden: Array, model: Model) -> Decoded:
     visible = 1 - hidden
-    odds = verdicts[..., 0] * visible * _TRUST
     heights = gravity.height_chances(odds)
     filled = gravity.likeliest_fill(heights)
     chances = gravity.disc_chances(heights)

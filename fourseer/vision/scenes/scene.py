@@ -32,6 +32,7 @@ class BoardSet:
     tray: bool  # spare discs lie behind the bottom row
     seed: int  # for mouldings, grain and prints
     balls: bool = False  # in place of flat discs
+    piercing: float = 0.0  # the radius of a hole through each disc
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,9 @@ def paint_surfaces(
     disc_radius = max(0.5 * board_set.row_height, board_set.hole_radius + 0.03)
     if rng.random() < 0.1:  # a loose fit leaves a gap round the disc
         disc_radius = board_set.hole_radius * rng.uniform(0.92, 1.1)
+    depth = disc_radius - radius
+    if board_set.piercing:
+        depth = np.minimum(depth, radius - board_set.piercing)
     style = int(rng.integers(2**31))
     x_discs, o_discs = (
         [_copied(face, x, y, board_set.hole_radius) for face in portraits[side]]
@@ -71,7 +74,7 @@ def paint_surfaces(
         _silhouette(rng, board_set, tile, gain.shape) * spread(1 - hole, 1),
         spread(rng.triangular(0.15, 0.8, 1.15) * (1 - rng.uniform(0.05, 0.5) * facing), 0.7),
         (x_discs, o_discs),
-        np.clip((disc_radius - radius) * tile + 0.5, 0, 1).astype(np.float32),
+        np.clip(depth * tile + 0.5, 0, 1).astype(np.float32),
     )
 
 
