@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -133,7 +134,7 @@ def test_each_control_works_on_a_phone_and_the_page_reconnects(tmp_path, data_fo
             press(page, "Save last 10 s")
             expect(page.locator("#notice")).to_contain_text("Saved the last ten seconds")
             press(page, "Next camera")
-            expect(page.locator("#notice")).to_contain_text("camera")
+            expect(page.locator("body")).to_contain_text(re.compile(r"no other camera|Camera \d"))
 
             save_image(tmp_path / "photo.jpg", photo("112233"))
             with page.expect_file_chooser() as chooser:
