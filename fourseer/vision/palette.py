@@ -9,16 +9,21 @@ from fourseer.vision.colours import name_colours
 from fourseer.vision.geometry import Array
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 
-_SAME_PAIR = 0.55  # how far a change of light may move two tones, on average
+_SAME_PAIR = 0.6  # how far a change of light may move either of two tones
 _SAME_TONE = 0.4
+_ENOUGH = 4  # discs of each colour, from which their names stand
 
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    """A set's colours, with the tones of X and O as a 2 by 3 array."""
+    """A set's colours, with the tones of X and O as a 2 by 3 array.
+
+    `witnesses` is how many discs of the rarer colour the names rest on.
+    """
 
     colours: Colours
     tones: Array
+    witnesses: int
 
     def recognise(self, tones: Array) -> Player | None:
         """Whose the first of one or two `tones` is; None if they are not this set's."""
@@ -27,7 +32,7 @@ class Palette:
         if len(tones) == 1:
             as_x, as_o, limit = gaps[0, 0], gaps[0, 1], _SAME_TONE
         else:
-            as_x, as_o, limit = gaps.trace() / 2, gaps[::-1].trace() / 2, _SAME_PAIR
+            as_x, as_o, limit = gaps.diagonal().max(), gaps[::-1].diagonal().max(), _SAME_PAIR
         if min(as_x, as_o) > limit:
             return None
         return Player.X if as_x <= as_o else Player.O
@@ -48,13 +53,18 @@ def letter(
     if not groups:
         return Lettering(known.colours if known else RED_AND_YELLOW, 1, None)
     seen = np.array([_middle(tones[group]) for group in groups])
+    witnesses = min(_ENOUGH, *(int(group.sum()) for group in groups)) * (len(groups) - 1)
     first = known.recognise(seen) if known else None
-    if known and first:
-        colours = known.colours
+    if known and first and witnesses <= known.witnesses:
+        colours, witnesses = known.colours, known.witnesses
     else:
-        colours, first = name_colours([_middle(tints[group]) for group in groups], white, frame)
+        colours, named = name_colours([_middle(tints[group]) for group in groups], white, frame)
+        if first and first is not named:  # better names, but X stays X
+            colours = Colours(colours.o, colours.x)
+        first = first or named
     x_side = 1 if first is Player.X else -1
-    return Lettering(colours, x_side, Palette(colours, seen[::x_side]) if len(seen) == 2 else None)
+    palette = Palette(colours, seen[::x_side], witnesses) if len(seen) == 2 else None
+    return Lettering(colours, x_side, palette)
 
 
 def _middle(values: Array) -> Array:

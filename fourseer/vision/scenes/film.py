@@ -31,7 +31,7 @@ DEMO_SCENE = Scene(
         opacity=1.0,
         tray=False,
         balls=False,
-        seed=13,
+        seed=7,
     ),
     Camera(pitch=47.0, distance=15.0, yaw=13.0, tilt=8.0, shift=(0.0, 24.0)),
     Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.0, shirt=None, backdrop=None),
