@@ -55,7 +55,8 @@ def letter(
     seen = np.array([_middle(tones[group]) for group in groups])
     witnesses = min(_ENOUGH, *(int(group.sum()) for group in groups)) * (len(groups) - 1)
     first = known.recognise(seen) if known else None
-    if known and first and witnesses <= known.witnesses:
+    # A lone disc that is gone again may have been the streak of one falling.
+    if known and first and (witnesses or 2) <= known.witnesses:
         colours, witnesses = known.colours, known.witnesses
     else:
         colours, named = name_colours([_middle(tints[group]) for group in groups], white, frame)

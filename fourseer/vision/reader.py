@@ -114,9 +114,7 @@ class Reader:
             )
         impression = look_at(samples, load_model(), once)
         reading, palette = interpret(impression, grid, connect, self._palette)
-        # The streak of a falling disc can pass for a second colour, but not twice.
-        steady = not once or (self._memory and self._memory.reading.board == reading.board)
-        if palette and steady and reading.status is Status.OK:
+        if palette and reading.status is Status.OK:
             self._palette = palette
         return replace(reading, warnings=warnings)
 
