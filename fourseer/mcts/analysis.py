@@ -15,7 +15,7 @@ from fourseer.mcts.tree import Tally
 
 # The length of the shorter turn, against that of the search more likely to settle the matter.
 _MINOR_TURN = 0.2
-_SECONDS_TO_MAKE_ROOM = 0.03
+_SECONDS_TO_MAKE_ROOM = 0.05
 
 
 class Analysis:

@@ -16,6 +16,7 @@ from fourseer.mcts.settings import MAX_PLAYOUTS
 CAPACITY = 2_500_000  # 40 MB
 
 _UNBOUNDED = Bounds(-127, 127)
+_FRESH_ROOT = (0, 0, 0, 0, 0, *_UNBOUNDED)
 
 
 class Tally(NamedTuple):
@@ -31,7 +32,10 @@ class Tree:
     def __init__(self, shape: Shape, exploration: float, capacity: int = CAPACITY) -> None:
         self._shape, self._exploration = shape, float(exploration)
         self._nodes = np.empty(capacity, uct.NODE)
-        self._state = np.zeros(3, np.int64)
+        self._nodes[0] = _FRESH_ROOT
+        self._seen = np.zeros(2 * shape.words * (capacity // 16), np.uint64)
+        self._playouts = 0  # since the tree was last empty, so no node has more visits
+        self._state = np.array([0, 1, 0], np.int64)  # the root, the nodes used, the root's holes
         self._boards = shape.pack(0, 0)
         self._path = np.zeros(shape.size + 1, np.int64)
         # Only the first word counts. The rest keep other threads' off its cache line.
@@ -45,7 +49,7 @@ class Tree:
         """True once the outcome is proved, or the visit counts can go no higher."""
         root = self._root
         bounds = Bounds(int(root["low"]), int(root["high"]))
-        return bounds.outcome is not Outcome.UNKNOWN or int(root["visits"]) >= MAX_PLAYOUTS
+        return bounds.outcome is not Outcome.UNKNOWN or self._playouts >= MAX_PLAYOUTS
 
     @property
     def is_full(self) -> bool:
@@ -60,13 +64,13 @@ class Tree:
         found = list(self._find(position, earlier, root)) if earlier else []
         # A root without children needs room for them, and has nothing worth keeping.
         expanded = [index for index in found if self._nodes[index]["children"]]
-        if expanded:
+        if expanded and self._playouts < MAX_PLAYOUTS // 2:
             self._state[uct.ROOT] = max(expanded, key=lambda index: self._nodes[index]["visits"])
-            if self._root["visits"] >= MAX_PLAYOUTS // 2:
-                expanded = []
-        if not expanded:
+        else:
+            self._seen.fill(0)
+            self._playouts = 0
             self._state[uct.ROOT], self._state[uct.USED] = 0, 1
-            self._nodes[0] = (0, 0, 0, 0, 0, *_UNBOUNDED)
+            self._nodes[0] = _FRESH_ROOT
         self._state[uct.HOLES] = position.holes
         self._position, self._boards = position, position.pack()
         self._random[0] = generator.getrandbits(63)
@@ -74,14 +78,16 @@ class Tree:
 
     def grow(self, playouts: int) -> int:
         """Run up to `playouts` playouts and return how many ran."""
-        return self._grow(min(playouts, MAX_PLAYOUTS - int(self._root["visits"])))
+        done = self._grow(min(playouts, MAX_PLAYOUTS - self._playouts))
+        self._playouts += done
+        return done
 
     def make_room(self) -> None:
         """Drop what is out of reach, then the least visited branches, until half is free."""
-        fewest = 0 if self._state[uct.ROOT] else 8 * self._shape.lanes
+        fewest = 32 * self._shape.lanes
         while 2 * self._state[uct.USED] > len(self._nodes):
             self._prune(fewest)
-            fewest = max(4 * fewest, 8 * self._shape.lanes)
+            fewest *= 4
 
     def tallies(self) -> dict[int, Tally]:
         return {
@@ -128,6 +134,7 @@ class Tree:
         return uct.grow(
             self._shape,
             self._nodes,
+            self._seen,
             self._state,
             self._boards,
             self._path,
@@ -138,5 +145,6 @@ class Tree:
         )
 
     def _prune(self, fewest: int) -> None:
-        parents = np.zeros(self._state[uct.USED] + 1, np.int32)
-        uct.prune(self._nodes, self._state, parents, fewest)
+        links = np.full(self._state[uct.USED], uct.DROPPED, np.int32)
+        uct.prune(self._nodes, self._state, links, fewest)
+        self._seen.fill(0)

@@ -8,6 +8,7 @@ from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.scores import Bounds
+from fourseer.mcts.solver import Solver
 from fourseer.mcts.traps import playout_reward
 from fourseer.mcts.tree import Tree
 from tests.mcts import oracle
@@ -87,6 +88,28 @@ def test_a_full_tree_makes_room_and_keeps_its_counts():
         tree.make_room()
         assert not tree.is_full
         assert tree.tallies() == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_proofs_stay_right_in_a_tree_that_keeps_filling_up(seed):
+    position = bits("226744515337")
+    exact, tree = Solver(SHAPE).column_scores(position), Tree(SHAPE, 0.6, 3000)
+    tree.move_to(position, Random(seed))
+    for _ in range(300):
+        tree.grow(1000)
+        tree.make_room()
+    assert all(low <= exact[column] <= high for column, (low, high) in tree.bounds().items())
+    assert max(visits(tree), key=visits(tree).get) in (3, 4)
+
+
+def test_move_orders_that_meet_share_their_search():
+    def visits_after(moves):
+        tree = grown("", 200_000, capacity=1_000_000)
+        for count in range(1, len(moves) + 1):
+            tree.move_to(bits(moves[:count]), Random(0))
+        return visits(tree)
+
+    assert visits_after("435") == visits_after("534") != {}
 
 
 def test_a_column_proved_lost_elsewhere_gets_no_more_playouts():

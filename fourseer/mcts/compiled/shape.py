@@ -106,7 +106,7 @@ def _unbox(kind: ShapeType, shape: Any, c: Any) -> NativeValue:
 class _ShapeAttributes(AttributeTemplate):
     key = ShapeType
 
-    def generic_resolve(self, kind: ShapeType, name: str) -> Any:
+    def generic_resolve(self, kind: ShapeType, name: str) -> Any:  # type: ignore[override]
         if name in _MASKS:
             return BitsType(kind.words)
         return types.int64 if name in (*_NUMBERS, "words", "lanes") else None

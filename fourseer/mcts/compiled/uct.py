@@ -1,7 +1,8 @@
 """Monte Carlo tree search with UCB1, in which proofs travel up the tree (score-bounded MCTS).
 
 A node's points and bounds are those of the player who made its move. Only safe moves become nodes.
-A node's children lie side by side, somewhere after it in the one array.
+A node's children lie side by side in the one array. Nodes that reach the same position by other
+move orders share their children, for as long as the list of positions `seen` remembers them.
 """
 
 import math
@@ -9,10 +10,10 @@ import math
 import numpy as np
 
 from fourseer.mcts.compiled.bitboard import column_cells, playable, safe_moves, winning_cells
-from fourseer.mcts.compiled.bits import Bits, lowest_index
+from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index
 from fourseer.mcts.compiled.bounds import bounds_after
 from fourseer.mcts.compiled.jit import inlined, kernel
-from fourseer.mcts.compiled.memory import load
+from fourseer.mcts.compiled.memory import load, store
 from fourseer.mcts.compiled.playout import play_out
 from fourseer.mcts.compiled.shape import Shape
 
@@ -28,12 +29,14 @@ NODE = np.dtype(
     ]
 )
 ROOT, USED, HOLES = range(3)
+DROPPED, _END = -2, -1
 
 
 @kernel
 def grow(
     shape: Shape,
     nodes: np.ndarray,
+    seen: np.ndarray,
     state: np.ndarray,
     position: np.ndarray,
     path: np.ndarray,
@@ -57,12 +60,8 @@ def grow(
                 is_new = depth and node.visits < shape.lanes
                 if is_new or state[USED] + shape.columns > len(nodes):
                     break
-                node.first = state[USED]
-                node.children = _expand(shape, nodes, node.first, mover, occupied, holes)
-                state[USED] += node.children
-                level = depth
-                while level >= 0 and _tighten(nodes, nodes[path[level]]):
-                    level -= 1
+                _give_children(shape, nodes, seen, state, node, mover, occupied, holes)
+                _pass_proofs_up(nodes, path, depth)
                 continue
             index = _select(nodes, node, exploration)
             node = nodes[index]
@@ -74,6 +73,7 @@ def grow(
         if not _is_decided(node):
             points = 2 * games - play_out(shape, orders, random, mover, occupied, move, games)
         elif depth:
+            _pass_proofs_up(nodes, path, depth - 1)  # the proof may have come by another path
             points = games * (1 + (node.low > 0) - (node.high < 0))
         else:
             break
@@ -89,6 +89,31 @@ def grow(
 @inlined
 def _is_decided(node: np.record) -> bool:
     return node.low > 0 or node.high < 0 or node.low == node.high
+
+
+@inlined
+def _give_children(
+    shape: Shape,
+    nodes: np.ndarray,
+    seen: np.ndarray,
+    state: np.ndarray,
+    node: np.record,
+    mover: Bits,
+    occupied: Bits,
+    holes: int,
+) -> None:
+    """`seen` has slots of two bitboards: a position's key, and 16 * first + children."""
+    key = mover + occupied + shape.bottom  # never 0, which is an empty slot
+    slots = len(seen) // (2 * shape.words)
+    slot = 2 * (low_word(key * shape.scrambler >> 64 * shape.words - 32) * slots >> 32)
+    if load(shape, seen, slot) == key:
+        children = low_word(load(shape, seen, slot + 1))
+    else:
+        children = state[USED] << 4 | _expand(shape, nodes, state[USED], mover, occupied, holes)
+        state[USED] += children & 15
+        store(shape, seen, slot, key)
+        store(shape, seen, slot + 1, (key & 0) | children)
+    node.first, node.children = children >> 4, children & 15
 
 
 @inlined
@@ -131,6 +156,12 @@ def _select(nodes: np.ndarray, parent: np.record, exploration: float) -> int:
 
 
 @inlined
+def _pass_proofs_up(nodes: np.ndarray, path: np.ndarray, depth: int) -> None:
+    while depth >= 0 and _tighten(nodes, nodes[path[depth]]):
+        depth -= 1
+
+
+@inlined
 def _tighten(nodes: np.ndarray, parent: np.record) -> bool:
     """Bring a node's bounds up to date with its children's; say whether they moved."""
     low = high = -128
@@ -143,24 +174,29 @@ def _tighten(nodes: np.ndarray, parent: np.record) -> bool:
 
 
 @kernel
-def prune(nodes: np.ndarray, state: np.ndarray, parents: np.ndarray, fewest: int) -> None:
-    """Slide the root's subtree to the front, without the children of nodes under `fewest` visits.
+def prune(nodes: np.ndarray, state: np.ndarray, links: np.ndarray, fewest: int) -> None:
+    """Slide what the root reaches to the front, bar the children of nodes under `fewest` visits.
 
-    `parents` is zeroed scratch space, in which a child to keep is marked with 1 + its new parent.
+    `links` is scratch space filled with DROPPED. It first chains the nodes to keep into a list of
+    those still to look at, and then holds their new places.
     """
-    index, kept = state[ROOT], 0
-    parents[index] = -1
+    index, links[state[ROOT]] = state[ROOT], _END
+    while index != _END:
+        node, following = nodes[index], links[index] + 0
+        if node.visits < fewest and index != state[ROOT]:
+            node.children = 0
+        child = node.first + 0
+        while child < node.first + node.children and links[child] == DROPPED:
+            links[child], following, child = following, child, child + 1
+        index = following
+    index = kept = 0
     while index < state[USED]:
-        if parents[index]:
-            nodes[kept] = nodes[index]
-            node = nodes[kept]
-            if parents[index] > 0 and nodes[parents[index] - 1].first == index:
-                nodes[parents[index] - 1].first = kept
-            if kept and node.visits < fewest:
-                node.children = 0
-            child = node.first + 0
-            while child < node.first + node.children:
-                parents[child], child = kept + 1, child + 1
+        if links[index] != DROPPED:
+            nodes[kept], links[index] = nodes[index], kept
             kept += 1
         index += 1
-    state[ROOT], state[USED] = 0, kept
+    state[ROOT], state[USED] = links[state[ROOT]], kept
+    while kept:
+        kept -= 1
+        if nodes[kept].children:
+            nodes[kept].first = links[nodes[kept].first]
