@@ -41,7 +41,7 @@ def ladder(games: int, seed: int, folder: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20, help="for each pair of agents")
+    parser.add_argument("--games", type=int, default=60, help="for each pair of agents")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", help="keep the results here, and resume from them")
     arguments = parser.parse_args()
