@@ -28,12 +28,14 @@ def boards(solved: Solved) -> tuple[BitPosition, bitbully.Board]:
     return BitPosition.of(position), bitbully.Board(list(position.moves))
 
 
-def without_books(positions: list[Solved], counts: list[int]) -> None:
+def without_books(positions: list[Solved], counts: list[int], fewest_discs: int) -> None:
     solver, peer = Solver(shape_of(STANDARD), book=False), bitbully.BitBully(opening_book=None)
-    print("No book, the position's score (target: 1.5 times the faster of BitBully's two searches)")
+    print(f"No book, the score of positions with {fewest_discs} discs or more")
+    print("(target: 1.5 times as fast as the faster of BitBully's two searches)")
     for group, count in zip(("Test_L2_R2", "Test_L1_R2", "Test_L1_R3"), counts, strict=True):
         ours, theirs = [], {peer.mtdf: [], peer.null_window: []}
-        for solved in sample([p for p in positions if p.group == group], count):
+        pool = [p for p in positions if p.group == group and len(p.moves) >= fewest_discs]
+        for solved in sample(pool, count):
             board, peer_board = boards(solved)
             solver.forget()
             ours.append(milliseconds(solver.score, board, solved.score))
@@ -72,8 +74,15 @@ def report(group: str, ours: list[float], theirs: list[float]) -> None:
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
-    parser.add_argument("--no-book", type=int, nargs=3, default=[300, 100, 10], metavar="N")
-    parser.add_argument("--book", type=int, default=1200, metavar="N")
+    parser.add_argument("--no-book", type=int, nargs=3, default=[300, 60, 8], metavar="N")
+    parser.add_argument("--book", type=int, default=600, metavar="N")
+    parser.add_argument(
+        "--fewest-discs",
+        type=int,
+        default=6,
+        metavar="N",
+        help="with no book, leave out emptier boards, which can take minutes each",
+    )
     arguments = parser.parse_args()
-    without_books(arguments.positions, arguments.no_book)
+    without_books(arguments.positions, arguments.no_book, arguments.fewest_discs)
     with_books(arguments.positions, arguments.book)

@@ -15,6 +15,11 @@ _MOVE_SEPARATOR = re.compile(rf"[\s,;|\[\](){_QUOTES}]+|(?<=\d)[-\u2013](?=\d)")
 _BLANKS = ".-_*\u00b70"
 _DISC_PAIRS = ("XO", "RY", "RB", "12")
 _MARKS = _BLANKS + "".join(_DISC_PAIRS)
+# A comment or a Markdown fence, but not a spreadsheet's #REF! in a row's first cell.
+_REMARK = re.compile(r"(?m)^[ \t]*(#(?![A-Z/0]+[!?]?[,;\t])|```).*$")
+# As numpy prints and saves floats: 1. or 1.0 or 1.000e+00.
+_DECIMALS = re.compile(r"\.0*(E\+00)?")
+_DECIMAL_GRID = re.compile(rf"[\s\[]*([012]{_DECIMALS.pattern}([\s,;\[\]]+|\Z)){{6,}}")
 _BOARD_HELP = "Write one row a line, top first, with X and O, R and Y, or 1 and 2; . or 0 is empty."
 
 
@@ -118,12 +123,15 @@ def _move_words(text: str, highest: int) -> list[str]:
 
 def _board_rows(text: str) -> list[tuple[int, list[str]]]:
     """The line number and cells of each row."""
-    text = re.sub(r"(?m)^\s*?#.*$", "", text)
+    text = _REMARK.sub("", text)
+    if _DECIMAL_GRID.fullmatch(text):
+        text = _DECIMALS.sub("", text)
     if "\n" not in text.strip():
         text = re.sub(rf"/|(?<=\]),\s*(?=\[)|(?<=\S{{3}}[{_QUOTES}]),", "\n", text)
-    lines = [(number, _cells(line)) for number, line in enumerate(text.splitlines(), 1)]
+    written = _without_spare_fields(text.splitlines())
+    lines = [(number, _cells(line)) for number, line in enumerate(written, 1)]
     lines = [(number, cells) for number, cells in lines if cells and not _is_ruler(cells)]
-    while lines and _is_title(lines[0][1]):
+    while lines and _is_title(written[lines[0][0] - 1]):
         del lines[0]
     # A line of dashes is a border unless dashes are how this board shows a hole.
     rows = [(number, cells) for number, cells in lines if set(cells) - set("-_+=")]
@@ -135,6 +143,13 @@ def _board_rows(text: str) -> list[tuple[int, list[str]]]:
         for number, cells in lines
         if (number, cells) in rows or (set(cells) <= dashes and width in (None, len(cells)))
     ]
+
+
+def _without_spare_fields(lines: list[str]) -> list[str]:
+    """Where 0 is a hole, the empty fields that a spreadsheet leaves round the board are none."""
+    if not any(re.search(r"(^|[,;\t])0[,;\t]0([,;\t]|$)", line) for line in lines):
+        return lines
+    return [line.strip(",;\t ") for line in lines]
 
 
 def _cells(line: str) -> list[str]:
@@ -155,7 +170,9 @@ def _is_ruler(cells: list[str]) -> bool:
     return len(text) > 3 and any(ruler.startswith(text) for ruler in (*counts, "ABCDEFGHIJKL"))
 
 
-def _is_title(cells: list[str]) -> bool:
+def _is_title(line: str) -> bool:
     """Mostly words. A row with a slip in it must be reported, not passed over."""
+    cells, fields = _cells(line), re.split(r"[\s,;|]+", line.strip())
     words = sum(cell.isalnum() and cell not in _MARKS for cell in cells)
-    return words > 1 and 3 * words >= len(cells)
+    marks = sum(field in set(_MARKS) for field in fields)
+    return words > 1 and 3 * words >= len(cells) and 3 * marks < 2 * len(fields)

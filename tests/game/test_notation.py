@@ -97,3 +97,23 @@ def test_boards_as_people_write_them(text):
 def test_bad_boards_say_why(text, message):
     with pytest.raises(InputError, match=message):
         parse_board(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```text\n....\n.O..\n.XX.\n```\n",
+        "[[0. 0. 0. 0.]\n [0. 2. 0. 0.]\n [0. 1. 1. 0.]]",
+        "0.0,0.0,0.0,0.0\n0.0,2.0,0.0,0.0\n0.000e+00,1.000e+00,1.0,0.0\n",
+        "My game,,,,\n,,,,\n0,0,0,0,\n0,2,0,0,\n0,1,1,0,\n,,,,\n",
+        ",,,\n,O,,\n,X,X,\n",
+    ],
+)
+def test_boards_from_numpy_spreadsheets_and_markdown(text):
+    assert parse_board(text).rows == ("....", ".O..", ".XX.")
+
+
+@pytest.mark.parametrize("cell", ["NaN", "#DIV/0!", "#REF!", ""])
+def test_a_damaged_top_row_is_reported_rather_than_passed_over(cell):
+    with pytest.raises(InputError, match=r"Line [12] has"):
+        parse_board(f"{cell},0,0,0\n0,2,0,0\n0,1,1,0")
