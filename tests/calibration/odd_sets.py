@@ -1,0 +1,80 @@
+"""Pictures of sets whose discs are unlike any that the shipped model was trained on."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from fourseer.game.board import STANDARD, Board, Player
+from fourseer.vision.scenes.render import Stage
+from fourseer.vision.scenes.scene import random_scene
+from fourseer.vision.scenes.sensor import record
+
+SIDE = 48
+_Y, _X = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
+
+
+def _turned(turn):
+    return _X * np.cos(turn) + _Y * np.sin(turn), _Y * np.cos(turn) - _X * np.sin(turn)
+
+
+def halves(turn, side):
+    colours = [[(40, 40, 200), (235, 235, 235)], [(60, 150, 40), (30, 30, 30)]][side]
+    return np.array(colours, np.uint8)[(_turned(turn)[0] > 0).astype(int)]
+
+
+def chequers(turn, side):
+    across, down = _turned(turn)
+    colours = [[(20, 20, 20), (230, 230, 230)], [(170, 50, 140), (40, 200, 240)]][side]
+    return np.array(colours, np.uint8)[
+        (np.floor(across * 1.7) + np.floor(down * 1.7)).astype(int) % 2
+    ]
+
+
+def plain(turn, side):
+    return np.full((SIDE, SIDE, 3), [(45, 40, 205), (40, 200, 235)][side], np.uint8)
+
+
+def midgame(rng, rules=STANDARD):
+    heights = rng.integers(1, rules.rows, rules.columns)
+    rows = (
+        "".join(rng.choice(list("XO")) if rules.rows - row <= height else "." for height in heights)
+        for row in range(rules.rows)
+    )
+    return Board(tuple(rows))
+
+
+def scene_of(seed, view=0, rules=STANDARD):
+    """One set for each `seed`; each `view` has its own camera, room and light."""
+    own = random_scene(seed, rules).board_set
+    board_set = replace(
+        own, hole_radius=0.36, row_height=0.95, opacity=1.0, tray=False, balls=False
+    )
+    board_set = replace(board_set, frame=(0.7, 0.3, 0.1), plate=0.05, slot=0.2)
+    scene = random_scene(1000 * seed + view, rules, (400, 340), share=(0.55, 0.7), hardness=0.35)
+    return replace(scene, board_set=board_set, room=replace(scene.room, shirt=None))
+
+
+def pictures(scene, face, count, seed=0, piercing=0.0):
+    """Mid-game boards with their pictures. `piercing` is the radius of a hole through each disc."""
+    rng, rules = np.random.default_rng(seed), scene.board_set.rules
+    faces = tuple([face(turn, side) for turn in rng.uniform(0, 7, 9)] for side in (0, 1))
+    stage = Stage(scene, faces)
+    behind = stage.picture(Board.empty(rules)).image
+    result = []
+    for number in range(count):
+        board = midgame(rng, rules)
+        image = stage.picture(board).image
+        if piercing:
+            mask = np.zeros(image.shape[:2], np.uint8)
+            for x, y in stage.grid.centres.reshape(-1, 2):
+                cv2.circle(mask, (round(x), round(y)), round(piercing * stage.grid.pitch), 1, -1)
+            image = cv2.copyTo(behind, mask, image)
+        result.append((board, record(image, scene.sensor, number)))
+    return result
+
+
+def same_discs(one, other):
+    """Whichever colour is called X."""
+    swap = str.maketrans({Player.X: Player.O, Player.O: Player.X})
+    return other is not None and str(one) in (str(other), str(other).translate(swap))

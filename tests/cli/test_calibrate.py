@@ -1,0 +1,79 @@
+import json
+from functools import partial
+
+import numpy as np
+import pytest
+
+from fourseer.calibration import calibrate
+from fourseer.hardware.images import load_image, save_image
+from tests.assistant.table import board_of, photo, run, stage
+
+GAMES = ("44", "4453", "4453321")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=12))
+    monkeypatch.chdir(tmp_path)
+    for game in GAMES:
+        save_image(tmp_path / "été" / f"{game}.png", photo(game))
+    return tmp_path / "été"
+
+
+def write_labels(folder, **rows):
+    lines = [json.dumps({"file": f"{name}.png", "rows": value}) for name, value in rows.items()]
+    (folder / "labels.jsonl").write_text("\n".join(lines))
+
+
+def test_calibrate_writes_a_profile_and_a_sheet_past_a_broken_file(folder, capsys):
+    (folder / "0.jpg").write_bytes(b"not a picture")
+    write_labels(folder, **{game: board_of(game).rows for game in GAMES})
+    done = run(capsys, "calibrate", folder, "--out", "set.json", "--json")
+    (report,) = done.objects
+    assert (done.status, report["good"], report["sure"]) == (0, True, 3)
+    assert "0.jpg" in done.err and load_image(report["sheet"]).any()
+    (seen,) = run(
+        capsys, "read", "--json", "--no-advice", "--profile", "set.json", folder / "4453.png"
+    ).objects
+    assert (seen["status"], seen["board"]) == ("ok", list(board_of("4453").rows))
+
+
+def test_corners_stand_in_for_a_grid_that_is_not_found(folder, capsys):
+    # With a column of holes too many, the search cannot tell which six are meant.
+    picture = folder / "4453321.png"
+    done = run(capsys, "calibrate", picture, "--size", "6x6", "--out", "set.json", "--json")
+    assert done.status == 1 and "--corners" in done.err
+    corners = stage().grid.project([(5, 5), (0, 0), (0, 5), (5, 0)]).round().tolist()
+    options = "--size", "6x6", "--corners", corners, "--out", "set.json"
+    assert run(capsys, "calibrate", picture, *options).status == 0
+    (seen,) = run(capsys, "read", "--json", "--no-advice", "--profile", "set.json", picture).objects
+    assert seen["board"] == [row[:6] for row in board_of("4453321").rows]
+
+
+@pytest.mark.parametrize(("out", "status"), [("été/44.png", 2), ("été", 2), ("été/44.png/p", 1)])
+def test_a_bad_destination_is_refused_before_the_work(folder, capsys, out, status):
+    before = (folder / "44.png").read_bytes()
+    done = run(capsys, "calibrate", folder, "--out", out)
+    assert done.status == status and "Finding" not in done.err
+    assert (folder / "44.png").read_bytes() == before
+
+
+def test_evaluate_traces_each_miss_to_its_stage(folder, capsys):
+    save_image(folder / "wall.png", np.full((99, 99, 3), 90, np.uint8))
+    save_image(folder / "nothing.png", np.full((99, 99, 3), 90, np.uint8))
+    games = {"44": "44", "4453": "4435", "4453321": "445332", "wall": "", "gone": ""}
+    write_labels(folder, nothing=None, **{name: board_of(g).rows for name, g in games.items()})
+    done = run(capsys, "evaluate", folder, "--json")
+    (report,) = done.objects
+    assert [miss["stage"] for miss in report["misses"]] == ["colours", "discs", "grid", "file"]
+    assert (report["boards"], report["exact"], report["wrong_and_ok"]) == (5, 1, 2)
+    assert (report["cells"], report["cells_right"]) == (5 * 42, 3 * 42 - 3)
+    assert (report["not_boards"], report["not_boards_ok"]) == (1, 0)
+    assert set(report["milliseconds"]) == {"load", "grid", "discs"}
+    assert done.status == 1 and load_image("misses.jpg").any()
+    assert "Boards exact      1 of 5 (20.0%)" in run(capsys, "evaluate", folder).out
+
+
+def test_evaluate_needs_labels(folder, capsys):
+    done = run(capsys, "evaluate", folder)
+    assert done.status == 1 and "labels.jsonl" in done.err

@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fourseer.game.board import Board, Player, Rules
+from fourseer.vision.scenes.fills import random_board
+from fourseer.vision.scenes.obstacles import Glare, Hand
+from fourseer.vision.scenes.render import Stage, render
+from fourseer.vision.scenes.scene import random_scene
+
+
+def changed_holes(stage, board):
+    before, after = (stage.picture(b).image.astype(int) for b in (Board.empty(board.rules), board))
+    y, x = np.nonzero(np.abs(after - before).max(axis=-1) > 12)
+    return {(row, column) for column, row in stage.grid.locate(np.column_stack([x, y])).round()}
+
+
+def test_a_seed_gives_one_picture():
+    board = random_board(np.random.default_rng(1))
+    one, again, other = (render(random_scene(seed, size=(160, 120)), board) for seed in (1, 1, 2))
+    assert (one.image == again.image).all()
+    assert (one.image != other.image).any()
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(5, 4), Rules(9, 7)])
+def test_a_disc_shows_in_its_hole_of_the_true_grid_and_nowhere_else(rules):
+    scene = random_scene(3, rules, (320, 260), hardness=0.3)
+    stage = Stage(replace(scene, board_set=replace(scene.board_set, opacity=1.0)))
+    board = Board.empty(rules).with_cell((rules.rows - 1, 1), Player.X)
+    assert changed_holes(stage, board) == {(rules.rows - 1, 1)}
+
+
+def test_hands_and_strong_glare_mark_the_holes_that_they_hide():
+    stage = Stage(random_scene(3, size=(320, 260), hardness=0.3))
+    assert not stage.picture(Board.empty()).hidden.any()
+    glared = stage.picture(Board.empty(), glares=[Glare((0, 0), 1.0, 3.0)]).hidden
+    assert not glared[3:].any()
+    assert stage.picture(Board.empty(), hands=[Hand((3, 3), 90, 1.5)]).hidden.sum() >= 2
+
+
+@given(st.integers(0, 10**6), st.floats(0, 1))
+def test_the_whole_grid_is_in_view(seed, hardness):
+    centres = random_scene(seed, hardness=hardness).grid.centres
+    assert (centres >= 0).all() and (centres < (640, 480)).all()
+
+
+@given(st.integers(0, 10**6), st.integers(1, 12), st.integers(1, 12))
+def test_fills_obey_gravity(seed, columns, rows):
+    board = random_board(np.random.default_rng(seed), Rules(columns, rows))
+    assert all("." not in "".join(column).lstrip(".") for column in zip(*board.rows, strict=True))
