@@ -65,6 +65,8 @@ class Appearance:
 
         scores, expected, lone, backdrop = read, memory.marks, visible & False, visible & False
         if recall and memory.started:
+            witnessed = same * (memory.proof == PROVED) * ~memory.is_settled[EMPTY]
+            likeness[EMPTY] *= 1 - witnessed  # a disc may well be the colour of the wall
             scores = read + likeness + _for_marks(familiar, memory.looks.proof)
             if (same < 1).any():
                 expected = changes.expected_board(memory.marks, scores, visible)
@@ -72,10 +74,9 @@ class Appearance:
                     afresh = read + np.maximum(likeness, 0) + _for_marks(one_hot(expected), PROVED)
                     scores = np.where(moved, afresh, scores)
                 comparable = visible & (memory.proof > 0) & ~moved
-                altered = changes.notable(
-                    np.where(comparable, marked(own, memory.marks), 0), unrest
-                )
-                lone = self._weigh_moves(scores, expected, altered, visible, gaps)
+                change = np.where(comparable, marked(own, memory.marks), 0)
+                altered = changes.notable(change, unrest)
+                lone = self._weigh_moves(scores, expected, change * altered, visible, read, gaps)
                 if changes.is_backdrop(expected, altered, read, memory.knows_both_colours):
                     filled = altered & (expected == EMPTY)
                     aloft = filled & ~landing_holes(expected)
@@ -124,12 +125,12 @@ class Appearance:
         return _for_marks(memory.is_settled * strange, proof)
 
     def _weigh_moves(
-        self, scores: Array, marks: Array, altered: Array, visible: Array, gaps: Array
+        self, scores: Array, marks: Array, change: Array, visible: Array, read: Array, gaps: Array
     ) -> Array:
         """Adjust `scores` by where a move explains the change, and return those holes."""
         halo = beside(~visible)
-        scores[1:] -= _HALO * (altered & (marks == EMPTY) & halo)
-        lone = changes.lone_changes(marks, altered) & ~halo & ~self._restlessness.near
+        scores[1:] -= _HALO * ((change > 0) & (marks == EMPTY) & halo)
+        lone = changes.lone_changes(marks, change, read) & ~halo & ~self._restlessness.near
         known_gaps = gaps if self.memory.knows_both_colours else None
         scores[1:] += changes.for_a_move(scores, lone, known_gaps)
         return lone

@@ -8,6 +8,7 @@ from fourseer.vision.tracking.scores import EMPTY, beside, landing_holes, marked
 
 FEW = 3  # holes that play can change at once
 _SLIGHT = 0.25  # of the greatest change
+_RIVAL = 0.5  # of a hole's change, from which another's counts against a move there
 
 # In log odds.
 _LONE = 4.0  # for a disc where the next could land, if little else has changed
@@ -30,10 +31,7 @@ class Restlessness:
 
     def note(self, stirring: Array, seconds: float) -> None:
         """`stirring` marks the empty holes that are changing."""
-        # A disc falls within one column, and the light or the view changes everywhere.
-        if stirring.any(axis=0).sum() > 1 and stirring.mean() < 0.4:
-            self._seconds += stirring * seconds
-        elif np.count_nonzero(stirring) == 1:
+        if stirring.mean() < 0.4:  # or else it is the light or the view that changes
             self._seconds += stirring * min(seconds, _GLIMPSE)
 
     def fade(self, seconds: float) -> None:
@@ -64,12 +62,16 @@ def notable(change: Array, unrest: float) -> Array:
     return change > max(unrest, _SLIGHT * change.max())
 
 
-def lone_changes(settled: Array, altered: Array) -> Array:
-    """The holes where a disc can land and that have changed, if little else has."""
-    if np.count_nonzero(altered) > FEW:
-        return altered & False
-    landing = landing_holes(settled)
-    return altered & landing & ~beside(altered & ~landing)
+def lone_changes(settled: Array, change: Array, read: Array) -> Array:
+    """The holes where a disc can land and that have changed, if little else has as much."""
+    landing, lone = landing_holes(settled), np.zeros(settled.shape, bool)
+    on_top = np.zeros(settled.shape, bool)
+    on_top[:-1] = landing[1:] & (read.argmax(axis=0)[:-1] != EMPTY)  # may be the next move
+    few = np.clip(np.count_nonzero(settled == EMPTY) // 6, 1, FEW)  # a full board shows less room
+    for cell in zip(*np.nonzero(landing & (change > 0)), strict=True):
+        rivals = change > _RIVAL * change[cell]
+        lone[cell] = rivals.sum() <= few and not beside(rivals & ~landing & ~on_top)[cell]
+    return lone
 
 
 def for_a_move(scores: Array, lone: Array, gaps: Array | None) -> Array:

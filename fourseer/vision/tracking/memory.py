@@ -9,7 +9,7 @@ from fourseer.game.board import Cell
 from fourseer.vision.geometry import Array
 from fourseer.vision.tracking.changes import FEW
 from fourseer.vision.tracking.looks import Looks
-from fourseer.vision.tracking.scores import EMPTY, OTHER_LETTER, marked, one_hot
+from fourseer.vision.tracking.scores import EMPTY, OTHER_LETTER, landing_holes, marked, one_hot
 from fourseer.vision.tracking.sight import Sight
 
 # All in log odds.
@@ -19,6 +19,8 @@ PROVED = 7.0  # for a disc that was seen to arrive, or a hole that gravity showe
 _BARE = 5.0  # for the holes of a board that was first seen empty
 _TRUSTED = 4.0  # from which a hole is an example to others
 
+_CLEAR = 6.0
+_MANY = 8  # holes: more change only with the light, the view or the backdrop
 _DRIFT_SECONDS = 2.0
 
 
@@ -50,10 +52,15 @@ class Memory:
         rate = 1.0 if seconds is None else min(seconds / _DRIFT_SECONDS, 1.0)
         self.looks.drift(sight.look, self.is_settled & agreed & unchanged, rate)
         if (fresh := agreed & ~unchanged).any():
-            fresh &= sight.backdrop | (self._lead(sight.scores) > READ) | self._hollow(sight)
+            lead, plain = self._lead(sight.read), self._lead(sight.scores) > READ
+            if np.count_nonzero(~unchanged) <= _MANY:
+                # This may be a faint disc, which would be lost if it became the background.
+                plain &= ~landing_holes(self.marks) | (lead > _CLEAR)
+            fresh &= sight.backdrop | plain | self._hollow(sight)
             # A disc that was seen to arrive outlasts a change of light; a background need not.
             proof = np.clip(self.proof, READ, np.where(self.is_settled[EMPTY], CARRIED, PROVED))
-            self._store(sight, fresh, np.where(sight.backdrop, PROVED, proof))
+            holding = np.clip(CARRIED - lead, CARRIED, PROVED)
+            self._store(sight, fresh, np.where(sight.backdrop, holding, proof))
         self._reappraise(sight, agreed)
 
     def settle(self, marks: Array, sight: Sight) -> None:

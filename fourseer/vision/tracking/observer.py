@@ -46,7 +46,9 @@ class Observer:
         recall = self._should_recall(reading)
         sight = self._appearance.judge(evidence, seconds, seems_swapped, recall)
         scores = sight.scores + watch.loyalty
-        seen = ties.likeliest(scores, watch.settled if history else None, self._mover)
+        seen = ties.likeliest(scores, watch.settled, self._mover)
+        if history is None and reading.status is not Status.OK:
+            seen = ties.empty_unless_refuted(seen, scores)
         watch.observe(seen, sight.scores)
         self._appearance.memory.learn(sight, seen, seconds)
 

@@ -10,19 +10,21 @@ _TIE = 3.5
 _TIE_ELSEWHERE = 2.0  # for a hole that the last moves did not touch
 
 
-def likeliest(scores: Array, settled: Array | None, mover: int | None) -> Array:
+def likeliest(scores: Array, settled: Array, mover: int | None) -> Array:
     """The marks that `scores` show. `mover` is whose turn it is on `settled`, if that is known."""
     seen = decode(scores)
-    # Most games are watched from the start, and spare discs often show through an empty board.
-    if settled is None and (marked(scores, seen) - scores[EMPTY]).max() <= _TIE:
-        return np.zeros_like(seen)
-    if settled is not None and mover:
+    if mover:
         new = seen != settled
         if not new.any():
             return seen
         if not settled[new].any():
             seen = _balanced(seen, scores, new, mover, (0, 1), _TIE)
     return _balanced(seen, scores, seen != EMPTY, X, (-1, 0, 1), _TIE_ELSEWHERE)
+
+
+def empty_unless_refuted(seen: Array, scores: Array) -> Array:
+    """Most games are watched from the start, and spare discs often show through an empty board."""
+    return seen * ((marked(scores, seen) - scores[EMPTY]).max() > _TIE)
 
 
 def _balanced(

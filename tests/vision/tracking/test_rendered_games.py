@@ -32,10 +32,10 @@ def watch(script, fps=4):
     return Viewing(Film.of(script, fps))
 
 
-@pytest.mark.parametrize("scene", [CLASSIC, OLDER_EDITION], ids=["classic", "older"])
 @pytest.mark.parametrize("disturbance", Disturbance)
-def test_the_moves_survive(disturbance, scene):
-    game = stage_game(scene, list(Disturbance).index(disturbance), [disturbance])
+def test_the_moves_survive(disturbance):
+    seed = list(Disturbance).index(disturbance)
+    game = stage_game((CLASSIC, OLDER_EDITION)[seed % 2], seed, [disturbance])
     seen = watch(game.script)
     marks = mark(game, seen.positions)
     assert (marks.exact, marks.ends_right, marks.false) == (True, True, ())

@@ -286,3 +286,10 @@ def test_something_moving_behind_the_board_is_not_a_faint_disc():
     table.show(board("44").drop(1, X), 1, odds={(5, 1): -6})
     table.show(board("44").drop(0, X), 1, odds={(5, 0): -5})
     assert table.moves == prefixes("44")
+
+
+def test_a_faint_disc_is_not_learned_as_background_during_a_shake():
+    table = Table().play("44")
+    shaken = {(row, 0): (60, 200, 200) for row in range(4)}
+    table.show("445", 0.2, tints=shaken, odds={(5, 4): -2}).show("445", 2, odds={(5, 4): -2})
+    assert table.moves == prefixes("445")
