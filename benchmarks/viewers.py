@@ -4,6 +4,7 @@ python benchmarks/viewers.py [--rounds 20]
 
 The loop runs flat out on 640x480 frames, as it does on a machine that is slower than its camera.
 Spells with and without viewers alternate. The viewers are another process, as phones would be.
+They need a core of their own, so measure on a quiet machine.
 """
 
 import argparse

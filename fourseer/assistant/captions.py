@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from fourseer.assistant.view import View
 from fourseer.game.board import Names, Player
@@ -80,6 +81,7 @@ def position_caption(settled: Settled, remark: str = "") -> Caption:
     )
 
 
+@lru_cache(maxsize=4)  # it is asked for at every frame, and finding the reason is slow
 def advice_caption(advice: Advice, settled: Settled, far_seat: bool) -> Caption:
     names, mover = settled.colours.names, advice.position.to_move
     if mover is None or advice.column is None:

@@ -52,4 +52,5 @@ def stroke(image: Image, points: Array, colour: Bgr, width: float, closed: bool 
 
 
 def _fixed_point(points: Array) -> Array:
-    return np.round(np.nan_to_num(points).clip(-30_000, 30_000) * 2**_SHIFT).astype(np.int32)
+    bounded = np.fmin(np.fmax(points, -30_000), 30_000)  # which also does away with any NaN
+    return np.rint(bounded * 2**_SHIFT).astype(np.int32)

@@ -1,5 +1,6 @@
 """The present moment as one JSON object, for the page and for robots."""
 
+from functools import lru_cache
 from typing import Any
 
 from fourseer.assistant.captions import Caption, Tone, caption_of, spoken
@@ -10,7 +11,8 @@ from fourseer.assistant.web.site import Site
 from fourseer.game.board import Player
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.phone import PhoneCamera
-from fourseer.vision.reading import RED_AND_YELLOW
+from fourseer.mcts.advice import Advice
+from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from fourseer.vision.tracking.letters import player_called
 
 
@@ -22,7 +24,7 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
     return {
         "event": "state",
         "position": event_report(settled) if settled else None,
-        "advice": {**advice.to_json(colours.names), "final": advice.final} if advice else None,
+        "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
         "fault": view.fault if view else None,
         "winning_line": [cell_report(cell) for cell in line] if line else None,
@@ -58,6 +60,11 @@ def status_report(caption: Caption) -> dict[str, Any]:
         "warning": caption.tone is Tone.WARNING,
         "player": caption.player,
     }
+
+
+@lru_cache(maxsize=1)
+def _advice_report(advice: Advice, colours: Colours) -> dict[str, Any]:
+    return {**advice.to_json(colours.names), "final": advice.final}
 
 
 def _kind(site: Site) -> str:
