@@ -44,7 +44,8 @@ class Desktop:
 
     def screenshot(self):
         """The window's contents, as BGR."""
-        lines = self.run("xwininfo", "-id", self.window()).splitlines()
+        # The window of the test before may still be listed, and be gone when we ask about it.
+        lines = eventually(lambda: self.run("xwininfo", "-id", self.window()).strip()).splitlines()
         facts = dict(line.strip().split(":", 1) for line in lines if ":" in line)
         x, y = int(facts["Absolute upper-left X"]), int(facts["Absolute upper-left Y"])
         screen = np.asarray(ImageGrab.grab(xdisplay=self.display))
