@@ -55,6 +55,7 @@ def analyse(
         note(f'Each argument is a position of its own. For one game, write "{" ".join(inputs)}".')
 
     from fourseer.mcts.advisor import Advisor
+    from fourseer.mcts.precompile import precompile
 
     advisor, failed = Advisor(settings), False
     for text, source in _sources(inputs):
@@ -74,6 +75,7 @@ def analyse(
             continue
         if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
             note("Compiling the engine. This is needed only once.")
+            precompile(settings, position.board.rules)
         advisor.forget()
         advice = advisor.advise(position)
         if json:

@@ -1,7 +1,7 @@
 """Compiling in a process of its own, which fills Numba's cache for this one.
 
-The compiler holds the GIL for seconds and cannot be interrupted. On a thread it would make the
-video stutter and keep the program from quitting.
+The compiler holds the GIL for seconds, cannot be interrupted and never gives its memory back. On a
+thread it would make the video stutter and keep the program from quitting.
 """
 
 import os
@@ -14,7 +14,9 @@ from fourseer.game.board import Rules
 from fourseer.mcts.settings import Settings
 
 
-def precompile(settings: Settings, rules: Rules, is_cancelled: Callable[[], bool]) -> None:
+def precompile(
+    settings: Settings, rules: Rules, is_cancelled: Callable[[], bool] = lambda: False
+) -> None:
     """Return when done or cancelled. A failure only leaves the cache as it was."""
     words = (settings.engine, settings.level, rules.columns, rules.rows, rules.connect)
     with (
@@ -28,10 +30,12 @@ def precompile(settings: Settings, rules: Rules, is_cancelled: Callable[[], bool
             start_new_session=True,  # so that Ctrl-C does not look like a failure
         ) as compiler,
     ):
-        while compiler.returncode is None and not is_cancelled():
-            with suppress(subprocess.TimeoutExpired):
-                compiler.wait(0.05)
-        compiler.kill()
+        try:
+            while compiler.returncode is None and not is_cancelled():
+                with suppress(subprocess.TimeoutExpired):
+                    compiler.wait(0.05)
+        finally:
+            compiler.kill()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled import negamax
 from fourseer.mcts.compiled.book import NO_BOOK, open_book
 from fourseer.mcts.compiled.shape import Shape, shape_of
-from fourseer.mcts.compiled.table import new_table
+from fourseer.mcts.compiled.table import new_tables
 from fourseer.mcts.scores import Bounds, best_of
 
 _NO_LIMIT = 2**62
@@ -19,8 +19,8 @@ class Solver:
     """One thread's search. Solvers of one-word boards may share a `table`."""
 
     def __init__(self, shape: Shape, table: np.ndarray | None = None, *, book: bool = True) -> None:
-        self.table = new_table(shape) if table is None else table
-        self._tables = (self.table, new_table(shape, endgame=True))
+        self._tables = new_tables(shape, table)
+        self.table = self._tables[0]
         self._shape = shape
         self._book = open_book() if book and shape is shape_of(STANDARD) else NO_BOOK
         self._frames = np.zeros(shape.size + 1, negamax.FRAME)

@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -11,7 +12,7 @@ from fourseer.mcts.compiled.book import NOT_IN_BOOK, book_score, open_book
 from fourseer.mcts.compiled.jit import kernel
 from fourseer.mcts.compiled.memory import load
 from fourseer.mcts.compiled.shape import shape_of
-from fourseer.mcts.scores import Bounds
+from fourseer.mcts.scores import Bounds, best_of
 from fourseer.mcts.solver import Solver
 from tests.mcts import oracle
 
@@ -56,12 +57,23 @@ def test_endgames_agree_with_plain_minimax(rules):
 
 @pytest.mark.parametrize(
     ("columns", "rows", "outcome"),
-    [(4, 4, 0), (5, 4, 0), (7, 4, 0), (6, 5, 0), (6, 4, -1), (6, 6, -1)],
+    [
+        (4, 4, "draw"),
+        (5, 4, "draw"),
+        (7, 4, "draw"),
+        (6, 5, "draw"),
+        (6, 4, "loss"),
+        (6, 6, "loss"),
+    ],
 )
 def test_published_outcomes_of_small_boards(columns, rows, outcome):
     rules = Rules(columns, rows)
-    score = Solver(shape_of(rules)).score(BitPosition.of(Position.start(rules)))
-    assert oracle.sign(score) == outcome
+    solver, start = Solver(shape_of(rules)), BitPosition.of(Position.start(rules))
+    known = start.bounds_at_a_glance()
+    for column, target in product(known, (0, 1)):
+        if known[column].low < target <= known[column].high:
+            known[column] = solver.narrow(start, column, known[column], target)
+    assert best_of(known).outcome == outcome
 
 
 def test_only_the_middle_wins_the_standard_board(solver):

@@ -30,10 +30,13 @@ _MIRRORED_DISCS = 12
 Tables = tuple[np.ndarray, np.ndarray]
 
 
-def new_table(shape: Shape, *, endgame: bool = False) -> np.ndarray:
-    """At most 64 MiB."""
-    # Unlike np.zeros, this gets huge pages and pays for them before any clock starts.
-    return np.full(2 * shape.words << _bucket_bits(shape, endgame), 0, np.uint64)
+def new_tables(shape: Shape, main: np.ndarray | None = None) -> Tables:
+    """The main table, unless one is given to share, takes 64 MiB at most."""
+    main_size, endgame_size = (2 * shape.words << _bucket_bits(shape, e) for e in (False, True))
+    if main is None:
+        # Unlike np.zeros, this gets huge pages and pays for them before any clock starts.
+        main = np.full(main_size, 0, np.uint64)
+    return main, main if endgame_size == main_size else np.zeros(endgame_size, np.uint64)
 
 
 @inlined
@@ -83,8 +86,10 @@ def remember(
 @inlined
 def _bucket_bits(shape: Shape, endgame: bool) -> int:
     # The bits that choose the bucket and those that no key uses must make room for the data.
+    # Where that rules out a small table, endgames go into the main one.
     unused = 64 * shape.words - shape.columns * shape.stride
-    return max((15 if endgame else 23) - shape.words, _DATA_BITS - unused)
+    small = 15 - shape.words
+    return small if endgame and small + unused >= _DATA_BITS else 23 - shape.words
 
 
 @inlined
