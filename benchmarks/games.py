@@ -1,6 +1,6 @@
 """Follows seeded rendered games, each with three disturbances, through the reader and tracker.
 
-python benchmarks/games.py
+python benchmarks/games.py --games 200                  # the full measure
 python benchmarks/games.py --first-seed 17 --games 1    # one game again
 """
 
@@ -33,7 +33,7 @@ def seeded_game(seed: int, hardness: float) -> tuple[StagedGame, list[Disturbanc
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--fps", type=float, default=4)
     parser.add_argument("--hardness", type=float, default=0.4, help="of the scenes, from 0 to 1")
