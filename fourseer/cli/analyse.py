@@ -124,10 +124,10 @@ def _report(advice: Advice, zero_based: bool) -> str:
             for v in advice.verdicts
         ]
         table["score"] = ["" if score is None else str(score) for score in advice.scores]
-    lines = [f"{'':7}{line}" for line in lines]
+    lines = [f"{'':8}{line}" for line in lines]
     for name, cells in table.items():
         if any(cells):
-            lines.append(f"{name:7}{' '.join(f'{cell:>5}' for cell in cells)}".rstrip())
+            lines.append(f"{name:8}{' '.join(f'{cell:>5}' for cell in cells)}".rstrip())
     lines.append(advice.summary())
     if zero_based and advice.column is not None:
         lines.append(f"Counted from 0, that is column {advice.column}.")

@@ -111,4 +111,5 @@ def test_another_size_and_run():
 def test_estimates_are_marked():
     output = run("4", "--engine", "mcts", "--playouts", "2000", "--exploration", "1.414").stdout
     assert output.count("?") == 7
+    assert "\nverdict " in output
     assert "score" not in output
