@@ -1,6 +1,6 @@
 """What calibration believes stands in each hole, from guesses and from labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Beliefs:
 
     contents: Array
     clear: Array
+    labelled: Array  # and so beyond dispute
 
     @property
     def has_both_colours(self) -> bool:
@@ -46,10 +47,10 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
     letters = np.unique(marks[discs])
     if len(letters) == 2:
         contents = np.where(discs, 1 + (marks == letters[1]), 0).astype(np.uint8)
-        beliefs = Beliefs(contents, labelled | (clear & ~filled))
+        beliefs = Beliefs(contents, labelled | (clear & ~filled), labelled)
     else:
         contents = guess_colours(appearance, filled & clear)
-        beliefs = Beliefs(contents, clear & (filled == (contents > 0)))
+        beliefs = Beliefs(contents, clear & (filled == (contents > 0)), labelled & ~discs)
     if not beliefs.has_both_colours:
         raise FourseerError(
             "The pictures do not show discs of two colours. Drop a few of each into columns of "
@@ -57,17 +58,19 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
         )
     colours, first = _named(samples, beliefs)
     if first is Player.O:
-        beliefs = Beliefs(np.array([0, 2, 1], np.uint8)[beliefs.contents], beliefs.clear)
+        beliefs = replace(beliefs, contents=np.array([0, 2, 1], np.uint8)[beliefs.contents])
     return beliefs, colours
 
 
-def revised(beliefs: Beliefs, samples: Samples, model: Model, marks: Array) -> Beliefs:
+def revised(beliefs: Beliefs, samples: Samples, model: Model) -> Beliefs:
     """What a tuned model makes of the pictures. It never overrules a label."""
     decoded = _decoded(samples, model)
     contents = np.array([board.sides for board in decoded]).astype(int) % 3
     clear = np.array([(board.certainty > 0.9) & (board.hidden < 0.3) for board in decoded])
-    kept = (marks != UNSEEN) & beliefs.clear
-    result = Beliefs(np.where(kept, beliefs.contents, contents).astype(np.uint8), clear | kept)
+    kept = beliefs.labelled
+    result = Beliefs(
+        np.where(kept, beliefs.contents, contents).astype(np.uint8), clear | kept, kept
+    )
     return result if result.has_both_colours else beliefs
 
 

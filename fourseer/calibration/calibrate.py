@@ -20,7 +20,7 @@ from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Reading, Status
 
-SCENES = 250  # rendered for each round
+SCENES = 160  # rendered for each round
 _ROUNDS = 2
 _EXAMPLES = 16
 _GOOD = 0.8  # of the pictures read surely; a recording has hands in it
@@ -57,9 +57,8 @@ def calibrate(
     tutor = Tutor(viewing.views, samples, rules, scenes)
     for number in range(1, _ROUNDS + 1):
         report(f"Learning this set, round {number} of {_ROUNDS}")
-        # The first round is on rendered scenes alone, so that it can see through wrong guesses.
-        model = tutor.teach(model, beliefs.contents, beliefs.clear, real_too=number > 1)
-        beliefs = revised(beliefs, samples, model, marks)
+        model = tutor.teach(load_model(), beliefs)
+        beliefs = revised(beliefs, samples, model)
 
     contents = beliefs.contents * beliefs.clear
     fullest = [(contents == mark).sum(axis=(1, 2)).argmax() for mark in (1, 2)]

@@ -4,20 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from fourseer.calibration.beliefs import Beliefs
+from fourseer.calibration.collage import Collage
 from fourseer.calibration.practice import Replica
 from fourseer.calibration.views import View
 from fourseer.game.board import Rules
+from fourseer.vision.discs.appearance import describe
 from fourseer.vision.discs.fitting import described, look_features
 from fourseer.vision.discs.lessons import Lessons, render_lessons
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.network import Network
 from fourseer.vision.discs.perceptron import NOISE, fit_network, tune_network
-from fourseer.vision.discs.samples import Sampler, Samples
-from fourseer.vision.discs.variations import mirrored, relit
+from fourseer.vision.discs.samples import Samples
 from fourseer.vision.geometry import Array
 
-_RATE = 0.0006
-_PASSES = 4
+_HEAVY_NOISE = 0.55  # a few hundred real holes are soon learned by heart
+_REAL = 6  # boards of the real pictures to each rendered scene
+_FOLDS = 4
+_CONFIRMED = 1.5  # log odds
 _FIRST_SEED = 10**10  # beyond those that the shipped model learned from
 
 
@@ -28,56 +32,62 @@ class Tutor:
 
     def __init__(self, views: list[View], samples: Samples, rules: Rules, scenes: int) -> None:
         self._views, self._samples, self._rules, self._scenes = views, samples, rules, scenes
-        self._rng = np.random.default_rng(0)
+        self._collage = Collage(views, np.random.default_rng(0))
         self._next_seed = _FIRST_SEED
-        self._strangers = render_lessons(self._seeds(scenes // 2 + 1), rules)
+        self._strangers = render_lessons(self._seeds(scenes * 2 // 3 + 1), rules)
 
-    def teach(self, model: Model, contents: Array, clear: Array, real_too: bool = True) -> Model:
-        """`contents` are believed only where they are `clear`."""
+    def teach(self, model: Model, beliefs: Beliefs) -> Model:
+        contents, clear = beliefs.contents, beliefs.clear & ~self._cross_examine(beliefs)
+        clear = clear if replace(beliefs, clear=clear).has_both_colours else beliefs.clear
         replica = Replica(self._views, self._samples, contents * clear)
         rendered = render_lessons(self._seeds(self._scenes), self._rules, replica.stage)
-        real, real_clear = self._real_lessons(contents, clear)
-        lessons = Lessons.joined([real, rendered, self._strangers])
-        known = np.ones(lessons.contents.shape, bool)
-        known[: len(real_clear)] = real_clear & real_too
-        rows = known.ravel()
+        real, real_known = self._collage.lessons(_REAL * self._scenes, contents, clear)
+        ours = Lessons.joined([real, rendered])
+        known = np.concatenate([real_known, np.ones_like(rendered.hidden)])
+        visible = known & ~ours.hidden
 
+        lessons = Lessons.joined([ours, self._strangers])
+        rows = np.append(known, np.ones_like(self._strangers.hidden))
+        features = look_features((), lessons.samples)
+        specialist = _fit_discs(features[: known.size], ours, visible, 96)
         looks: tuple[Network, ...] = ()
         for look in model.looks:
-            features = look_features(looks, lessons.samples)
-            looks += (tune_network(look, features[rows], lessons.labels[rows], _PASSES, _RATE, 0),)
-        ours = known & (lessons.contents > 0) & ~lessons.hidden
-        ours[-len(self._strangers.contents) :] = False
-        liveries = np.concatenate([part.livery for part in described(lessons.samples)])
-        liveries, is_x = liveries[ours.reshape(len(ours), -1)], lessons.contents[ours, None] == 1
-        return replace(
-            model, looks=looks, x_colour=fit_network(liveries, is_x, (24,), 30, NOISE / 2, 0)
-        )
+            features = look_features(looks, lessons.samples) if looks else features
+            passes, noise = (3, NOISE) if looks else (6, _HEAVY_NOISE)
+            looks += (tune_network(look, features[rows], lessons.labels[rows], passes, noise, 0),)
+        return Model(looks, model.same_colour, specialist, _fit_colours(ours, visible))
+
+    def _cross_examine(self, beliefs: Beliefs) -> Array:
+        """Which beliefs a network contradicts that was taught only by the other pictures.
+
+        A wrong belief would otherwise be learned, and then confirm itself.
+        """
+        contents, clear = beliefs.contents, beliefs.clear
+        suspect = np.zeros_like(clear)
+        folds = np.arange(len(clear)) % _FOLDS
+        for fold in range(_FOLDS) if len(clear) >= 2 * _FOLDS else ():
+            held = folds == fold
+            shown = clear & ~held[:, None, None]
+            if not replace(beliefs, clear=shown).has_both_colours:
+                continue
+            lessons, known = self._collage.lessons(self._scenes + 30, contents, shown)
+            judge = _fit_discs(look_features((), lessons.samples), lessons, known, 32)
+            odds = judge(describe(self._samples[held]).features).reshape(-1, *clear.shape[1:])
+            suspect[held] = np.where(contents[held] > 0, odds, -odds) < _CONFIRMED
+        return suspect & ~beliefs.labelled
 
     def _seeds(self, count: int) -> range:
         self._next_seed += count
         return range(self._next_seed - count, self._next_seed)
 
-    def _real_lessons(self, contents: Array, clear: Array) -> tuple[Lessons, Array]:
-        rng, parts, masks = self._rng, [], []
-        for number in range(min(2 * self._scenes, 40 * len(self._views))):
-            index = number % len(self._views)
-            view = self._views[index]
-            x, y, zoom = rng.normal(0, (0.025, 0.025, 0.04))
-            nudged = replace(
-                view.grid,
-                homography=view.grid.homography @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]),
-                hole_radii=(
-                    view.grid.hole_radii[0] * (1 + zoom),
-                    view.grid.hole_radii[1] * (1 + zoom),
-                ),
-            )
-            samples, way = relit(Sampler(nudged).take(view.image), rng), rng.choice([1, -1])
-            marks = contents[index, None, :, ::way]
-            parts.append(
-                Lessons(
-                    samples if way > 0 else mirrored(samples), marks, np.zeros(marks.shape, bool)
-                )
-            )
-            masks.append(clear[index, :, ::way])
-        return Lessons.joined(parts), np.array(masks)
+
+def _fit_discs(features: Array, lessons: Lessons, known: Array, width: int) -> Network:
+    is_disc = lessons.contents[known, None] > 0
+    return fit_network(features[known.ravel()], is_disc, (width,), 12, _HEAVY_NOISE, 0)
+
+
+def _fit_colours(lessons: Lessons, known: Array) -> Network:
+    discs = known & (lessons.contents > 0)
+    liveries = np.concatenate([part.livery for part in described(lessons.samples)])
+    is_x = lessons.contents[discs, None] == 1
+    return fit_network(liveries[discs.reshape(len(discs), -1)], is_x, (24,), 30, NOISE / 2, 0)

@@ -15,7 +15,7 @@ from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.palette import Lettering, Palette, letter
 from fourseer.vision.reading import Colours, Evidence, Reading, Status
 
-SURE = 0.9  # the confidence from which a reading is OK
+SURE = 0.85  # the confidence from which a reading is OK
 _DOUBTFUL = 0.97  # the certainty under which a cell is named
 _BEYOND_DOUBT = 0.99
 

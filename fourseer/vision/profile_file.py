@@ -87,7 +87,7 @@ def _try_out(profile: Profile) -> None:
     shape = len(examples), rules.rows, rules.columns
     _require(examples.holes.shape == (*shape, RINGS + 1, ANGLES, 3))
     _require(profile.contents.shape == shape and np.isin((1, 2), profile.contents).all())
-    _require(profile.model.x_colour is not None)
+    _require(profile.model.specialist and profile.model.x_colour)
     appearance = describe(examples[:1])
     odds = profile.model.judge(appearance)[0]
     full = decode(appearance, np.full_like(odds, 9) * (1, -1), profile.model)

@@ -16,34 +16,40 @@ from fourseer.vision.geometry import Array
 
 SHIPPED = Path(__file__).with_name("model.npz")
 _LOOKS = ("first_look", "second_look", "third_look")
+_OTHERS = ("same_colour", "specialist", "x_colour")
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """The first of `looks` sees a hole alone; each later one also sees the verdicts so far.
 
-    Only a calibrated model has `x_colour`, the log odds that a disc is X.
+    Only a calibrated model has a `specialist`, which knows no discs but one set's, and `x_colour`,
+    the log odds that a disc is X.
     """
 
     looks: tuple[Network, ...]
     same_colour: Network
+    specialist: Network | None = None
     x_colour: Network | None = None
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Model":
         looks = tuple(Network.from_arrays(arrays, name) for name in _LOOKS)
-        x_colour = Network.from_arrays(arrays, "x_colour")
-        same_colour = Network.from_arrays(arrays, "same_colour")
-        return cls(looks, same_colour, x_colour if x_colour.layers else None)
+        others = {name: Network.from_arrays(arrays, name) for name in _OTHERS}
+        return cls(looks, **{name: network for name, network in others.items() if network.layers})
 
     def to_arrays(self) -> dict[str, Array]:
-        networks = [*zip(_LOOKS, self.looks, strict=True), ("same_colour", self.same_colour)]
-        networks += [("x_colour", self.x_colour)] if self.x_colour else []
+        networks = list(zip(_LOOKS, self.looks, strict=True))
+        networks += [(name, network) for name in _OTHERS if (network := getattr(self, name))]
         return {key: a for name, network in networks for key, a in network.to_arrays(name).items()}
 
     def judge(self, appearance: Appearance) -> Array:
         """Boards by rows by columns by 2: log odds of a disc, and that the hole is hidden."""
         odds = self.looks[-1](features_after(self.looks[:-1], appearance))
+        if self.specialist:
+            # Once the set is known, a hole's own looks are surer than its likeness to the others.
+            alone = self.looks[0](appearance.features) + self.specialist(appearance.features)
+            odds[..., 0] = 0.43 * alone[..., 0] + 0.2 * odds[..., 0]
         return odds.reshape(-1, appearance.rows, appearance.columns, 2)
 
     def save(self, path: Path) -> None:

@@ -7,6 +7,7 @@ from sklearn.neural_network import MLPClassifier
 from fourseer.vision.discs.network import Network, sigmoid
 from fourseer.vision.geometry import Array
 
+_RATE, _TUNING_RATE = 0.003, 0.0008
 _RATE_CHANGES = 12  # in each pass
 _BATCH = 384
 # Noise on the inputs, in standard deviations. Without it a network leans on fine details in which
@@ -19,16 +20,16 @@ _LEAST_SHARE = 0.1  # of the rows that are already easy, which each later pass s
 def fit_network(
     features: Array, labels: Array, widths: tuple[int, ...], passes: int, noise: float, seed: int
 ) -> Network:
-    return _Course(features, labels, widths, noise, seed).run(passes, 0.003)
+    return _Course(features, labels, widths, noise, seed).run(passes, _RATE)
 
 
 def tune_network(
-    start: Network, features: Array, labels: Array, passes: int, rate: float, seed: int
+    start: Network, features: Array, labels: Array, passes: int, noise: float, seed: int
 ) -> Network:
     """Go on from a network that is already fitted."""
-    course = _Course(features, labels, start.widths, NOISE, seed)
+    course = _Course(features, labels, start.widths, noise, seed)
     course.begin_at(start)
-    return course.run(passes, rate)
+    return course.run(passes, _TUNING_RATE)
 
 
 class _Course:

@@ -38,8 +38,9 @@ def test_a_network_takes_raw_features_and_tuning_starts_where_it_left_off():
     labels = (features[:, :1] > 500) ^ (features[:, 1:] > -3)
     network = fit_network(features, labels, (32, 16), 30, 0.0, 0)
     assert ((network(features) > 0) == labels).mean() > 0.95
-    untouched = tune_network(network, features[:500] * 2, labels[:500], 1, 1e-9, 0)
-    assert untouched(features) == pytest.approx(network(features), abs=0.05)
+    few = features[:, 0] > 520  # of another mean and spread, and too few to learn from afresh
+    tuned = tune_network(network, features[few][:12], labels[few][:12], 1, 0.0, 0)
+    assert ((tuned(features) > 0) == labels).mean() > 0.93
 
 
 def test_training_writes_a_model_that_has_learned_something(tmp_path):
