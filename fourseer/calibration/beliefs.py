@@ -37,7 +37,7 @@ def first_beliefs(samples: Samples, model: Model, marks: Array) -> tuple[Beliefs
     verdicts = model.judge(appearance)
     labelled, discs = marks != UNSEEN, (marks != UNSEEN) & (marks != EMPTY)
     odds = verdicts[..., 0]
-    if not _is_familiar(samples, model):
+    if not is_familiar(samples, model):
         odds = guess_discs(appearance, odds)
     filled, clear = settled(np.where(labelled, np.where(discs, 20, -20), odds))
     # If a hand seems to be in every picture, it is the discs that are odd.
@@ -66,7 +66,7 @@ def revised(beliefs: Beliefs, samples: Samples, model: Model) -> Beliefs:
     """What a tuned model makes of the pictures. It never overrules a label."""
     decoded = _decoded(samples, model)
     contents = np.array([board.sides for board in decoded]).astype(int) % 3
-    clear = np.array([(board.certainty > 0.9) & (board.hidden < 0.3) for board in decoded])
+    clear = np.array([(board.certainty > 0.95) & (board.hidden < 0.3) for board in decoded])
     kept = beliefs.labelled
     result = Beliefs(
         np.where(kept, beliefs.contents, contents).astype(np.uint8), clear | kept, kept
@@ -74,11 +74,16 @@ def revised(beliefs: Beliefs, samples: Samples, model: Model) -> Beliefs:
     return result if result.has_both_colours else beliefs
 
 
-def _is_familiar(samples: Samples, model: Model) -> bool:
-    """Whether the shipped model is sure of half the pictures, and sees both colours in one of those."""
+def is_familiar(samples: Samples, model: Model, beliefs: Beliefs | None = None) -> bool:
+    """Whether the shipped model is sure of most pictures, sees both colours, and is believed."""
     boards = _decoded(samples, model)
-    sure = [board for board in boards if board.certainty.prod() >= SURE]
-    return 2 * len(sure) >= len(boards) and any(np.ptp(board.sides) == 2 for board in sure)
+    sides = np.array([board.sides for board in boards])
+    sure = np.array([board.certainty.prod() >= SURE for board in boards])
+    clear_of_hands = np.array([board.hidden.max() < 0.5 for board in boards])
+    if beliefs:
+        sure &= ~(beliefs.clear & ((sides != 0) != (beliefs.contents > 0))).any(axis=(1, 2))
+    shows_both = (np.ptp(sides, axis=(1, 2)) == 2)[sure].any()
+    return bool(shows_both and sure.sum() >= 0.7 * clear_of_hands.sum())
 
 
 def _decoded(samples: Samples, model: Model) -> list[Decoded]:

@@ -40,7 +40,7 @@ def guess_discs(appearance: Appearance, model_odds: Array) -> Array:
     # The model has learned gravity, so even its mistakes stack well.
     if stacking(filled) < max(0.75 * stacking(model_odds > 0), 0):
         return model_odds
-    return np.where(filled, 1.5 * _CLEAR, np.where(model_odds > 2 * _CLEAR, 0, -1.5 * _CLEAR))
+    return np.where(filled, 2 * _CLEAR, np.where(model_odds > 2 * _CLEAR, 0, -2 * _CLEAR))
 
 
 def settled(odds: Array) -> tuple[Array, Array]:
@@ -48,7 +48,8 @@ def settled(odds: Array) -> tuple[Array, Array]:
     heights = gravity.height_chances(odds)
     filled, chances = gravity.likeliest_fill(heights), gravity.disc_chances(heights)
     agrees = np.where(filled, odds, -odds) > -_CLEAR
-    return filled, agrees & (np.abs(chances - 0.5) > 0.47)
+    # Unfamiliar discs are overlooked far more often than a hole is taken for one.
+    return filled, agrees & ((chances > 0.95) | (chances < 0.003))
 
 
 def guess_colours(appearance: Appearance, discs: Array) -> Array:
@@ -115,7 +116,7 @@ def _grouped(traits: Array, count: int) -> Array:
 
 
 def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> Array:
-    """Which holes are in the groups that have most merit together, by climbing from a few starts."""
+    """Which holes are in the groups with most merit together, by climbing from a few starts."""
     count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
     depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
     peaks = []

@@ -56,9 +56,9 @@ class Replica:
             piercing=self._core * across * rng.uniform(0.9, 1.1) * (rng.random() < 0.6),
         )
         room = scene.room
-        if rng.random() < 0.25:  # what is hardest to tell from a disc
-            shirt = paints[rng.integers(2)] * np.exp(rng.normal(0, 0.15, 3) + rng.normal(0, 0.2))
-            room = replace(room, shirt=_paint(255 * shirt))
+        if rng.random() < 0.4:  # what is hardest to tell from a disc
+            dye = np.exp(rng.normal(0, 0.15, 3) + rng.normal(0, 0.2))
+            room = replace(room, shirt=_paint(255 * dye * paints[rng.integers(2)]))
         # The portraits already hold one camera's exposure.
         light = replace(scene.light, exposure=scene.light.exposure**0.6 * 1.15)
         return Stage(replace(scene, board_set=board_set, room=room, light=light), (x, o))

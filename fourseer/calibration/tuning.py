@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.beliefs import Beliefs
+from fourseer.calibration.beliefs import Beliefs, is_familiar
 from fourseer.calibration.collage import Collage
 from fourseer.calibration.practice import Replica
 from fourseer.calibration.views import View
@@ -19,6 +19,9 @@ from fourseer.vision.discs.samples import Samples
 from fourseer.vision.geometry import Array
 
 _HEAVY_NOISE = 0.55  # a few hundred real holes are soon learned by heart
+# Weights of the specialist, the first look and the last. Tuning forgets much about other rooms, so
+# where the shipped model already reads a set, it is left whole and keeps the main say.
+_FAMILIAR_BLEND, _UNFAMILIAR_BLEND = (0.5, 0.0, 0.7), (0.6, 0.6, 0.08)
 _REAL = 6  # boards of the real pictures to each rendered scene
 _FOLDS = 4
 _CONFIRMED = 1.5  # log odds
@@ -26,15 +29,12 @@ _FIRST_SEED = 10**10  # beyond those that the shipped model learned from
 
 
 class Tutor:
-    """Three kinds of lesson: the real pictures in other light; rendered scenes with the real
-    discs, whose labels cannot be wrong; and other sets, so that the model still knows a stranger.
-    """
+    """Teaches from the real holes, and from rendered scenes whose labels cannot be wrong."""
 
     def __init__(self, views: list[View], samples: Samples, rules: Rules, scenes: int) -> None:
         self._views, self._samples, self._rules, self._scenes = views, samples, rules, scenes
         self._collage = Collage(views, np.random.default_rng(0))
         self._next_seed = _FIRST_SEED
-        self._strangers = render_lessons(self._seeds(scenes * 2 // 3 + 1), rules)
 
     def teach(self, model: Model, beliefs: Beliefs) -> Model:
         contents, clear = beliefs.contents, beliefs.clear & ~self._cross_examine(beliefs)
@@ -46,16 +46,25 @@ class Tutor:
         known = np.concatenate([real_known, np.ones_like(rendered.hidden)])
         visible = known & ~ours.hidden
 
-        lessons = Lessons.joined([ours, self._strangers])
-        rows = np.append(known, np.ones_like(self._strangers.hidden))
-        features = look_features((), lessons.samples)
-        specialist = _fit_discs(features[: known.size], ours, visible, 96)
+        specialist = _fit_discs(look_features((), ours.samples), ours, visible, 96)
+        if is_familiar(self._samples, model, beliefs):
+            looks, weights = model.looks, _FAMILIAR_BLEND
+        else:
+            looks, weights = self._tuned(model, ours, known), _UNFAMILIAR_BLEND
+        blend = Network((np.array([*weights, 0], np.float32)[:, None],))
+        return Model(looks, model.same_colour, specialist, blend, _fit_colours(ours, visible))
+
+    def _tuned(self, model: Model, ours: Lessons, known: Array) -> tuple[Network, ...]:
+        """Other sets are mixed in, so that the model can still tell that it meets one."""
+        strangers = render_lessons(self._seeds(self._scenes * 2 // 3 + 1), self._rules)
+        lessons = Lessons.joined([ours, strangers])
+        rows = np.append(known, np.ones_like(strangers.hidden))
         looks: tuple[Network, ...] = ()
         for look in model.looks:
-            features = look_features(looks, lessons.samples) if looks else features
+            features = look_features(looks, lessons.samples)
             passes, noise = (3, NOISE) if looks else (6, _HEAVY_NOISE)
             looks += (tune_network(look, features[rows], lessons.labels[rows], passes, noise, 0),)
-        return Model(looks, model.same_colour, specialist, _fit_colours(ours, visible))
+        return looks
 
     def _cross_examine(self, beliefs: Beliefs) -> Array:
         """Which beliefs a network contradicts that was taught only by the other pictures.

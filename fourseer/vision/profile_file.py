@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fourseer.core.errors import InputError
-from fourseer.core.files import read_document, write_document
+from fourseer.core.files import check_replaceable, check_writable, read_document, write_document
 from fourseer.game.board import Rules
 from fourseer.vision.colours import colours_called
 from fourseer.vision.discs.appearance import describe
@@ -24,7 +24,14 @@ _LIMIT = 8_000_000
 _FLOATS, _BYTES = "<f4", "u1"
 
 
+def check_profile_path(path: Path) -> None:
+    """Fail now if `save_profile` would, and not after calibrating."""
+    check_writable(path)
+    check_replaceable(path, "profile", _VERSION)
+
+
 def save_profile(path: Path, profile: Profile) -> None:
+    check_profile_path(path)
     examples = profile.examples
     fields = {
         "columns": profile.rules.columns,
@@ -87,7 +94,7 @@ def _try_out(profile: Profile) -> None:
     shape = len(examples), rules.rows, rules.columns
     _require(examples.holes.shape == (*shape, RINGS + 1, ANGLES, 3))
     _require(profile.contents.shape == shape and np.isin((1, 2), profile.contents).all())
-    _require(profile.model.specialist and profile.model.x_colour)
+    _require(profile.model.specialist and profile.model.blend and profile.model.x_colour)
     appearance = describe(examples[:1])
     odds = profile.model.judge(appearance)[0]
     full = decode(appearance, np.full_like(odds, 9) * (1, -1), profile.model)

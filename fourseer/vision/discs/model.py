@@ -16,20 +16,22 @@ from fourseer.vision.geometry import Array
 
 SHIPPED = Path(__file__).with_name("model.npz")
 _LOOKS = ("first_look", "second_look", "third_look")
-_OTHERS = ("same_colour", "specialist", "x_colour")
+_LOUDEST = 8.0  # log odds
+_OTHERS = ("same_colour", "specialist", "blend", "x_colour")
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """The first of `looks` sees a hole alone; each later one also sees the verdicts so far.
 
-    Only a calibrated model has a `specialist`, which knows no discs but one set's, and `x_colour`,
-    the log odds that a disc is X.
+    Only a calibrated model has the rest: a `specialist`, which knows no discs but one set's; the
+    `blend` of its odds with those of the first and last looks; and the log odds that a disc is X.
     """
 
     looks: tuple[Network, ...]
     same_colour: Network
     specialist: Network | None = None
+    blend: Network | None = None
     x_colour: Network | None = None
 
     @classmethod
@@ -46,10 +48,10 @@ class Model:
     def judge(self, appearance: Appearance) -> Array:
         """Boards by rows by columns by 2: log odds of a disc, and that the hole is hidden."""
         odds = self.looks[-1](features_after(self.looks[:-1], appearance))
-        if self.specialist:
-            # Once the set is known, a hole's own looks are surer than its likeness to the others.
-            alone = self.looks[0](appearance.features) + self.specialist(appearance.features)
-            odds[..., 0] = 0.43 * alone[..., 0] + 0.2 * odds[..., 0]
+        if self.specialist and self.blend:
+            alone = [network(appearance.features) for network in (self.specialist, self.looks[0])]
+            voices = [voice[..., 0] for voice in (*alone, odds.clip(-_LOUDEST, _LOUDEST))]
+            odds[..., :1] = self.blend(np.stack(voices, axis=-1))
         return odds.reshape(-1, appearance.rows, appearance.columns, 2)
 
     def save(self, path: Path) -> None:

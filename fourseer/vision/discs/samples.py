@@ -82,8 +82,8 @@ def _probes(columns: int, rows: int) -> tuple[Array, Array]:
     steps = centres + np.array([(0, 0), (-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)])[:, None]
     reach = _SURROUND_REACH
     beside = [(x, -reach) for x in range(columns)] + [(x, rows + 0.6) for x in range(columns)]
-    beside += [(x, y) for x in (-reach, columns - 1 + reach) for y in range(rows)]
-    return steps, np.array(beside)
+    flanks = [(x, y) for x in (-reach, columns - 1 + reach) for y in range(rows)]
+    return steps, np.vstack([beside, flanks])
 
 
 @cache

@@ -49,7 +49,7 @@ class Rims:
         """Each cell's edges, centred that far from its middle."""
         views = sliding_window_view(self._patches, (self._side, self._side), axis=(3, 4))
         at = ((offsets * self._side).round().astype(int) + self._reach).clip(0, 2 * self._reach)
-        row, column = np.indices(offsets.shape[:2], sparse=True)
+        row, column = np.arange(len(offsets))[:, None], np.arange(offsets.shape[1])
         return views[row, column, :, at[..., 1], at[..., 0]]
 
     def common_offset(self, radii: tuple[float, float]) -> Array:

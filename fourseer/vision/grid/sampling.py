@@ -119,4 +119,5 @@ def sample(image: Image, where: Array) -> Image:
 def in_picture(grid: Grid, cells: Array) -> Array:
     """Which cells have their centre inside the picture."""
     pixels = grid.project(cells)
-    return ((pixels >= 0) & (pixels <= (grid.lens.width - 1, grid.lens.height - 1))).all(axis=-1)
+    within = (pixels >= 0) & (pixels <= (grid.lens.width - 1, grid.lens.height - 1))
+    return within[..., 0] & within[..., 1]

@@ -32,7 +32,7 @@ def shows_every_end(holes: Array) -> bool:
 
 
 def _is_in_view(line: Array) -> bool:
-    return 2 * np.count_nonzero(line) >= len(line)
+    return 2 * int(np.count_nonzero(line)) >= len(line)
 
 
 def _may_have_moved_right(before: Array, now: Array, seen: Array, holes: Array) -> bool:

@@ -156,7 +156,7 @@ class Stage:
         rng = np.random.default_rng([self.scene.board_set.seed, 3])
         quirks = rng.normal(0, 1, (self.grid.rows, self.grid.columns, 4))
         play, unlikeness = rng.uniform((0.005, 0.01), (0.04, 0.07))
-        resting = [LooseDisc(disc, c.column, c.row) for c in board.cells() if (disc := board[c])]
+        resting = [LooseDisc(side, c.column, c.row) for c in board.cells() if (side := board[c])]
         for disc in (*resting, *loose):
             across, down, shade, variant = quirks[max(int(disc.row), 0), disc.column]
             left = round((disc.column + MARGIN + across * play) * tile)

@@ -74,7 +74,7 @@ def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
         grain = clouds(rng, (width, height), 2, rng.uniform(1, 6) * height / room.pitch)
         table = cv2.convertScaleAbs(shaded(table, 1 + grain * rng.uniform(0.02, 0.12)))
     if rng.random() < room.clutter:
-        _add_things(rng, table, room, rng.integers(1, 8))
+        _add_things(rng, table, room, int(rng.integers(1, 8)))
     edge = np.add(room.centre, (0, rng.triangular(-6, 1.8, 3.5) * room.pitch))
     cover = np.zeros((height, width), np.uint8)
     fill(cover, turned((_SQUARE + np.array([0, 1])) * 5e3, rng.normal(0, 0.1)) + edge, 1.0)

@@ -22,7 +22,9 @@ def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
         picture = cv2.addWeighted(picture, 1 + sensor.sharpening, soft, -sensor.sharpening, 0)
     levels = np.arange(256) / 255
     curve = levels**sensor.contrast / (levels**sensor.contrast + (1 - levels) ** sensor.contrast)
-    return cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0)), np.uint8(np.rint(curve * 255)))
+    return cv2.LUT(
+        cv2.convertScaleAbs(np.maximum(picture, 0)), np.rint(curve * 255).astype(np.uint8)
+    )
 
 
 def record(picture: Image, sensor: Sensor, seed: int) -> Image:
