@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -27,13 +27,15 @@ class SavedGames:
         self._game: tuple[Path, GameRecord] | None = None
         self._unsaved: dict[Path, GameRecord] = {}
 
-    def newest_first(self) -> Iterator[tuple[Path, GameRecord]]:
+    def newest_first(
+        self, skipped: Callable[[InputError], None] = lambda _: None
+    ) -> Iterator[tuple[Path, GameRecord]]:
         """The saved games that can be opened, by when they were last played."""
         for path in sorted(self.folder.glob("game-*.json"), key=_age, reverse=True):
             try:
                 yield path, load_record(path)
-            except InputError:
-                continue
+            except InputError as error:
+                skipped(error)
 
     def resume(self, tracker: "Tracker") -> None:
         """Offer `tracker` the latest game, which it takes up if the board still matches."""

@@ -1,7 +1,9 @@
 """A folder's `labels.jsonl`: what is really on the board in each of its pictures."""
 
 import json
+import os
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fourseer.core.errors import InputError
-from fourseer.core.files import read_text
+from fourseer.core.files import numbered_lines, read_text
 from fourseer.game.board import EMPTY, MAX_SIDE, Board
 from fourseer.hardware.images import list_images
 from fourseer.vision.geometry import Array
@@ -18,6 +20,7 @@ from fourseer.vision.reading import Colours
 FILE_NAME = "labels.jsonl"
 UNSEEN = "?"
 _LIMIT = 20_000_000
+_FURTHEST_PIXEL = 1e9
 _EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
 _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
@@ -52,22 +55,27 @@ def labels_file(folder: Path) -> Path | None:
     return min((path for path in files if path.name.lower() == FILE_NAME), default=None)
 
 
-def labels_by_picture(folder: Path) -> dict[int, Label]:
+def labels_by_picture(folder: Path, report: Callable[[str], None]) -> dict[int, Label]:
     """By each picture's place in the folder; none if it is not a folder with labels."""
     if (path := labels_file(folder)) is None:
         return {}
     labels = {label.path: label for label in load_labels(path)}
-    return {
-        i: labels[picture] for i, picture in enumerate(list_images(folder)) if picture in labels
-    }
+    pictures = list_images(folder)
+    if unused := sorted(labels.keys() - set(pictures)):
+        others = f", nor those of {len(unused) - 1:,} more" if len(unused) > 1 else ""
+        report(
+            f"The label of {unused[0]} is not used{others}: there is no such picture in {folder}. "
+            f"Check the names in {path.name}."
+        )
+    return {i: labels[picture] for i, picture in enumerate(pictures) if picture in labels}
 
 
 def load_labels(path: Path) -> list[Label]:
     """One label for each line that is neither blank nor a `#` comment."""
     neighbours = {_spelling(file.name): file for file in path.parent.iterdir()}
     labels: dict[Path, Label] = {}
-    for number, line in enumerate(read_text(path, _LIMIT).split("\n"), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+    for number, line in numbered_lines(read_text(path, _LIMIT)):
+        if line.startswith("#"):
             continue
         try:
             label = _parsed(line, path.parent, neighbours)
@@ -85,6 +93,8 @@ def _parsed(line: str, folder: Path, neighbours: dict[str, Path]) -> Label:
     try:
         fields = {key.strip().lower(): value for key, value in json.loads(line).items()}
         name, rows = fields["file"].strip().replace("\\", "/"), fields["rows"]
+        if not name or b"\0" in os.fsencode(name):
+            raise ValueError("no file can have this name")
         exists = (folder / name).exists()
     except (AttributeError, KeyError, OSError, RecursionError, ValueError) as error:
         raise InputError(f"this is not a label. Write one object a line, as {_EXAMPLE}") from error
@@ -119,6 +129,6 @@ def _corners(corners: Any) -> Array | None:
         points = np.array(corners, float).reshape(4, 2)
     except (OverflowError, TypeError, ValueError):
         points = np.array(np.nan)
-    if not np.isfinite(points).all():
+    if not (np.abs(points) < _FURTHEST_PIXEL).all():
         raise InputError('"corners" is not four pairs of numbers. Mend it or leave it out')
     return points

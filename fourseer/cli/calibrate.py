@@ -10,7 +10,6 @@ import typer
 from fourseer.cli import options
 from fourseer.cli.output import note, print_json, say, with_progress
 from fourseer.core.errors import UsageError
-from fourseer.core.files import check_writable
 
 if TYPE_CHECKING:
     from fourseer.calibration.labels import Label
@@ -36,20 +35,22 @@ def calibrate(
     import numpy as np
 
     from fourseer.calibration.calibrate import calibrate as run
+    from fourseer.calibration.labels import FILE_NAME as LABELS
     from fourseer.calibration.views import GridNotFoundError, Hints, spread_of
     from fourseer.hardware.images import SUFFIXES, save_image
-    from fourseer.hardware.window import can_open_windows, pick_points
-    from fourseer.vision.profile_file import save_profile
+    from fourseer.hardware.window import display_problem, pick_points
+    from fourseer.vision.profile_file import check_profile_path, save_profile
 
-    if out.suffix.lower() in SUFFIXES or out.resolve() in (Path(s).resolve() for s in sources):
+    is_input = out.suffix.lower() in SUFFIXES or out.name.lower() == LABELS
+    if is_input or out.resolve() in (Path(s).resolve() for s in sources):
         raise UsageError(f"--out {out} names a picture or a source. Use a name like board.json.")
-    check_writable(out)
+    check_profile_path(out)
     hints = Hints(rotate, mirror, None if points is None else np.array(points))
     shots = spread_of(_frames(sources, seconds, hints.labels))
     try:
         result = run(shots, rules, note, hints)
     except GridNotFoundError as error:
-        if as_json or points or not can_open_windows():
+        if as_json or points or display_problem():
             raise
         note(f"{error}\nOr click them in the window.")
         clicks = pick_points(error.picture, 4, "Click the centres of the four corner holes")
@@ -81,7 +82,7 @@ def _frames(sources: list[str], seconds: float, labels: dict[int, "Label"]) -> I
             if source.is_live:
                 note(f"Watching {source.name} for {seconds:g} s. Show discs of both colours.")
             else:
-                found = labels_by_picture(Path(spec))
+                found = labels_by_picture(Path(spec), note)
                 labels.update({first + index: label for index, label in found.items()})
             index, began = first, None
             items = iter(source) if source.is_live else source.watch()

@@ -78,10 +78,12 @@ def evolve(
     rules = options.rules_from(size, connect)
     recipe = replace(presets.PRESETS[preset], **changes, rules=rules, seed=seed)
 
+    from fourseer.lab.evolution.champion import check_champion_path
     from fourseer.lab.evolution.run import Evolution
     from fourseer.lab.parallel import workers
 
     evolution = Evolution(recipe, out)
+    check_champion_path(evolution.champion_path)
     if evolution.history:
         note(f"Going on after generation {len(evolution.history)} in {evolution.folder}.")
     with workers(jobs, scheduler) as pool:
@@ -102,7 +104,7 @@ def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
     from fourseer.lab.evolution.champion import save_champion
     from fourseer.lab.plots import plot_evolution
 
-    recipe, history, path = evolution.recipe, evolution.history, evolution.folder / "champion.json"
+    recipe, history, path = evolution.recipe, evolution.history, evolution.champion_path
     text, tests = format_expression(champion.expression), evolution.test(champion)
     born = next(one.number for one in history if one.leader == text)
     size = f"{recipe.rules.columns}x{recipe.rules.rows}"

@@ -8,7 +8,7 @@ import typer
 from fourseer.cli import engine_options, options
 from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.core.errors import InputError, UsageError
-from fourseer.core.files import read_text, write_bytes
+from fourseer.core.files import check_replaceable, check_writable, read_text, write_bytes
 from fourseer.game.board import Player
 from fourseer.game.inputs import names_a_file, player_named, read_position
 from fourseer.game.position import Position
@@ -48,6 +48,9 @@ def review(
     source, played = _open(game, size, connect, first)
     if out and out.resolve() == Path(source).resolve():
         raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
+    if out:
+        check_writable(out)
+        check_replaceable(out)
 
     from fourseer.assistant.review import review_game
     from fourseer.assistant.review_page import review_page
@@ -109,7 +112,7 @@ def _latest() -> tuple[str, "Game"]:
     from fourseer.assistant.saved_games import SavedGames
 
     saved = SavedGames()
-    for path, record in saved.newest_first():
+    for path, record in saved.newest_first(lambda error: note(f"Skipped: {error}")):
         played = Game.from_record(record)
         if played.turns:
             note(f"Reviewing {path}")

@@ -3,7 +3,9 @@
 import codecs
 import errno
 import json
+import math
 import os
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from fourseer.core.errors import FourseerError, InputError
+
+_LARGEST_DOCUMENT = 100_000_000
 
 
 @contextmanager
@@ -89,6 +93,15 @@ def read_text(path: Path, limit: int) -> str:
     return decode_text(read_bytes(path, limit))
 
 
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its ending, without holding them all at once."""
+    number, counted = 1, 0
+    for line in re.finditer(r"\S.*\n?", text):
+        number += text.count("\n", counted, line.start())
+        counted = line.start()
+        yield number, line[0]
+
+
 def write_document(path: Path, kind: str, version: int, fields: Mapping[str, Any]) -> None:
     """Store `fields` as JSON, marked with what it is and the version of its format."""
     document = {"format": f"fourseer-{kind}", "version": version, **fields}
@@ -99,20 +112,55 @@ def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, A
     """Load what `write_document` stored, refusing other kinds and versions after `newest`."""
     text = read_text(path, limit)
     try:
-        document = json.loads(text)
+        document = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
+        place = ""
+        if isinstance(error, json.JSONDecodeError):
+            place = f" at line {error.lineno}, column {error.colno}"
         raise InputError(
-            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON. "
+            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON{place}. "
             "Check the path, or make the file again."
         ) from error
     if not isinstance(document, dict) or document.get("format") != f"fourseer-{kind}":
         raise InputError(f"{path} is not a Fourseer {kind}. Check the path.")
     version = document.get("version")
     if type(version) is not int or version < 1:
-        raise InputError(f"{path} is a damaged {kind}: it has no format version. Make it again.")
-    if version > newest:
         raise InputError(
-            f"{path} is a {kind} of format version {version}, and this Fourseer reads up to "
-            f"{newest}. Upgrade Fourseer to open it."
+            f"{path} is a damaged {kind}: it has no format version as a whole number. "
+            "Make it again."
         )
+    if version > newest:
+        raise InputError(f"{_too_new(path, kind, version, newest)} Upgrade Fourseer to open it.")
     return document
+
+
+def check_replaceable(path: Path, kind: str | None = None, newest: int = 0) -> None:
+    """Refuse to write over a stored document, unless it is a `kind` that we could have written."""
+    if not path.is_file():
+        return
+    try:
+        document = json.loads(read_text(path, _LARGEST_DOCUMENT))
+    except (ValueError, RecursionError):
+        return
+    match document:
+        case {"format": str(found), "version": int(version)} if found.startswith("fourseer-"):
+            if kind is None or found != f"fourseer-{kind}":
+                raise InputError(f"{path} is a {found:.40} file, and is kept. Write elsewhere.")
+            if version > newest:
+                raise InputError(
+                    f"{_too_new(path, kind, version, newest)} It is kept: "
+                    "write elsewhere, or upgrade Fourseer."
+                )
+
+
+def _too_new(path: Path, kind: str, version: int, newest: int) -> str:
+    return (
+        f"{path} is a {kind} of format version {version}, and this Fourseer reads up to {newest}."
+    )
+
+
+def _finite(text: str) -> float:
+    """Python's JSON takes NaN and 1e999, which `write_document` could not store again."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number

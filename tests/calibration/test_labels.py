@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fourseer.calibration.labels import load_labels
+from fourseer.calibration.labels import labels_by_picture, load_labels
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board
 from fourseer.vision.colours import colours_called
@@ -46,6 +46,8 @@ def test_labels_as_people_save_them(load, text, encoding):
     [
         ("file,rows", "not a label"),
         ('{"file": "a.jpg"}', "not a label"),
+        ('{"file": "a\\u0000.jpg", "rows": null}', "not a label"),
+        ('{"file": "\\ud800.jpg", "rows": null}', "not a label"),
         ("[" * 100_000, "not a label"),
         ('{"file": "a.jpg", "rows": ["..", "..."]}', "not of one length"),
         ('{"file": "a.jpg", "rows": ["RYB"]}', "use B, R, Y"),
@@ -58,6 +60,13 @@ def test_labels_as_people_save_them(load, text, encoding):
 def test_a_bad_label_is_named_by_its_line(load, line, cause):
     with pytest.raises(InputError, match=f"line 3: .*{cause}"):
         load(CLEAN + line)
+
+
+def test_a_label_without_its_picture_is_reported(load):
+    remarks = []
+    folder = load(CLEAN)[0].path.parent
+    assert list(labels_by_picture(folder, remarks.append)) == [0]
+    assert len(remarks) == 1 and "b.jpg is not used" in remarks[0]
 
 
 anything = st.recursive(st.none() | st.floats() | st.text(max_size=4), st.lists, max_leaves=8)

@@ -3,7 +3,15 @@ import json
 import pytest
 
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import read_document, read_text, replacing, write_bytes, write_document
+from fourseer.core.files import (
+    check_replaceable,
+    numbered_lines,
+    read_document,
+    read_text,
+    replacing,
+    write_bytes,
+    write_document,
+)
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_scratch(tmp_path):
@@ -38,17 +46,36 @@ def test_a_document_round_trips(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("{", "not valid JSON"),
+        ("{\n,", "not valid JSON at line 2, column 1"),
+        ('{"format": "fourseer-profile", "version": 1, "bend": NaN}', "not valid JSON"),
+        ('{"format": "fourseer-profile", "version": 1, "bend": 1e999}', "not valid JSON"),
         ("[" * 9000, "not valid JSON"),
         (" " * 20000, "over the limit"),
         (json.dumps({"format": "fourseer-game", "version": 1}), "not a Fourseer profile"),
         (json.dumps({"format": "fourseer-profile"}), "no format version"),
         (json.dumps({"format": "fourseer-profile", "version": 2}), "Upgrade Fourseer"),
     ],
-    ids=["cut", "nested", "huge", "other-kind", "unversioned", "newer"],
+    ids=["cut", "nan", "infinite", "nested", "huge", "other-kind", "unversioned", "newer"],
 )
 def test_a_bad_document_is_refused_by_cause(tmp_path, content, cause):
     path = tmp_path / "p.json"
     path.write_text(content)
     with pytest.raises(InputError, match=cause):
         read_document(path, "profile", 1, 10000)
+
+
+def test_only_a_document_that_we_could_have_written_is_replaceable(tmp_path):
+    path = tmp_path / "p.json"
+    check_replaceable(path, "profile", 2)
+    path.write_text('{"format": "fourseer-profile", "vers')
+    check_replaceable(path, "profile", 2)
+    write_document(path, "profile", 2, {})
+    check_replaceable(path, "profile", 2)
+    with pytest.raises(InputError, match="format version 2"):
+        check_replaceable(path, "profile", 1)
+    with pytest.raises(InputError, match="is a fourseer-profile file"):
+        check_replaceable(path, "game", 2)
+
+
+def test_lines_keep_their_numbers_past_blank_ones():
+    assert list(numbered_lines("\n a\n \n\nb\nc")) == [(2, "a\n"), (5, "b\n"), (6, "c")]

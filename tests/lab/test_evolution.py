@@ -130,6 +130,14 @@ def test_saved_runs(tmp_path):
             Evolution(SMALL, tmp_path)
 
 
+def test_a_saved_run_survives_a_json_tool_and_an_added_field(tmp_path):
+    path = Path(shutil.copy(SAMPLES / "evolution-v1.json", tmp_path / "evolution.json"))
+    history = Evolution(SMALL, tmp_path).history
+    edited = path.read_text().replace('"mean_size": 4.0', '"mean_size": 4, "added": 1')
+    path.write_text(edited.replace(" + ", "+"))
+    assert Evolution(SMALL, tmp_path).history == history
+
+
 def test_saved_champions(tmp_path):
     champion = load_champion(SAMPLES / "champion-v1.json")
     assert champion.expression == ("-", "my_adjacent", ("-", "my_near_edge", "my_adjacent"))

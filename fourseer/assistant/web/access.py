@@ -56,7 +56,7 @@ def load_access(data: Path) -> Access | None:
         return None
     match read_document(path, "web-access", VERSION, limit=10_000):
         case {"token": str(token), "port": int(port), "secure": bool(secure)}:
-            if re.fullmatch(r"[\w-]{16,200}", token, re.ASCII):
+            if re.fullmatch(r"[\w-]{16,200}", token, re.ASCII) and 0 <= port < 2**16:
                 return Access(token, port, secure)
     raise InputError(f"{path} is damaged. Delete it, and a new token will be made.")
 

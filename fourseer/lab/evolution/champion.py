@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fourseer.core.errors import InputError
-from fourseer.core.files import read_document, write_document
+from fourseer.core.files import check_replaceable, read_document, write_document
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.expression import Expression, format_expression, parse_expression
 
@@ -21,8 +21,14 @@ class Champion:
     depth: int
 
 
+def check_champion_path(path: Path) -> None:
+    """Fail now if `save_champion` would refuse, and not after the run."""
+    check_replaceable(path, "champion", VERSION)
+
+
 def save_champion(path: Path, champion: Champion, origin: Mapping[str, object]) -> None:
     """`origin` tells people how it was bred."""
+    check_champion_path(path)
     fields = {"expression": format_expression(champion.expression), "depth": champion.depth}
     write_document(path, "champion", VERSION, {**fields, "origin": origin})
 

@@ -1,7 +1,7 @@
 """A run of evolution, a generation at a time, saved after each."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -48,6 +48,7 @@ class Evolution:
             del settings[stopping_rule]
         self._checkpoint = Checkpoint("evolution", settings, folder)
         self.folder = self._checkpoint.folder
+        self.champion_path = self.folder / "champion.json"
         self.history, self._ranked = self._checkpoint.load(self._read) or ([], [])
 
     @property
@@ -122,15 +123,20 @@ class Evolution:
         return trees[shares.index(max(shares))], max(shares)
 
     def _read(self, fields: dict[str, Any]) -> tuple[list[Generation], list[Expression]]:
-        history = [Generation(**entry) for entry in fields["history"]]
+        history = [_generation_from(entry) for entry in fields["history"]]
         population = [parse_expression(str(text)) for text in fields["population"]]
-        for generation in history:
-            parse_expression(str(generation.leader))
-            if any(
-                type(getattr(generation, name)) is not kind
-                for name, kind in Generation.__annotations__.items()
-            ):
-                raise TypeError("a generation has a field of the wrong type")
+        if any(generation.number != number for number, generation in enumerate(history, 1)):
+            raise ValueError("the generations are out of order")
         if not history or len(population) != self.recipe.population:
             raise ValueError("the population is incomplete")
         return history, population
+
+
+def _generation_from(entry: dict[str, Any]) -> Generation:
+    """Fields that a later release adds are passed over."""
+    kinds = Generation.__annotations__
+    # JSON tools write 4.0 as 4.
+    if any(type(entry[name]) not in (kind, int) for name, kind in kinds.items()):
+        raise TypeError("a generation has a field of the wrong type")
+    generation = Generation(**{name: entry[name] for name in kinds})
+    return replace(generation, leader=format_expression(parse_expression(str(generation.leader))))
