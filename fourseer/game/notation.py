@@ -20,6 +20,9 @@ _REMARK = re.compile(r"(?m)^[ \t]*(#(?![A-Z/0]+[!?]?[,;\t])|```).*$")
 # As numpy prints and saves floats: 1. or 1.0 or 1.000e+00.
 _DECIMALS = re.compile(r"\.0*(E\+00)?")
 _DECIMAL_GRID = re.compile(rf"[\s\[]*([012]{_DECIMALS.pattern}([\s,;\[\]]+|\Z)){{6,}}")
+_RULE = re.compile(r"(?m)^[ \t,;|]*[-_=][-_= \t,;|]*$")
+_DIGITS_ALONE = re.compile(r"[\d\s,;|]+")
+_GAP = re.compile(r"\d *([,;])( *\1)+ *\d")
 _BOARD_HELP = "Write one row a line, top first, with X and O, R and Y, or 1 and 2; . or 0 is empty."
 
 
@@ -30,7 +33,7 @@ def parse_moves(
     lowest = 0 if zero_based else 1
     highest = lowest + rules.columns - 1
     position = Position.start(rules, first)
-    for number, word in enumerate(_move_words(_plain(text), highest), 1):
+    for number, word in enumerate(_move_words(_without_remarks(_plain(text)), highest), 1):
         if not (word.isascii() and word.isdigit() and len(word) <= 6):
             raise InputError(
                 f"Move {number} is {word[:12]!r}, which is not a column. "
@@ -61,6 +64,10 @@ def is_board(text: str) -> bool:
     """Whether `text` is meant as a board, rather than as moves."""
     rows = [cells for _, cells in _board_rows(_plain(text).upper())]
     marks = [cell in _MARKS for cells in rows for cell in cells]
+    rest = _without_remarks(_plain(text)).strip(",;| \t\n")
+    no_discs = all(set(cells) <= set("-_" + EMPTY) for cells in rows)
+    if no_discs and _DIGITS_ALONE.fullmatch(rest) and not _is_ruler(_cells(rest)):
+        return False  # moves above ruled lines or a spreadsheet's empty rows, and not a title
     if len(rows) == 1:  # digits alone are moves
         return len(marks) > 2 and all(marks) and not any(map(str.isdigit, rows[0]))
     return sum(marks) > 0.8 * len(marks) and max(map(len, rows)) > 2
@@ -99,8 +106,16 @@ def _plain(text: str) -> str:
     return re.sub("[\ufeff\u200b\x1a]", "", unicodedata.normalize("NFKC", text))
 
 
+def _without_remarks(text: str) -> str:
+    """Comments and ruled lines go, unless that would leave what reads as the empty board."""
+    rest = _RULE.sub("", _REMARK.sub("", text))
+    return rest if any(map(str.isdigit, rest)) else text
+
+
 def _move_words(text: str, highest: int) -> list[str]:
     """One word a move."""
+    if gap := _GAP.search(text):
+        raise InputError(f"A move is missing in {gap[0][:12]!r}. Fill the gap, or close it.")
     words = [word for word in _MOVE_SEPARATOR.split(text) if word]
     if not words or not all(word.isalnum() for word in words):
         return words

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fourseer.core.errors import InputError
 from fourseer.game.board import Player, Rules
-from fourseer.game.notation import format_moves, parse_board, parse_moves
+from fourseer.game.notation import format_moves, is_board, parse_board, parse_moves
 
 WIDE = Rules(12, 12, 5)
 
@@ -19,11 +19,20 @@ WIDE = Rules(12, 12, 5)
         "[4, 4, 5, 3]",
         "4-4-5-3",
         "44 53",
+        "# Tuesday\n```\n4453\n```\n",
         "\ufeff4453\r\n",
     ],
 )
 def test_moves_as_people_type_them(text):
     assert parse_moves(text).moves == (3, 3, 4, 2)
+
+
+@pytest.mark.parametrize("blank", [",,,", ";;;", "-------", "-,-,-,-"])
+def test_moves_above_empty_rows_are_not_an_empty_board(blank):
+    rows = f"\n{blank}" * 3
+    assert not is_board(f"4,4,5,3{rows}")
+    assert parse_moves(f"4,4,5,3{rows}").moves == (3, 3, 4, 2)
+    assert is_board(rows) and is_board(f"1,2,3,4{rows}") and is_board(f"Game 7{rows}")
 
 
 def test_zero_based_moves_and_the_other_starter():
@@ -41,6 +50,8 @@ def test_zero_based_moves_and_the_other_starter():
         ("44x3", "Move 3 is 'x'"),
         ("4 4 12 3", "Move 3 .* no column 12"),
         ("4,-1", "Move 2 is '-1'"),
+        ("4,,5", "missing in '4,,5'"),
+        ("#4453", "Move 1 is '#4453'"),
         ("4.5", "Move 1 is '4.5'"),
         pytest.param("4" * 30_000, "limit", id="huge"),
     ],
