@@ -1,6 +1,7 @@
 """The entry point: gathers the commands and turns failures into messages and exit statuses."""
 
 import io
+import os
 import signal
 import sys
 from typing import Annotated
@@ -60,6 +61,8 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that the terminal cannot spell
+    # Or Windows takes seconds to open a webcam. Set before anything can load OpenCV.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments = ["start", *arguments]
@@ -81,6 +84,9 @@ def main(arguments: list[str] | None = None) -> None:
             "Run `sudo apt install libgl1 libglib2.0-0`. Or, to do without a window, run "
             "`pip uninstall -y opencv-python && pip install opencv-python-headless`."
         )
+        sys.exit(1)
+    except MemoryError:
+        complain("There is not enough memory. Close other programs, or use a smaller input.")
         sys.exit(1)
     except OSError as error:
         complain(f"{error}. Check the path, its permissions and the free space.")

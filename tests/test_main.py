@@ -60,3 +60,12 @@ def test_a_closed_pipe_ends_quietly():
     done = python("-m", "fourseer.main", "--version", stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, "")
+
+
+def test_running_out_of_memory_is_a_message(capsys, monkeypatch):
+    def exhausted(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("fourseer.hardware.images.load_image", exhausted)
+    done = run(capsys, "read", "a.jpg", "--no-advice")
+    assert done.status == 1 and "not enough memory" in done.err

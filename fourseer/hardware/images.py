@@ -26,6 +26,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF", "PPM")
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 
 _BROWSER_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 78]
+_STRIP_PIXELS = 250_000
 _EXIF_ORIENTATION = 0x0112
 _TURNS = {
     2: PIL.Image.Transpose.FLIP_LEFT_RIGHT,
@@ -146,6 +147,16 @@ def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:
 
 
 def _to_bgr(picture: PIL.Image.Image) -> Image:
+    """A strip at a time, since each step of the conversion makes a copy."""
+    width, height = picture.size
+    image, step = np.empty((height, width, 3), np.uint8), max(_STRIP_PIXELS // width, 1)
+    for top in range(0, height, step):
+        strip = picture.crop((0, top, width, min(top + step, height)))
+        image[top : top + step] = _strip_to_bgr(strip)
+    return image
+
+
+def _strip_to_bgr(picture: PIL.Image.Image) -> Image:
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
         grey = np.clip(np.asarray(picture) >> 8, 0, 255).astype(np.uint8)
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)

@@ -5,7 +5,6 @@ any moment leaves at worst one unlisted picture or half a last line, and both ar
 """
 
 import json
-import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +16,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import read_document, read_text, write_document
+from fourseer.core.files import numbered_lines, read_document, read_text, write_document
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import (
     CellCorrection,
@@ -35,6 +34,7 @@ LOG = "frames.jsonl"
 VERSION = 1
 MAX_LOG_BYTES = 100_000_000  # about a day at 30 frames a second
 
+_CLIP_SECONDS = 10.0
 _QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
 
 
@@ -99,15 +99,15 @@ def check_unused(folder: Path) -> None:
 class RecentFrames:
     """The last seconds of video, in bounded memory, for a bug report."""
 
-    def __init__(self, seconds: float = 10.0, max_bytes: int = 64_000_000) -> None:
-        self._seconds, self._max_bytes = seconds, max_bytes
+    def __init__(self, max_bytes: int = 64_000_000) -> None:
+        self._max_bytes = max_bytes
         self._frames: deque[Compressed] = deque()
         self._bytes = 0
 
     def add(self, frame: Compressed) -> None:
         self._frames.append(frame)
         self._bytes += len(frame.jpeg)
-        oldest_wanted = (frame.time or 0) - self._seconds
+        oldest_wanted = (frame.time or 0) - _CLIP_SECONDS
         while self._frames and (
             self._bytes > self._max_bytes or (self._frames[0].time or 0) < oldest_wanted
         ):
@@ -162,14 +162,11 @@ def _fields(item: Compressed | Correction) -> dict[str, Any]:
 
 def _read_log(path: Path) -> list[_Stamp | Correction]:
     entries = []
-    lines = read_text(path, MAX_LOG_BYTES).split("\n")
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
+    for number, line in numbered_lines(read_text(path, MAX_LOG_BYTES)):
         try:
             entries.append(_entry(json.loads(line)))
-        except (ValueError, RecursionError, OverflowError) as error:
-            if number < len(lines):  # only the unfinished last line is a kill's doing
+        except (ValueError, RecursionError) as error:
+            if line.endswith("\n"):  # only the unfinished last line is a kill's doing
                 raise InputError(
                     f"{path} is damaged at line {number}. Remove that line, or record again."
                 ) from error
@@ -178,10 +175,12 @@ def _read_log(path: Path) -> list[_Stamp | Correction]:
 
 def _entry(fields: object) -> _Stamp | Correction:
     match fields:
+        case {"frame": bool()} | {"time": bool()}:
+            pass  # Python would take them for numbers
         case {"frame": int(index), "time": None} if 0 <= index < 10**9:
             return index, None
         case {"frame": int(index), "time": int(time) | float(time)} if 0 <= index < 10**9:
-            if math.isfinite(time):
+            if abs(time) < 10**10:
                 return index, time
         case {"correct": [int(row), int(column)]}:
             return CellCorrection(row, column)

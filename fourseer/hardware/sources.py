@@ -16,10 +16,10 @@ from fourseer.hardware.video import VideoFile
 from fourseer.hardware.webcam import Stream, Webcam, webcams
 
 
-def open_source(spec: str | Path, fps: float | None = None) -> Source:
+def open_source(spec: str | Path) -> Source:
     """A camera number, `pi` or a stream's URL; or a video, picture, folder or recording."""
     device = device_named(spec) if isinstance(spec, str) else None
-    return Camera(device) if device else open_files(Path(spec), fps)
+    return Camera(device) if device else open_files(Path(spec))
 
 
 def device_named(spec: str) -> Device | None:

@@ -1,7 +1,6 @@
 """Webcams and network streams, through OpenCV."""
 
 import errno
-import os
 import re
 import sys
 import time
@@ -50,7 +49,6 @@ class Webcam(Device):
 
     def open(self) -> Link:
         silence_opencv()
-        os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # slow to open
         if sys.platform == "linux":
             self._check_node()
         capture = cv2.VideoCapture(self.number)

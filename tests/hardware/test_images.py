@@ -135,3 +135,10 @@ def test_a_folder_lists_in_natural_order(tmp_path):
         (tmp_path / name).touch()
     names = [path.name for path in list_images(tmp_path)]
     assert names == ["frame1.heic", "frame2.jpg", "Frame10.JPG"]
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_a_picture_of_several_strips_is_whole(tmp_path, mode):
+    grey = (np.indices((1001, 600)).sum(axis=0) % 251).astype(np.uint8)
+    PIL.Image.fromarray(grey).convert(mode).save(tmp_path / "tall.png", compress_level=1)
+    assert (load_image(tmp_path / "tall.png") == grey[..., None]).all()

@@ -48,7 +48,17 @@ def test_a_log_saved_by_a_windows_editor_opens(copy):
     assert items_of(copy) == SAMPLE_ITEMS
 
 
-@pytest.mark.parametrize("line", ["{", "[]", '{"frame": 1, "time": NaN}', '{"frame": "../x"}'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{",
+        "[]",
+        '{"frame": 1, "time": NaN}',
+        '{"frame": 1, "time": 1e308}',
+        '{"frame": true, "time": 0}',
+        '{"frame": "../x"}',
+    ],
+)
 def test_damage_inside_the_log_is_named_by_line(copy, line):
     (copy / LOG).write_text(f'{{"frame": 0, "time": 0}}\n{line}\n')
     with pytest.raises(InputError, match="line 2"):
@@ -66,7 +76,7 @@ def test_a_newer_format_is_refused_and_nothing_is_recorded_over(copy):
 @pytest.mark.parametrize(("room", "kept"), [(1000, 11), (3, 3)])
 def test_recent_frames_are_bounded_in_time_and_in_bytes(tmp_path, room, kept):
     jpeg = Compressed.of(Frame(noisy())).jpeg
-    recent = RecentFrames(seconds=10, max_bytes=room * len(jpeg))
+    recent = RecentFrames(max_bytes=room * len(jpeg))
     for second in range(100):
         recent.add(Compressed(jpeg, second, second))
     recent.save(tmp_path)

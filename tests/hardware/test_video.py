@@ -1,6 +1,7 @@
 import shutil
 import struct
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from fourseer.core.errors import InputError, UsageError
 from fourseer.hardware.base import Fault
 from fourseer.hardware.images import save_image
-from fourseer.hardware.sources import open_source
+from fourseer.hardware.sources import open_files, open_source
 from fourseer.hardware.video import writing_video
 from tests.hardware.test_images import is_quadrants, quadrants
 
@@ -21,7 +22,7 @@ def write(path, images, fps=10):
 
 
 def frames_of(path, fps=None):
-    with open_source(path, fps) as source:
+    with open_files(Path(path), fps) as source:
         return list(source)
 
 
