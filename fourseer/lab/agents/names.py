@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from fourseer.core.errors import UsageError
 from fourseer.game.board import MAX_SIDE
+from fourseer.lab.evolution.presets import PRESETS
 from fourseer.mcts.settings import MAX_PLAYOUTS, Level
 
 MAX_DEPTH = MAX_SIDE**2
 MAX_SECONDS = 3600.0
-PRESET_COUNT = 4
 GUEST = "guest"
 
 _MAX_NAME = 1_000
@@ -50,7 +50,7 @@ class AgentName:
     playouts: int | None = None
     c: float | None = None
     eval: Code | str = "better"
-    preset: int = PRESET_COUNT
+    preset: int = max(PRESETS)
     file: Path | None = None
     code: Code | None = None
 
@@ -109,7 +109,7 @@ def _value(kind: str, key: str, text: str, folder: Path) -> object:
     ranges: dict[str, tuple[Callable[[str], float], float, float]] = {
         "depth": (int, 0 if kind == "evolved" else 1, MAX_DEPTH),
         "playouts": (int, 1, MAX_PLAYOUTS),
-        "preset": (int, 1, PRESET_COUNT),
+        "preset": (int, 1, max(PRESETS)),
         "time": (float, 0.001, MAX_SECONDS),
         "c": (float, 0, 100),
     }
