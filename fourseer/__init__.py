@@ -1,6 +1,6 @@
 """Fourseer: a camera assistant for physical Connect Four boards.
 
-The names in `__all__` are the public Python API; the modules behind them may change.
+The names in `__all__`, here and in `lab.evaluations`, are the public Python API. Others may change.
 """
 
 import os

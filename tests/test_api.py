@@ -1,14 +1,17 @@
 import doctest
+import re
 from pathlib import Path
 
 import pytest
 
 import fourseer
+from fourseer.game.position import Position
+
+PAGE = Path(__file__).parents[1] / "docs" / "python-api.md"
 
 
 def test_the_examples_in_the_manual():
-    page = Path(__file__).parents[1] / "docs" / "python-api.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False)
+    failed, attempted = doctest.testfile(str(PAGE), module_relative=False)
     assert attempted > 5
     assert not failed
 
@@ -37,3 +40,15 @@ def test_bad_input_is_a_value_error_of_ours(position, keywords, message):
     with pytest.raises(fourseer.FourseerError, match=message) as caught:
         fourseer.analyse(position, **keywords)
     assert isinstance(caught.value, ValueError)
+
+
+def test_what_the_manual_promises_to_an_agent_exists():
+    section = PAGE.read_text(encoding="utf-8").partition("## For your own agent")[2]
+    position = Position.start().play(3)
+    owners = {"position": position, "board": position.board}
+    members = re.findall(r"`(position|board)\.(\w+)", section)
+    assert len(members) > 8
+    assert all(hasattr(owners[owner], name) for owner, name in members)
+    assert (position.to_move, position.moves, position.board.rows[-1]) == ("O", (3,), "...X...")
+    with pytest.raises(fourseer.FourseerError):
+        position.play(7)

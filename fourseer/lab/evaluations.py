@@ -6,6 +6,8 @@ from fourseer.lab.expression import Expression, parse_expression
 from fourseer.mcts.compiled.bitboard import has_line
 from fourseer.mcts.compiled.shape import shape_of
 
+__all__ = ["basic", "better"]  # public: students' files import them
+
 BASIC = parse_expression("my_run - their_run")
 BETTER = parse_expression(
     """
