@@ -17,6 +17,7 @@ from fourseer.vision.discs.appearance import Appearance
 from fourseer.vision.geometry import Array
 
 _CLEAR = 3.0  # log odds
+_OVERWHELMING = 9.0
 _STRAY = 0.03  # the chance that a hole is in the wrong group
 _LEAST_GAP = 0.11  # between two colours, in tones
 
@@ -38,7 +39,10 @@ def guess_discs(appearance: Appearance, model_odds: Array) -> Array:
     )
     filled = max((_best_groups(groups, merit_of) for groups in groupings), key=merit_of)
     # The model has learned gravity, so even its mistakes stack well.
-    if stacking(filled) < max(0.75 * stacking(model_odds > 0), 0):
+    if not filled.any() or stacking(filled) < max(0.75 * stacking(model_odds > 0), 0):
+        return model_odds
+    # Any room stacks a little by chance, which is not enough against a model that is certain.
+    if np.median(model_odds[filled]) < -2 * _CLEAR and stacking(filled) < _OVERWHELMING:
         return model_odds
     return np.where(filled, 2 * _CLEAR, np.where(model_odds > 2 * _CLEAR, 0, -2 * _CLEAR))
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from fourseer.game.board import Cell
-from fourseer.vision.discs import gravity
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.reading import Evidence
 
 CLEAR_FIT = 0.9  # the fit from which a grid is not in doubt
+UPSIDE_DOWN = "the discs hang from the top: if the picture is upside down, use --rotate 180"
 _NAMED_CELLS = 4
 _DARK = 45  # of 255, for the brighter holes
 _FAR = 16  # pixels between holes
@@ -19,11 +19,7 @@ def explain(
 ) -> tuple[str, ...]:
     """One sentence for the doubtful cells, if there are any, and one for a doubtful grid."""
     problems = []
-    if upside_down(evidence.disc_odds):
-        problems.append(
-            "the discs hang from the top, so the picture is upside down: use --rotate 180"
-        )
-    elif doubtful:
+    if doubtful:
         cause = _cause(doubtful, evidence, defiant, grid)
         problems.append(f"unsure of {_listed(doubtful, grid.rows)}: {cause}")
     if grid.fit < CLEAR_FIT:
@@ -31,10 +27,6 @@ def explain(
             "unsure where the grid is: show the whole board, uncovered and more from the front"
         )
     return tuple(problems)
-
-
-def upside_down(disc_odds: Array) -> bool:
-    return gravity.defiance(disc_odds) > gravity.defiance(disc_odds[::-1]) + 12
 
 
 def _cause(doubtful: tuple[Cell, ...], evidence: Evidence, defiant: Array, grid: Grid) -> str:

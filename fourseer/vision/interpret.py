@@ -9,7 +9,7 @@ from fourseer.vision.discs.appearance import Appearance, describe
 from fourseer.vision.discs.decode import Decoded, decode
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.samples import RINGS, Samples
-from fourseer.vision.discs.variations import mirrored, regraded
+from fourseer.vision.discs.variations import mirrored, regraded, upended
 from fourseer.vision.doubts import CLEAR_FIT, explain
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.palette import Lettering, Palette, letter
@@ -18,6 +18,7 @@ from fourseer.vision.reading import Colours, Evidence, Reading, Status
 SURE = 0.85  # the confidence from which a reading is OK
 _DOUBTFUL = 0.97  # the certainty under which a cell is named
 _BEYOND_DOUBT = 0.99
+_FEW = 3  # discs
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,19 @@ def look_at(samples: Samples, model: Model, once: bool = False) -> Impression:
         odds = np.mean([odds, *others[: len(plain)], *others[len(plain) :, :, ::-1]], axis=0)
         decoded = decode(appearance, odds, model)
     return Impression(samples, appearance, odds[..., 0], decoded)
+
+
+def is_upside_down(impression: Impression, model: Model) -> bool:
+    """The networks know gravity, so they take discs that hang from the top for background."""
+    decoded = impression.decoded
+    if np.count_nonzero(decoded.sides) > _FEW and decoded.certainty.prod() >= SURE:
+        return False
+    turned = look_at(upended(impression.samples), model, once=True)
+    clear = turned.clear_sides
+    more = np.count_nonzero(clear) > 1.3 * np.count_nonzero(
+        decoded.sides * (decoded.certainty > 0.8)
+    )
+    return bool(more and np.ptp(clear) == 2 and turned.decoded.certainty.prod() > 0.5)
 
 
 def interpret(

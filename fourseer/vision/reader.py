@@ -1,18 +1,20 @@
 """Frames in, readings out."""
 
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
-from fourseer.vision.discs.model import load_model
+from fourseer.vision.discs.model import Model, load_model
 from fourseer.vision.discs.samples import Sampler, Samples
+from fourseer.vision.doubts import UPSIDE_DOWN
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid import Search
 from fourseer.vision.grid.keeper import GridKeeper
-from fourseer.vision.interpret import interpret, look_at
+from fourseer.vision.interpret import Impression, interpret, is_upside_down, look_at
 from fourseer.vision.locator import locate
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.palette import Palette
@@ -21,6 +23,7 @@ from fourseer.vision.reading import Reading, Status
 from fourseer.vision.way_up import CheckedTurn
 
 _REREAD_AFTER = 0.25  # seconds, even if no hole seems to have changed
+_CHECK_WAY_UP_EVERY = 8  # classified frames of a video
 _COVERED = 3  # holes: with more hidden, a frame says nothing about which set this is
 
 
@@ -62,6 +65,7 @@ class Reader:
         self._memory: _Memory | None = None
         self._palette: Palette | None = None
         self._misfit: str | None = None
+        self._classified, self._upside_down = count(), False
 
     def upright(self, frame: Frame) -> Frame:
         if self._turn:
@@ -107,7 +111,7 @@ class Reader:
                 self._misfit = profile.misfit(impression.appearance, impression.clear_sides)
             if self._misfit is None:
                 reading, _ = interpret(impression, grid, connect, profile.colours)
-                return replace(reading, warnings=warnings)
+                return self._checked(reading, impression, profile.model, once, warnings)
             warnings += (
                 f"the profile does not fit this scene and is ignored, as {self._misfit}: "
                 "calibrate again, or leave out --profile",
@@ -116,6 +120,22 @@ class Reader:
         reading, palette = interpret(impression, grid, connect, self._palette)
         if palette and reading.status is Status.OK:
             self._palette = palette
+        return self._checked(reading, impression, load_model(), once, warnings)
+
+    def _checked(
+        self,
+        reading: Reading,
+        impression: Impression,
+        model: Model,
+        once: bool,
+        warnings: tuple[str, ...],
+    ) -> Reading:
+        if not once or next(self._classified) % _CHECK_WAY_UP_EVERY == 0 or self._upside_down:
+            self._upside_down = is_upside_down(impression, model)
+        if self._upside_down:
+            reading = replace(
+                reading, status=Status.UNSURE, confidence=0.0, problems=(UPSIDE_DOWN,)
+            )
         return replace(reading, warnings=warnings)
 
 

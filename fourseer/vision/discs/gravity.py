@@ -25,12 +25,6 @@ def likeliest_fill(heights: Array) -> Array:
     return np.arange(rows)[:, None] >= rows - heights.argmax(axis=-2)[..., None, :]
 
 
-def defiance(disc_odds: Array) -> float:
-    """How much evidence, in log odds, gravity has to overrule on one board."""
-    odds = disc_odds.clip(-6, 6)
-    return float(np.maximum(odds, 0).sum() - (_filled(len(odds)) @ odds).max(axis=0).sum())
-
-
 @cache
 def _filled(rows: int) -> Array:
     """For each height, which rows hold a disc."""

@@ -1,4 +1,4 @@
-"""The same samples as a mirror or other light would show them."""
+"""The same samples as a mirror, a half turn or other light would show them."""
 
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +14,11 @@ def mirrored(samples: Samples) -> Samples:
     rings = holes[:, :, :, :RINGS, (ANGLES // 2 - angles) % ANGLES]
     frame = holes[:, :, :, RINGS:, (ANGLES // 2 - 1 - angles) % ANGLES]
     return Samples(np.concatenate([rings, frame], axis=3), samples.surround, samples.pitch)
+
+
+def upended(samples: Samples) -> Samples:
+    holes = np.roll(samples.holes[:, ::-1, ::-1], ANGLES // 2, axis=4)
+    return Samples(holes, samples.surround, samples.pitch)
 
 
 def regraded(samples: Samples, gain: float, gamma: float) -> Samples:
