@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
 from fourseer.game.agent import Agent
@@ -96,12 +97,18 @@ def _random_opening(rules: Rules, length: int, generator: Random) -> Position:
     position = Position.start(rules)
     for _ in range(length):
         columns = position.legal_columns()
-        following = map(position.play, generator.sample(columns, len(columns)))
-        quiet = next(filter(_is_quiet, following), None)
+        following = (_quiet_move(position, c) for c in generator.sample(columns, len(columns)))
+        quiet = next(filter(None, following), None)
         if quiet is None:
             break
         position = quiet
     return position
+
+
+@lru_cache(maxsize=4096)  # a long match draws the same short openings again and again
+def _quiet_move(position: Position, column: int) -> Position | None:
+    following = position.play(column)
+    return following if _is_quiet(following) else None
 
 
 def _is_quiet(position: Position) -> bool:
