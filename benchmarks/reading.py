@@ -94,12 +94,12 @@ def in_720p(image):
 
 
 def video_of(image, shake, rng):
-    """A second at 30 frames, with sensor noise; `shake` is in pixels."""
+    """Three seconds at 30 frames, with sensor noise; `shake` is in pixels."""
     noise = rng.integers(0, 9, (760, 1280, 3), np.uint8)
-    for index in range(31):
+    for index in range(91):
         x, y = shake * np.sin([index / 3, index / 5])
         moved = cv2.warpAffine(image, np.array([[1, 0, x], [0, 1, y]]), (1280, 720))
-        yield Frame(cv2.add(moved, noise[index : index + 720]), index, index / 30)
+        yield Frame(cv2.add(moved, noise[index % 40 :][:720]), index, index / 30)
 
 
 def speed(labels):

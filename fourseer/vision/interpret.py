@@ -9,7 +9,7 @@ from fourseer.vision.discs.appearance import Appearance, describe
 from fourseer.vision.discs.decode import Decoded, decode
 from fourseer.vision.discs.model import Model
 from fourseer.vision.discs.samples import RINGS, Samples
-from fourseer.vision.discs.variations import mirrored, regraded, upended
+from fourseer.vision.discs.variations import balanced, mirrored, regraded, upended
 from fourseer.vision.doubts import CLEAR_FIT, explain
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.palette import Lettering, Palette, letter
@@ -41,8 +41,9 @@ def look_at(samples: Samples, model: Model, once: bool = False) -> Impression:
     odds = model.judge(appearance)[0]
     decoded = decode(appearance, odds, model)
     if not once and decoded.certainty.prod() < _BEYOND_DOUBT:
-        plain = [regraded(samples, 0.6, 1), regraded(samples, 1, 1.3)]
-        turned = [mirrored(samples), mirrored(regraded(samples, 0.8, 0.75))]
+        neutral = balanced(samples)
+        plain = [regraded(neutral, 0.6, 1), regraded(neutral, 1, 1.3)]
+        turned = [mirrored(samples), mirrored(regraded(neutral, 0.8, 0.75))]
         others = model.judge(describe(Samples.joined(plain + turned)))
         odds = np.mean([odds, *others[: len(plain)], *others[len(plain) :, :, ::-1]], axis=0)
         decoded = decode(appearance, odds, model)

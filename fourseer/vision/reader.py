@@ -35,8 +35,9 @@ class _Memory:
     time: float
     shades: Array
 
-    def holds_for(self, time: float, shades: Array) -> bool:
-        noise = 1.5 + 0.03 * self.shades
+    def holds_for(self, time: float, shades: Array, grid: Grid) -> bool:
+        # A grid that moves never lands on quite the same spots.
+        noise = (1.5 + 0.03 * self.shades) * (1 if grid is self.reading.grid else 2.5)
         fresh = 0 <= time - self.time < _REREAD_AFTER
         return fresh and bool((np.abs(shades - self.shades) < noise).all())
 
@@ -98,7 +99,7 @@ class Reader:
         if frame.time is None:
             return _stamped(self._classify(samples, grid, once=False), frame)
         shades = samples.shades()
-        if not (self._memory and self._memory.holds_for(frame.time, shades)):
+        if not (self._memory and self._memory.holds_for(frame.time, shades, grid)):
             self._memory = _Memory(self._classify(samples, grid, once=True), frame.time, shades)
         return replace(self._memory.reading, frame=frame.index, time=frame.time, grid=grid)
 

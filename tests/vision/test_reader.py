@@ -114,7 +114,7 @@ def test_a_lost_board_is_found_again():
 
 def test_real_photos(shared):
     result = evaluate(load_labels(shared / "photos" / "labels.jsonl"), Reader())
-    assert result.exact >= 103 and result.exact_and_ok >= 95
+    assert result.exact >= 103 and result.exact_and_ok >= 98
     assert result.wrong_and_ok <= 1 and result.not_boards_ok == 0
 
 

@@ -26,6 +26,14 @@ def regraded(samples: Samples, gain: float, gamma: float) -> Samples:
     return Samples(curve[samples.holes], curve[samples.surround], samples.pitch)
 
 
+def balanced(samples: Samples) -> Samples:
+    """One board, with the palest things in and round it made neutral."""
+    colours = np.vstack([samples.surround[0], samples.holes[:, :, :, 1, ::4].reshape(-1, 3)])
+    white = colours[np.argsort(colours.min(axis=1))[-len(colours) // 8 :]].mean(axis=0) + 5
+    gains = (white.mean() / white).clip(0.7, 1.45).astype(np.float32)
+    return Samples(_bytes(samples.holes * gains), _bytes(samples.surround * gains), samples.pitch)
+
+
 def relit(samples: Samples, rng: Generator) -> Samples:
     """Under a random lamp: its strength, colour and fall-off across the board, and some haze."""
     rows, columns = samples.holes.shape[1:3]
