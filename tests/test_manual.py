@@ -1,0 +1,90 @@
+"""The manual's links lead somewhere, and its examples run."""
+
+import re
+import shlex
+import signal
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from fourseer.assistant import demo
+from fourseer.calibration import calibrate
+from fourseer.hardware import sources
+from fourseer.hardware.images import save_image
+from fourseer.vision.scenes.film import Film, demo_film
+from tests.assistant.process import fourseer
+from tests.assistant.table import photo, run, write_game
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Examples that change the machine, take minutes or need a second program running. What Fourseer
+# does in them has a test of its own.
+NOT_RUN_HERE = re.compile(
+    r"(sudo|systemctl|cd|git|pip|ffmpeg|curl|dask) |python3? (examples|benchmarks)/"
+    r"|.*(main\.py test|--scheduler|discs\.train|\.ci/run|\.\./shared)"
+)
+UNTIL_STOPPED = re.compile(r"--web|--lan|phone")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def examples(page):
+    text = "".join(blocks(page, "sh")).replace("\\\n", " ")
+    lines = [line.strip() for line in text.splitlines()]
+    return [line for line in lines if line and not NOT_RUN_HERE.match(line)]
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.fixture(scope="module")
+def game_video(tmp_path_factory):
+    return write_game(tmp_path_factory.mktemp("camera") / "game.avi", "4453")
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch, game_video):
+    """The files that the examples name, a camera that sees a short game, and less to wait for."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    for path in ("photo.jpg", "pictures/01.jpg"):
+        save_image(path, photo("4453"))
+    (labels,) = blocks(ROOT / "docs" / "calibration.md", "json")
+    Path("pictures/labels.jsonl").write_text(labels)
+    save_image("pictures/desk.jpg", photo("")[:60])
+    Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
+    monkeypatch.setattr(sources, "open_first_camera", lambda _: sources.open_source(game_video))
+    monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).shots[:15], 15))
+    monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=10))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
+def test_examples(page, desk, capsys, game_video):
+    for line in examples(page):
+        program, *arguments = shlex.split(
+            line.replace("python3 main.py", "fourseer"), comments=True
+        )
+        assert program == "fourseer", line
+        if UNTIL_STOPPED.search(line) and ("demo" in arguments or "phone" in arguments):
+            with fourseer(*(word for word in arguments if word != "&")) as process:
+                process.page()
+                process.process.send_signal(signal.SIGINT)
+                assert process.ends() in (0, 130), line
+        else:
+            done = run(capsys, *arguments)
+            found_no_camera = arguments == ["doctor"] and done.status == 1 and done.out
+            assert done.status == 0 or found_no_camera, f"{line}\n{done.err}"
