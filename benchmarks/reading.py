@@ -10,11 +10,11 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
-import time
 from pathlib import Path
 
 import cv2
 import numpy as np
+from timing import decode_time, timed
 
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
@@ -38,17 +38,6 @@ ALTERATIONS = {
 def scaled(image, factor):
     method = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
     return cv2.resize(image, None, fx=factor, fy=factor, interpolation=method)
-
-
-def timed(function, *arguments):
-    start = time.process_time()
-    result = function(*arguments)
-    return result, time.process_time() - start
-
-
-def decode_time(image):
-    jpeg = cv2.imencode(".jpg", cv2.resize(image, (1280, 720)), [cv2.IMWRITE_JPEG_QUALITY, 90])[1]
-    return timed(cv2.imdecode, jpeg, cv2.IMREAD_COLOR)[1]
 
 
 def tally(title, outcomes):

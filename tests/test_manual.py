@@ -12,6 +12,7 @@ from fourseer.assistant import demo
 from fourseer.calibration import calibrate
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
+from fourseer.mcts import settings
 from fourseer.vision.scenes.film import Film, demo_film
 from tests.assistant.process import fourseer
 from tests.assistant.table import photo, run, write_game
@@ -69,6 +70,7 @@ def desk(tmp_path, monkeypatch, game_video):
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
     monkeypatch.setattr(sources, "open_first_camera", lambda _: sources.open_source(game_video))
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).shots[:15], 15))
+    monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
     monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=10))
 
 
