@@ -5,6 +5,7 @@ hole in `row` and `column` is (column, row).
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -78,13 +79,13 @@ class Grid:
         """Pixels of every hole's centre: rows by columns by 2."""
         return self.project(np.dstack(np.meshgrid(np.arange(self.columns), np.arange(self.rows))))
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         """Pixels of the corner holes' centres: top left, then clockwise."""
         right, bottom = self.columns - 1, self.rows - 1
         return self.project([(0, 0), (right, 0), (right, bottom), (0, bottom)])
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         """The mean distance between neighbouring holes, in pixels."""
         corners = self.corners

@@ -48,7 +48,7 @@ class GridFollower:
     """Follows by the holes' rims, not by a remembered picture, so that errors never add up."""
 
     def __init__(self, image: Image, grid: Grid) -> None:
-        self._shape = image.shape
+        self._shape, self._moving = image.shape, False
         self._radii = round_radii(*grid.hole_radii)
         self._view = view = _View.of(grid, image)
         self._whole_glance = view.glance(image)
@@ -64,14 +64,15 @@ class GridFollower:
         """The grid in this frame, the very same object while it is still, or None if it is lost."""
         if image.shape != self._shape:
             return None
-        glance = self._view.glance(image)
-        if np.count_nonzero(cv2.absdiff(glance, self._last_glance) > self._step) < glance.size / 50:
+        glance = None if self._moving else self._view.glance(image)
+        if glance is not None and self._is_unchanged(glance):
             return self._view.grid
         aligned = self._align(image)
         if aligned is None:
             return None
         view, scores = aligned
-        if view is not self._view:
+        self._moving = view is not self._view
+        if self._moving or glance is None:
             glance = view.glance(image)
         if not view.seen[1:-1, 1:-1].all() or self._holes_beyond_ends(scores):
             return None
@@ -83,6 +84,10 @@ class GridFollower:
         self._view = view
         self._remember(glance)
         return view.grid
+
+    def _is_unchanged(self, glance: Array) -> bool:
+        changes = cv2.absdiff(glance, self._last_glance) > self._step
+        return int(np.count_nonzero(changes)) < glance.size / 50
 
     def _remember(self, glance: Array) -> None:
         """Keep the last glance that was checked, and the change in it that a small move makes."""
