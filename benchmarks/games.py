@@ -34,7 +34,7 @@ def seeded_game(seed: int, hardness: float) -> tuple[StagedGame, list[Disturbanc
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--first-seed", type=int, default=5000)
     parser.add_argument("--fps", type=float, default=4)
     parser.add_argument("--hardness", type=float, default=0.4, help="of the scenes, from 0 to 1")
     options = parser.parse_args()

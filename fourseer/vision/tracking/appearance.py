@@ -21,10 +21,12 @@ from fourseer.vision.tracking.scores import (
 )
 from fourseer.vision.tracking.sight import Sight
 from fourseer.vision.tracking.steadier import Steadier
+from fourseer.vision.tracking.suspects import Suspects
 
 # All in log odds.
 _SUREST = 8.0  # the most that the reader can say
 _GUESS = 1.0  # the most that it can say of a lone colour, if we know both
+_DOUBT = 6.0  # the most that it can say against an unchanged disc that was seen to arrive
 _COLOUR_HOLD = 3.5
 _PINNED = 12.0
 _HALO = 3.0  # against a new disc at the edge of a hand or of glare
@@ -47,12 +49,17 @@ class Appearance:
         self._steadier.reletter()
 
     def judge(
-        self, evidence: Evidence, seconds: float | None, seems_swapped: bool, recall: bool
+        self,
+        evidence: Evidence,
+        seconds: float | None,
+        seems_swapped: bool,
+        recall: bool,
+        suspects: Suspects,
     ) -> Sight:
         """Without `recall`, only corrections are added to the reader's own scores."""
         memory, unrest = self.memory, self._steadier.unrest
         own, gaps = memory.looks.compare(evidence.look, memory.is_settled)
-        familiar = familiarity(own, unrest)
+        familiar = np.maximum(familiarity(own, unrest), memory.shaded(own))
         known, same = familiar.max(axis=0), marked(familiar, memory.marks)
         visible = (evidence.hidden < 0.5) | (known == 1)
         likeness = _LIKENESS * np.log(NEUTRAL / gaps)
@@ -68,6 +75,7 @@ class Appearance:
             witnessed = same * (memory.proof == PROVED) * ~memory.is_settled[EMPTY]
             likeness[EMPTY] *= 1 - witnessed  # a disc may well be the colour of the wall
             scores = read + likeness + _for_marks(familiar, memory.looks.proof)
+            scores[1:] += witnessed * np.maximum(-_DOUBT - read[1:].max(axis=0), 0)
             if (same < 1).any():
                 expected = changes.expected_board(memory.marks, scores, visible)
                 if (moved := expected != memory.marks).any():
@@ -76,7 +84,13 @@ class Appearance:
                 comparable = visible & (memory.proof > 0) & ~moved
                 change = np.where(comparable, marked(own, memory.marks), 0)
                 altered = changes.notable(change, unrest)
-                lone = self._weigh_moves(scores, expected, change * altered, visible, read, gaps)
+                halo = beside(~visible)
+                scores[1:] -= _HALO * (altered & (expected == EMPTY) & halo)
+                lone = changes.lone_changes(expected, change * altered, read) & ~halo
+                lasting = suspects.unchanged(evidence.look, unrest) & (change > NEUTRAL)
+                lone = (lone | (lasting & landing_holes(expected))) & ~self._restlessness.near
+                known_gaps = gaps if memory.knows_both_colours else None
+                scores[1:] += changes.for_a_move(scores, lone, change, known_gaps)
                 if changes.is_backdrop(expected, altered, read, memory.knows_both_colours):
                     filled = altered & (expected == EMPTY)
                     aloft = filled & ~landing_holes(expected)
@@ -123,17 +137,6 @@ class Appearance:
         else:
             proof[landing_holes(memory.marks)] = READ
         return _for_marks(memory.is_settled * strange, proof)
-
-    def _weigh_moves(
-        self, scores: Array, marks: Array, change: Array, visible: Array, read: Array, gaps: Array
-    ) -> Array:
-        """Adjust `scores` by where a move explains the change, and return those holes."""
-        halo = beside(~visible)
-        scores[1:] -= _HALO * ((change > 0) & (marks == EMPTY) & halo)
-        lone = changes.lone_changes(marks, change, read) & ~halo & ~self._restlessness.near
-        known_gaps = gaps if self.memory.knows_both_colours else None
-        scores[1:] += changes.for_a_move(scores, lone, known_gaps)
-        return lone
 
 
 def _for_marks(shares: Array, proof: Array | float) -> Array:

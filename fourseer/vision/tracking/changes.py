@@ -8,11 +8,14 @@ from fourseer.vision.tracking.scores import EMPTY, beside, landing_holes, marked
 
 FEW = 3  # holes that play can change at once
 _SLIGHT = 0.25  # of the greatest change
+_TWIN = 0.25  # between the looks of two discs of a colour, at most
 _RIVAL = 0.5  # of a hole's change, from which another's counts against a move there
 
 # In log odds.
 _LONE = 4.0  # for a disc where the next could land, if little else has changed
+_UNMET = 3.0  # more for a marked change, while a colour has no example to vouch for it
 _SUSPECT = -2.0  # the least for such a disc, so that the turns can still tell
+_LIKELY = 2.0  # the least if the hole has changed markedly, into the twin of a known disc
 _CROWD = 10.0  # against strange discs in many holes at once, which are a shirt or a lamp
 _CLEAR = 6.0  # the most that one hole says about the whole board
 _BETTER = 1.5  # by which another board must fit each hole in which it differs, on average
@@ -74,11 +77,16 @@ def lone_changes(settled: Array, change: Array, read: Array) -> Array:
     return lone
 
 
-def for_a_move(scores: Array, lone: Array, gaps: Array | None) -> Array:
+def for_a_move(scores: Array, lone: Array, change: Array, gaps: Array | None) -> Array:
     """With `gaps` to known discs of both colours, a change that is like neither earns nothing."""
     lead = scores[1:].max(axis=0) - scores[EMPTY]
-    alike = 1 if gaps is None else np.minimum((FARTHEST - gaps[1:].min(axis=0)) / NEUTRAL, 1)
-    return lone * alike * np.maximum(_LONE, _SUSPECT - lead)
+    marked_change = change > NEUTRAL
+    if gaps is None:
+        return lone * np.maximum(_LONE + _UNMET * marked_change, _SUSPECT - lead)
+    nearest = gaps[1:].min(axis=0)
+    twin = marked_change & (nearest < np.minimum(gaps[EMPTY], _TWIN))
+    alike = np.minimum((FARTHEST - nearest) / NEUTRAL, 1)
+    return lone * alike * np.maximum(_LONE, np.where(twin, _LIKELY, _SUSPECT) - lead)
 
 
 def is_backdrop(settled: Array, altered: Array, read: Array, colours_known: bool) -> bool:

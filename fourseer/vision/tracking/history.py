@@ -1,7 +1,7 @@
 """The game behind a run of settled boards: who started, and in what order the discs fell."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from fourseer.game import legality
 from fourseer.game.board import Board, Cell, Names, Player
@@ -76,6 +76,9 @@ class History:
             fresh = History.begin(board, stated, arrivals if watched else None)
             return fresh if fresh.legal else foul
         kept = tuple(earlier for earlier in past.line if not discs_missing(earlier, board))
+        if any(_may_precede(span, past.arrivals) for span in news.values()):
+            sound = takewhile(lambda earlier: _came_first(earlier, arrivals), kept)
+            kept = tuple(earlier for earlier in sound if earlier.count())
         # If no earlier board stands, the discs that told who started may have been misread.
         starters = legality.possible_starters(board) if kept else _starters(board, arrivals)
         if past.first_known and (kept or past.first in starters):
@@ -128,6 +131,17 @@ class History:
                 return None
             moves += (cell.column for cell in orders[0])
         return tuple(moves)
+
+
+def _may_precede(span: tuple[float, float], arrivals: Arrivals) -> bool:
+    """Whether a disc that has only now been noticed may be older than one in `arrivals`."""
+    return span[0] < 0 or any(span[1] <= still_empty for still_empty, _ in arrivals.values())
+
+
+def _came_first(earlier: Board, arrivals: Arrivals) -> bool:
+    """Whether the discs of `earlier` can all be older than the other discs in `arrivals`."""
+    newest = max((span[0] for cell, span in arrivals.items() if earlier[cell]), default=0)
+    return all(span[1] > newest for cell, span in arrivals.items() if not earlier[cell])
 
 
 def _starters(board: Board, arrivals: Arrivals) -> tuple[Player, ...]:

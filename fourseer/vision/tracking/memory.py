@@ -22,6 +22,7 @@ _TRUSTED = 4.0  # from which a hole is an example to others
 _CLEAR = 6.0
 _MANY = 8  # holes: more change only with the light, the view or the backdrop
 _DRIFT_SECONDS = 2.0
+_SHADE = 0.2  # between looks: what a neighbour or a shadow does to a disc
 
 
 class Memory:
@@ -43,7 +44,12 @@ class Memory:
     def knows_both_colours(self) -> bool:
         return bool(self.looks.trusted[1:].any(axis=(1, 2)).all())
 
-    def learn(self, sight: Sight, seen: Array, seconds: float | None) -> None:
+    def shaded(self, own: Array) -> Array:
+        """By mark, the proved discs that have changed little, and are far from their empty look."""
+        near = (own < _SHADE) & (2 * own < own[EMPTY]) & np.isfinite(own[EMPTY])
+        return near & self.is_settled & (self.looks.proof == PROVED)
+
+    def learn(self, sight: Sight, seen: Array, seconds: float | None, suspect: Array) -> None:
         """Remember the holes that rest, and that this frame shows to be as they were settled."""
         if not self.started or np.count_nonzero(seen != self.marks) > FEW:
             return
@@ -60,6 +66,7 @@ class Memory:
             # A disc that was seen to arrive outlasts a change of light; a background need not.
             proof = np.clip(self.proof, READ, np.where(self.is_settled[EMPTY], CARRIED, PROVED))
             holding = np.clip(CARRIED - lead, CARRIED, PROVED)
+            fresh &= sight.backdrop | ~suspect  # or else a faint disc becomes the background
             self._store(sight, fresh, np.where(sight.backdrop, holding, proof))
         self._reappraise(sight, agreed)
 
@@ -72,12 +79,14 @@ class Memory:
         arrived = sight.lone & (marks != EMPTY)
         # A disc has fallen through these holes, so what they showed until now was background.
         self._prove_empty(np.logical_or.accumulate(arrived[::-1])[::-1])
-        proof = np.full(marks.shape, _BARE if first and not marks.any() else READ)
+        proof = np.full(marks.shape, READ)
+        if first and not marks.any():
+            proof = np.clip(_TRUSTED - self._lead(sight.read), _BARE, PROVED)
         proof[arrived | (changed & (sight.expected == marks))] = PROVED
         recoloured = (marks != EMPTY) & (sight.familiar[1:].max(axis=0) > 0.5)
         proof = np.maximum(proof, earlier_proof * recoloured)
         unknown = sight.visible & (marked(sight.familiar, marks) <= 0.5)
-        self._store(sight, unknown & (first | changed | sight.lone), proof)
+        self._store(sight, unknown & (first | changed), proof)
         self._reappraise(sight, sight.visible)
 
     def pin(self, cell: Cell, sight: Sight) -> None:

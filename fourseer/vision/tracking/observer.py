@@ -16,6 +16,7 @@ from fourseer.vision.tracking.watch import Watch
 _GLANCE_EVERY = 0.2  # seconds between full looks at a scene in which nothing stirs
 _STALE = 8.0  # seconds after which what hides a hole is taken to be there for good
 _FEW_HIDDEN = 2
+_BARE = 0.25  # of the holes: at least so many look as they did before when a board is emptied
 _ADRIFT = 3.0  # seconds without a legal, settled board, after which a sure reader has its way
 
 
@@ -44,13 +45,16 @@ class Observer:
         watch.tick(reading.time)
         seconds = None if reading.time is None else watch.step
         recall = self._should_recall(reading)
-        sight = self._appearance.judge(evidence, seconds, seems_swapped, recall)
+        sight = self._appearance.judge(evidence, seconds, seems_swapped, recall, watch.suspects)
         scores = sight.scores + watch.loyalty
         seen = ties.likeliest(scores, watch.settled, self._mover)
-        if history is None and reading.status is not Status.OK:
-            seen = ties.empty_unless_refuted(seen, scores)
-        watch.observe(seen, sight.scores)
-        self._appearance.memory.learn(sight, seen, seconds)
+        if history is None:
+            sure, filmed = reading.status is Status.OK, reading.time is not None
+            seen = ties.empty_unless_refuted(seen, scores, sure, filmed)
+        watch.observe(seen, sight)
+        self._appearance.memory.learn(
+            sight, seen, seconds, watch.suspects.unchanged(sight.look, sight.unrest)
+        )
 
         self._hidden_for = (self._hidden_for + watch.step) * ~sight.visible
         hidden_for = self._hidden_for[~sight.visible & landing_holes(seen)]
@@ -76,13 +80,16 @@ class Observer:
         else:
             plain = (sight.looks_empty | (sight.familiar.max(axis=0) > 0.5))[lost].all()
             wait = patience.wait_for(self._history, after, self._covered, bool(plain))
+            bare = sight.familiar[EMPTY].mean() > _BARE or sight.looks_empty[lost].all()
+            if not (after.board.count() or bare or reading.status is Status.OK):
+                wait = max(wait, patience.VANISHED)
         # Play goes on while an old disc is in question, and must not start the wait again.
         ripe = watch.credit(lost if lost.any() else ~lost) >= wait.credit
         return ripe and watch.steady_for >= wait.steady and not watch.wavering()
 
     def arrivals(self) -> Arrivals:
         assert self._sight
-        return self._watch.arrivals(overlooked=self._sight.familiar[EMPTY] > 0.5)
+        return self._watch.arrivals(self._sight)
 
     def settle(self, history: History, relettered: bool = False) -> None:
         assert self._sight

@@ -21,6 +21,7 @@ _MOVES = Wait(0.25, 0.19)
 _LIFT = Wait(0.6, 0.5)
 _UPHEAVAL = Wait(1.2, 0.9)
 _CONTRADICTION = Wait(2.6, 0.9)  # outlasts glare
+VANISHED = Wait(5.0, 0.9)  # no disc, yet few holes look empty: an unnoticed hand, or a stray grid
 
 
 def at_first_sight(after: History, covered: int, sure: bool) -> Wait:

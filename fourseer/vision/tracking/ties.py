@@ -8,6 +8,7 @@ from fourseer.vision.tracking.scores import EMPTY, X, decode, landing_holes, mar
 # In log odds. A hole that says more than this is never overruled.
 _TIE = 3.5
 _TIE_ELSEWHERE = 2.0  # for a hole that the last moves did not touch
+_ONE_SIDED = 6.9  # for a first board of one colour, which no game makes
 
 
 def likeliest(scores: Array, settled: Array, mover: int | None) -> Array:
@@ -22,9 +23,17 @@ def likeliest(scores: Array, settled: Array, mover: int | None) -> Array:
     return _balanced(seen, scores, seen != EMPTY, X, (-1, 0, 1), _TIE_ELSEWHERE)
 
 
-def empty_unless_refuted(seen: Array, scores: Array) -> Array:
-    """Most games are watched from the start, and spare discs often show through an empty board."""
-    return seen * ((marked(scores, seen) - scores[EMPTY]).max() > _TIE)
+def empty_unless_refuted(seen: Array, scores: Array, sure: bool, filmed: bool) -> Array:
+    """Most games are watched from the start, and spare discs often show through an empty board.
+
+    A `sure` reader is believed, unless a film opens on several discs of one colour alone.
+    """
+    discs = seen[seen != EMPTY]
+    one_sided = filmed and len(discs) > 1 and (discs == discs[0]).all()
+    if sure and not one_sided:
+        return seen
+    surest = (marked(scores, seen) - scores[EMPTY]).max()
+    return seen * (surest > (_ONE_SIDED if one_sided else _TIE))
 
 
 def _balanced(

@@ -6,6 +6,8 @@ from fourseer.game.board import Cell
 from fourseer.game.order import Arrivals
 from fourseer.vision.geometry import Array
 from fourseer.vision.tracking.scores import EMPTY, marked, one_hot
+from fourseer.vision.tracking.sight import Sight
+from fourseer.vision.tracking.suspects import Suspects
 
 CLEAR = 3.0  # log odds from which evidence counts in full
 _LOYALTY = 0.5  # log odds in favour of the settled mark, which decide a hole that cannot be seen
@@ -17,7 +19,8 @@ class Watch:
     """Credit is time weighted by clarity: a second of plain sight earns 1."""
 
     def __init__(self, settled: Array) -> None:
-        self._last_empty = np.full(settled.shape, -np.inf)
+        self._last_empty = np.zeros(settled.shape)
+        self.suspects = Suspects(*settled.shape)
         self._first_seen = np.zeros(settled.shape)
         self._time: float | None = None
         self.seen = settled
@@ -27,6 +30,7 @@ class Watch:
 
     def settle(self, marks: Array) -> None:
         self.settled = self._pending = marks
+        self.suspects.drop(marks != EMPTY)
         self.loyalty = _LOYALTY * one_hot(marks)
         self._credit = np.zeros(marks.shape)
         self.busy = False
@@ -41,8 +45,10 @@ class Watch:
         self.step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
         self._tick += 1
 
-    def observe(self, seen: Array, scores: Array) -> None:
-        step = self.step
+    def observe(self, seen: Array, sight: Sight) -> None:
+        step, scores = self.step, sight.scores
+        bare = sight.familiar[EMPTY] > 0.5
+        self.suspects.note(sight.look, sight.unrest, sight.lone, bare, self._tick)
         self.steady_for = self.steady_for + step if (seen == self.seen).all() else 0.0
         self.seen, self.changed = seen, seen != self.settled
         self._gains = scores - marked(scores, self.settled)
@@ -62,12 +68,16 @@ class Watch:
         """Whether a hole that looks unchanged in this frame has mostly looked changed of late."""
         return bool((self._credit[~self.changed] > 0.05).any())
 
-    def arrivals(self, overlooked: Array) -> Arrivals:
-        """In ticks. The discs in `overlooked` may have been there all along."""
-        last_empty = np.where(overlooked, -np.inf, self._last_empty)
+    def arrivals(self, sight: Sight) -> Arrivals:
+        """In ticks. A disc that looks as its empty hole did may have been there all along."""
+        last_empty = np.where(sight.familiar[EMPTY] > 0.5, -np.inf, self._last_empty)
+        since = self.suspects.since
+        earlier = self.suspects.unchanged(sight.look, sight.unrest) & (since < self._first_seen)
+        last_empty = np.where(earlier, since - 1, last_empty)
+        first_seen = np.where(earlier, since, self._first_seen)
         new = np.argwhere(self.changed & (self.settled == EMPTY)).tolist()
         return {
-            Cell(row, column): (last_empty[row, column], self._first_seen[row, column])
+            Cell(row, column): (last_empty[row, column], first_seen[row, column])
             for row, column in new
         }
 

@@ -293,3 +293,52 @@ def test_a_faint_disc_is_not_learned_as_background_during_a_shake():
     shaken = {(row, 0): (60, 200, 200) for row in range(4)}
     table.show("445", 0.2, tints=shaken, odds={(5, 4): -2}).show("445", 2, odds={(5, 4): -2})
     assert table.moves == prefixes("445")
+
+
+DARK_DISC = (60, 70, 65)
+
+
+def test_the_first_disc_of_a_colour_is_found_against_the_readers_doubt():
+    assert Table().show("").show("4", 2, odds={(5, 3): -5}).moves == ["", "4"]
+
+
+def test_the_twin_of_a_known_disc_is_found_however_sure_the_reader():
+    assert Table().play("44").show("445", 2, odds={(5, 4): -12}).moves[-1] == "445"
+
+
+def test_a_first_move_that_is_noticed_late_takes_its_true_place():
+    table = Table().show("")
+    for moves in prefixes("1456")[1:]:
+        table.show(moves, tints={(5, 0): DARK_DISC}, odds={(5, 0): -12})
+    assert table.boards[-1][5, 0] is None
+    table.show("1456", 4, tints={(5, 0): DARK_DISC}, odds={(5, 0): 12})
+    assert (table.moves[-1], table.tracker.settled.first) == ("1456", X)
+
+
+def test_a_disc_seen_to_arrive_outlasts_a_shadow_that_fools_the_reader():
+    shaded = tuple(0.9 * value for value in TINTS["X"])
+    table = Table().play("445").show("445", 5, tints={(5, 4): shaded}, odds={(5, 4): -12})
+    assert table.moves == prefixes("445")
+
+
+def test_a_hand_that_the_reader_takes_for_empty_holes_does_not_end_the_game():
+    table = Table().play("4453")
+    skin = dict.fromkeys(board().cells(), (90, 100, 190))
+    table.show("", 3, tints=skin, sureness=2.5).show("44536")
+    assert table.moves == prefixes("44536")
+
+
+def test_spare_discs_of_one_colour_behind_a_new_board_are_not_a_position():
+    tray = [(5, 0), (5, 1), (5, 6)]
+    table = Table()
+    for moves in prefixes("445"):
+        shown = board(moves)
+        for cell in tray:
+            shown = shown.with_cell(cell, X)
+        table.show(shown, 2, tints=dict.fromkeys(tray, DARK_DISC), odds=dict.fromkeys(tray, 5))
+    assert table.moves == prefixes("445")
+
+
+def test_plain_discs_of_one_colour_are_reported_at_first_sight():
+    shown = board().drop(0, X).drop(1, X).drop(6, X)
+    assert Table().show(shown, 2, sureness=9).boards == [shown]
