@@ -37,11 +37,11 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
     seen = in_picture(grid, Window(0, 0, grid.columns, grid.rows).widened(1).cells)
     cut_off = not seen[1:-1, 1:-1].all()
     if grid.columns < columns:
-        cut_off |= min(seen[1:-1, 0].mean(), seen[1:-1, -1].mean()) < 0.6
+        cut_off |= bool(min(seen[1:-1, 0].mean(), seen[1:-1, -1].mean()) < 0.6)
     if grid.rows < rows:
-        cut_off |= min(seen[0, 1:-1].mean(), seen[-1, 1:-1].mean()) < 0.6
+        cut_off |= bool(min(seen[0, 1:-1].mean(), seen[-1, 1:-1].mean()) < 0.6)
     filled = _with_border(votes, window)[1:-1, 1:-1].mean()
-    return Sighting(grid, bool(cut_off), min(clarity, _ramp(filled, 0.4, 0.7)))
+    return Sighting(grid, cut_off, min(clarity, _ramp(filled, 0.4, 0.7)))
 
 
 def _best_of_size(votes: Array, columns: int, rows: int) -> Window:
@@ -55,7 +55,7 @@ def _best_of_any_size(votes: Array) -> Window:
     totals = np.pad((votes - 0.35).cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     bands = totals[None] - totals[:, None]
     sums = bands[:, :, None, :] - bands[:, :, :, None]
-    top, bottom, left, right = np.indices(sums.shape, sparse=True)
+    top, bottom, left, right = np.ix_(*(np.arange(length) for length in sums.shape))
     sums[(bottom <= top) | (right <= left)] = -np.inf
     y0, y1, x0, x1 = (int(index) for index in np.unravel_index(sums.argmax(), sums.shape))
     return Window(x0, y0, x1 - x0, y1 - y0)
