@@ -15,6 +15,7 @@ from fourseer.vision.reading import Colours
 
 # How far a change of lamp may move a tone. Another paint moves it further.
 _OTHER_FRAME, _OTHER_DISC = 0.5, 0.6
+_OTHER_RELIEF = 1.5  # standard deviations
 _BRIGHTNESS_WEIGHT = np.array([0.35, 1, 1], np.float32)
 
 
@@ -50,6 +51,16 @@ class Profile:
                 return "the discs have other colours"
         return None
 
+    def finds_strange(self, appearance: Appearance, sides: Array) -> bool:
+        """Whether these discs are shaded and patterned unlike the set's, as a new view can be."""
+        seen, known = _reliefs(appearance)[0, sides.ravel() != 0], self._reliefs
+        gaps = np.linalg.norm((seen[:, None] - known) / (known.std(axis=0) + 0.02), axis=-1)
+        return bool(len(seen) and np.median(gaps.min(axis=1)) > _OTHER_RELIEF)
+
+    @cached_property
+    def _reliefs(self) -> Array:
+        return _reliefs(describe(self.examples))[self.contents.reshape(len(self.contents), -1) > 0]
+
     @cached_property
     def _tones(self) -> tuple[Array, list[Array]]:
         appearance = describe(self.examples)
@@ -57,6 +68,12 @@ class Profile:
         return np.median(appearance.frame, axis=1), [
             _paints(appearance)[marks == m] for m in (1, 2)
         ]
+
+
+def _reliefs(appearance: Appearance) -> Array:
+    shading = appearance.rings[..., :1] - appearance.body[:, :, None, :1]
+    traits = np.concatenate([shading, np.sqrt(appearance.texture)], axis=-1)
+    return traits.reshape(*traits.shape[:2], -1)
 
 
 def _paints(appearance: Appearance) -> Array:

@@ -24,6 +24,7 @@ from fourseer.vision.way_up import CheckedTurn
 
 _REREAD_AFTER = 0.25  # seconds, even if no hole seems to have changed
 _CHECK_WAY_UP_EVERY = 8  # classified frames of a video
+_CERTAIN = 0.95
 _COVERED = 3  # holes: with more hidden, a frame says nothing about which set this is
 
 
@@ -109,7 +110,7 @@ class Reader:
         if profile := self._profile:
             impression = look_at(samples, profile.model, once)
             if impression.decoded.hidden.sum() < _COVERED:
-                self._misfit = profile.misfit(impression.appearance, impression.clear_sides)
+                self._misfit = _misfit(profile, impression)
             if self._misfit is None:
                 reading, _ = interpret(impression, grid, connect, profile.colours)
                 return self._checked(reading, impression, profile.model, once, warnings)
@@ -138,6 +139,18 @@ class Reader:
                 reading, status=Status.UNSURE, confidence=0.0, problems=(UPSIDE_DOWN,)
             )
         return replace(reading, warnings=warnings)
+
+
+def _misfit(profile: Profile, impression: Impression) -> str | None:
+    appearance, sides = impression.appearance, impression.clear_sides
+    if reason := profile.misfit(appearance, sides):
+        return reason
+    if profile.finds_strange(appearance, sides):
+        shipped = look_at(impression.samples, load_model(), once=True).decoded
+        disagrees = ((shipped.sides == 0) != (impression.decoded.sides == 0)).any()
+        if disagrees and shipped.certainty.prod() > _CERTAIN:
+            return "the discs have another shape"
+    return None
 
 
 def _stamped(reading: Reading, frame: Frame) -> Reading:
