@@ -105,4 +105,4 @@ class Advice:
         if chosen.outcome is Outcome.DRAW:
             return "is the only way to draw" if alone else "holds the draw"
         slowest = score is not None and all(score >= s for s in self.scores if s is not None)
-        return "holds out longest" if slowest else "plays for a mistake"
+        return "holds out longest" if slowest else "invites a mistake"

@@ -82,7 +82,7 @@ class Advisor:
         for _ in analysis.run(budget):
             yield analysis.advice(budget.elapsed, final=False, column=column)
         if settings.engine == Engine.AUTO:
-            column = self._break_ties(analysis, budget, generator)
+            column = self._break_ties(analysis, budget)
         yield analysis.advice(budget.elapsed, final=True, column=column)
 
     def ponder(self, position: Position) -> Iterator[None]:
@@ -106,7 +106,7 @@ class Advisor:
         seed = self._settings.seed
         return Random(None if seed is None else f"{seed} {position.board}")
 
-    def _break_ties(self, analysis: Analysis, budget: Budget, generator: Random) -> int | None:
+    def _break_ties(self, analysis: Analysis, budget: Budget) -> int | None:
         root = analysis.root
         tied = {c: analysis.known[c] for c in traps.tied_columns(root, analysis.known)}
         if len(tied) < 2 or not self._prover:
@@ -115,7 +115,7 @@ class Advisor:
             extra = Budget(root.shape, budget.seconds_left, _TIE_PLAYOUTS)
         else:
             extra = Budget(root.shape, min(_TIE_SECONDS, budget.seconds_left), None)
-        return traps.trickiest(root, tied, self._prover.solver, generator, extra)
+        return traps.trickiest(root, tied, self._prover.solver, extra)
 
 
 def _after_the_end(position: Position) -> Advice:

@@ -34,7 +34,8 @@ def best_column(known: Mapping[int, Bounds], tallies: Mapping[int, Tally]) -> in
     def rank(column: int) -> tuple[object, ...]:
         bounds, tally = known[column], tallies.get(column, Tally())
         if best.low > 0:
-            return (bounds.low, bounds.high, tally)
+            # Between wins of one length, chance in the visits would only make the advice waver.
+            return (bounds.low, bounds.high, Tally() if bounds.low == bounds.high else tally)
         if best.high < 0:
             return (bounds.high, bounds.low, tally)
         hopeful = verdict_on(bounds, tally).outcome is Outcome.WIN

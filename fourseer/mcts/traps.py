@@ -1,7 +1,6 @@
 """Among columns of equal outcome, the one where a person is most likely to go wrong."""
 
 from collections.abc import Mapping
-from random import Random
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from fourseer.mcts.solver import Solver
 # A person can be expected to find a win that takes fewer moves than this.
 _FORESIGHT = 6
 _PLAYOUTS_A_LANE = 128
+_SEED = 0x2545F4914F6CDD1D  # fixed, so that a proved position always gets the same advice
 
 
 def tied_columns(position: BitPosition, known: Mapping[int, Bounds]) -> list[int]:
@@ -32,7 +32,6 @@ def trickiest(
     position: BitPosition,
     tied: Mapping[int, Bounds],
     solver: Solver,
-    generator: Random,
     budget: Budget,
 ) -> int:
     """The tied column that gives the opponent the most chance to slip.
@@ -40,9 +39,8 @@ def trickiest(
     The slip may come at once: we count the sensible replies that are proved to throw the
     outcome away, if the budget covers them all. Or later: playouts estimate that.
     """
-    seed = generator.getrandbits(63)
     later = {
-        column: 1 - playout_reward(position.shape, position.play(column).pack(), seed)
+        column: 1 - playout_reward(position.shape, position.play(column).pack(), _SEED)
         for column in tied
     }
     at_once = dict.fromkeys(tied, 0.0)

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+import fourseer
 from fourseer.core.errors import UsageError
 from fourseer.game.board import STANDARD, Player, Rules
 from fourseer.game.notation import parse_moves
@@ -200,3 +201,10 @@ def test_easy_takes_a_win_but_may_miss_a_block():
 def test_senseless_settings_are_refused(fields):
     with pytest.raises(UsageError):
         Settings(**fields)
+
+
+@pytest.mark.parametrize("moves", ["445", "4455"])
+def test_equal_wins_get_the_same_column_on_every_run(moves):
+    answers = [fourseer.analyse(moves, time=30, seed=seed) for seed in range(4)]
+    assert answers[0].scores.count(max(answers[0].scores)) == 2
+    assert len({answer.column for answer in answers}) == 1
