@@ -47,7 +47,9 @@ def caption_of(view: View) -> Caption:
         headline = "Not sure of the board" if seen else "Can't see the board"
         return Caption(headline, view.doubt, Tone.WARNING)
     if view.settled is None:
-        return Caption("Looking for the board", view.waiting or "")
+        return Caption(
+            "Reading the board" if view.board else "Looking for the board", view.waiting or ""
+        )
     if view.advice:
         return advice_caption(view.advice, view.settled, view.far_seat)
     return position_caption(
@@ -87,9 +89,10 @@ def advice_caption(advice: Advice, settled: Settled, far_seat: bool) -> Caption:
     if mover is None or advice.column is None:
         return position_caption(settled)
     number = column_number(advice.column, settled.board.rules.columns, far_seat)
+    outlook = "" if advice.position.play(advice.column).winner else advice.outlook(names)
     return Caption(
         f"{capitalised(names[mover])}: play column {number}",
-        sentences(f"It {advice.reason(names)}", advice.outlook(names), _assumption(settled, names)),
+        sentences(f"It {advice.reason(names)}", outlook, _assumption(settled, names)),
         player=mover,
     )
 

@@ -101,7 +101,7 @@ class Coach:
     def activity(self) -> str | None:
         """What to tell someone who is waiting."""
         if not self._advisor.ready:
-            return "Preparing the engine, which is slow only the first time"
+            return "Preparing the engine, which compiles on its first start only"
         return "Thinking" if self._due else None
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:

@@ -101,7 +101,7 @@ def _judged(profile: Profile, viewing: Viewing, hints: Hints) -> Calibration:
     tiles, readings, against = {}, [], 0
     for view in viewing.views:
         reading = reader.read(Frame(view.image), Search(view.grid))
-        caption = f"{view.index + 1}: {reading.status}, {reading.confidence:.0%}"
+        caption = f"{hints.name_of(view.index)}: {reading.status}, {reading.confidence:.0%}"
         label = hints.labels.get(view.index)
         if label and label.marks is not None and reading.board:
             differs = bool(label.wrong_cells(reading.board, reading.colours).any())
@@ -109,7 +109,9 @@ def _judged(profile: Profile, viewing: Viewing, hints: Hints) -> Calibration:
         tiles[view.index] = tile(view.image, reading, caption, reading.doubtful)
         readings.append(reading)
     for shot in viewing.missed:
-        tiles[shot.index] = tile(shot.image, None, f"{shot.index + 1}: no clear grid", ())
+        tiles[shot.index] = tile(
+            shot.image, None, f"{hints.name_of(shot.index)}: no clear grid", ()
+        )
     sure = sum(reading.status is Status.OK and not reading.warnings for reading in readings)
     good = sure - against >= _GOOD * len(readings) and 2 * len(readings) >= len(tiles)
     verdict = _verdict(profile, readings, len(tiles), sure, against, good)
@@ -124,7 +126,7 @@ def _verdict(
     sentences = [
         f"{'Good' if good else 'Poor'}: the grid was clear in {len(readings)} of "
         f"{_counted(pictures)}, and {sure} read surely.",
-        f"The discs are {colours.x.name} and {colours.o.name}.",
+        f"X is {colours.x.name} and O is {colours.o.name}.",
     ]
     if profile.orientation.rotate:
         sentences.append(

@@ -21,7 +21,7 @@ FILE_NAME = "labels.jsonl"
 UNSEEN = "?"
 _LIMIT = 20_000_000
 _FURTHEST_PIXEL = 1e9
-_EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
+EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
 _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
 
@@ -85,7 +85,7 @@ def load_labels(path: Path) -> list[Label]:
             raise InputError(f"{path}, line {number}: {error}.") from error
         labels[label.path] = label
     if not labels:
-        raise InputError(f"{path} holds no labels. Write a line such as {_EXAMPLE}.")
+        raise InputError(f"{path} holds no labels. Write a line such as {EXAMPLE}.")
     return list(labels.values())
 
 
@@ -97,7 +97,7 @@ def _parsed(line: str, folder: Path, neighbours: dict[str, Path]) -> Label:
             raise ValueError("no file can have this name")
         exists = (folder / name).exists()
     except (AttributeError, KeyError, OSError, RecursionError, ValueError) as error:
-        raise InputError(f"this is not a label. Write one object a line, as {_EXAMPLE}") from error
+        raise InputError(f"this is not a label. Write one object a line, as {EXAMPLE}") from error
     path = folder / name if exists else neighbours.get(_spelling(name), folder / name)
     return Label(path, None if rows is None else _marks(rows), _corners(fields.get("corners")))
 

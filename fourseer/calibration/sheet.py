@@ -5,7 +5,7 @@ import numpy as np
 
 from fourseer.core.frame import Image
 from fourseer.game.board import Cell
-from fourseer.hardware.sprites import INK, WHITE, label
+from fourseer.hardware.sprites import INK, label
 from fourseer.vision.grid.sampling import Pyramid
 from fourseer.vision.reading import Reading
 
@@ -15,15 +15,15 @@ _ALARM = (255, 0, 255)
 
 
 def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell, ...]) -> Image:
-    """The board head on, with a dot in each disc's colour and a ring round the `ringed` cells."""
+    """The board head on, with the letter of each disc and a ring round the `ringed` cells."""
     if reading and reading.grid and reading.board:
         side = 40
         picture = Pyramid(image).flatten(reading.grid, side, side // 4).copy()
         for cell in reading.board.cells():
             centre = ((np.array(cell[::-1]) + 0.75) * side).astype(int).tolist()
             if player := reading.board[cell]:
-                for radius, colour in ((8, INK), (7, WHITE), (5, reading.colours.of(player).bgr)):
-                    cv2.circle(picture, centre, radius, colour, -1, cv2.LINE_AA)
+                badge = label(str(player), 14, side)
+                badge.paste(picture, centre[0] - badge.width / 2, centre[1] - badge.height / 2)
             if cell in ringed:
                 cv2.circle(picture, centre, side // 2 - 1, _ALARM, 2, cv2.LINE_AA)
     else:

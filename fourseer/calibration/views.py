@@ -33,12 +33,16 @@ class GridNotFoundError(FourseerError):
 
 @dataclass(frozen=True, eq=False)
 class Hints:
-    """What the user said. `corners` are pixels of the upright picture; `labels` go by frame."""
+    """What the user said. `corners` are pixels of the upright picture; the rest go by frame."""
 
     rotate: int | None = None
     mirror: bool = False
     corners: Array | None = None
     labels: dict[int, Label] = field(default_factory=dict)
+    names: dict[int, str] = field(default_factory=dict)
+
+    def name_of(self, frame: int) -> str:
+        return self.names.get(frame, f"frame {frame}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from fourseer.cli.output import note, print_json, say, with_progress
 from fourseer.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from fourseer.calibration.labels import Label
+    from fourseer.calibration.views import Hints
     from fourseer.core.frame import Frame
 
 
@@ -46,7 +46,7 @@ def calibrate(
         raise UsageError(f"--out {out} names a picture or a source. Use a name like board.json.")
     check_profile_path(out)
     hints = Hints(rotate, mirror, None if points is None else np.array(points))
-    shots = spread_of(_frames(sources, seconds, hints.labels))
+    shots = spread_of(_frames(sources, seconds, hints))
     try:
         result = run(shots, rules, note, hints)
     except GridNotFoundError as error:
@@ -69,12 +69,13 @@ def calibrate(
         say(f"{result.verdict}\nCheck what was read in {sheet}, then use --profile {out}")
 
 
-def _frames(sources: list[str], seconds: float, labels: dict[int, "Label"]) -> Iterator["Frame"]:
-    """Every source's frames in one numbering, under which `labels` gains those of a folder."""
+def _frames(sources: list[str], seconds: float, hints: "Hints") -> Iterator["Frame"]:
+    """Every source's frames in one numbering, under which `hints` gains names and labels."""
     from fourseer.calibration.labels import labels_by_picture
     from fourseer.core.frame import Frame
     from fourseer.hardware.base import Fault
     from fourseer.hardware.sources import open_source
+    from fourseer.hardware.stills import Stills
 
     first = 0
     for spec in sources:
@@ -83,7 +84,9 @@ def _frames(sources: list[str], seconds: float, labels: dict[int, "Label"]) -> I
                 note(f"Watching {source.name} for {seconds:g} s. Show discs of both colours.")
             else:
                 found = labels_by_picture(Path(spec), note)
-                labels.update({first + index: label for index, label in found.items()})
+                hints.labels.update({first + index: label for index, label in found.items()})
+            if isinstance(source, Stills):
+                hints.names.update(enumerate((path.name for path in source.paths), first))
             index, began = first, None
             items = iter(source) if source.is_live else source.watch()
             for item in with_progress(items, f"Reading {source.name}", source.length):

@@ -11,7 +11,7 @@ from fourseer.core.errors import FourseerError
 
 
 def doctor(as_json: Json = False) -> None:
-    """Check this set-up, say what to do about each problem, and print the page's address."""
+    """Check this set-up, and say what to do about each problem."""
     from fourseer.assistant.doctor import findings
     from fourseer.assistant.saved_games import SavedGames
     from fourseer.assistant.web.access import load_access

@@ -36,13 +36,17 @@ def evaluate(
     board = BoardOptions(profile, size, corners=corners, rotate=rotate, mirror=mirror)
     reader = setup_from(board, AdviceOptions()).reader()
     from fourseer.calibration import evaluation
-    from fourseer.calibration.labels import FILE_NAME, labels_file, load_labels
+    from fourseer.calibration.labels import EXAMPLE, FILE_NAME, labels_file, load_labels
     from fourseer.calibration.sheet import sheet_of
     from fourseer.hardware.images import save_image
 
     path = folder if folder.is_file() else labels_file(folder)
     if path is None:
-        raise InputError(f"{folder} is not a folder with a {FILE_NAME}. Check the path.")
+        if not folder.is_dir():
+            raise InputError(f"{folder} does not exist. Check the path.")
+        raise InputError(
+            f"{folder} has no {FILE_NAME}. Write one with a line a picture, such as {EXAMPLE}."
+        )
     labels = load_labels(path)
     if out.resolve() in {label.path.resolve() for label in labels}:
         raise InputError(f"--out {out} is one of the labelled pictures. Choose another name.")
@@ -57,6 +61,8 @@ def evaluate(
     if result.tiles:
         save_image(out, sheet_of(result.tiles))
         note(f"Wrote the misses to {out}")
+    else:
+        note("No picture was misread, so there is no sheet.")
     if result.failures[evaluation.Failure.FILE]:
         raise typer.Exit(1)
 

@@ -23,7 +23,7 @@ _LONG_SEARCH = 5 * 10**9
 
 Moves = Annotated[
     str | None,
-    typer.Argument(metavar="[MOVES]", help="Moves such as 4453, or a file with moves or a board."),
+    typer.Argument(help="Moves such as 4453, or a file with moves or a board."),
 ]
 Depth = Annotated[
     int | None,
@@ -60,7 +60,7 @@ def puzzle(
     connect: options.Connect = 4,
     first: options.First = None,
 ) -> None:
-    """Solve a position with minimax and alpha-beta, and count their nodes."""
+    """Solve a position with minimax and alpha-beta."""
     if (moves is not None) + (number is not None) + listing != 1:
         raise UsageError("Give one of these: moves such as 4453, --number N, or --list.")
     if moves is None and (size or first or connect != 4):
@@ -81,6 +81,9 @@ def puzzle(
         chosen = PUZZLES[number - 1]
         if not json:
             say(f"Puzzle {number}: {chosen.task}.")
+        if depth == 0 and not json:  # only the question
+            show_board(parse_moves(chosen.moves), sys.stdout, 0 if zero_based else 1)
+            return
         depth = chosen.depth if depth is None else depth
         _solve(parse_moves(chosen.moves), depth, algorithm, zero_based, json)
     else:
@@ -117,6 +120,6 @@ def _in_words(solution: Solution, zero_based: bool) -> str:
     score, column, nodes = solution
     move = "no move" if column is None else f"column {column + 1}"
     if zero_based and column is not None:
-        move += f" ({column} counted from 0)"
+        move = f"column {column} ({column + 1} counted from 1)"
     verdict = {1: "+1 (X wins)", -1: "-1 (O wins)", 0: "0"}[score]
     return f"score {verdict}, {move}, {nodes:,} node{'s' * (nodes != 1)} expanded"

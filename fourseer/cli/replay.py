@@ -34,7 +34,7 @@ def replay(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Follow a recorded game, the same way on every run."""
+    """Follow a recorded game, with the same positions on every run."""
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
     counsel, setup = advice.counsel(), setup_from(board, advice)

@@ -43,7 +43,7 @@ def review(
     threads: engine_options.Threads = 1,
     seed: engine_options.Seed = None,
 ) -> None:
-    """Set each move of a game against the best, and find the turning point."""
+    """Grade the moves of a game, and find its turning point."""
     settings = Settings(engine, time, playouts, threads, seed)
     source, played = _open(game, size, connect, first)
     if out and out.resolve() == Path(source).resolve():

@@ -14,10 +14,10 @@ class Stills(Source):
 
     def __init__(self, name: str, paths: Sequence[Path], fps: float | None = None) -> None:
         self.name, self.fps, self.length = name, fps, len(paths)
-        self._paths = paths
+        self.paths = paths
 
     def watch(self) -> Iterator[Item]:
-        for index, path in enumerate(self._paths):
+        for index, path in enumerate(self.paths):
             try:
                 image = load_image(path)
             except InputError as error:
