@@ -76,6 +76,8 @@ class Window:
         if not self._opened:
             self._open(image.shape[1], image.shape[0])
         cv2.imshow(self._title, image)
+        if not self._was_visible:  # it may be closed before the first poll ends
+            self.closed = self._closed_by_user()
 
     def poll(self, seconds: float = 0.0) -> list[str | Click]:
         """Let the window draw, and return the keys (in lower case) and clicks since last time."""
