@@ -63,14 +63,14 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="replace")  # a name that the terminal cannot spell
     # Or Windows takes seconds to open a webcam. Set before anything can load OpenCV.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    # Our matrices are small: more threads only spin, on cores that the engine and video need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments = ["start", *arguments]
     # Unwinding as for Ctrl-C releases the camera and removes unfinished files.
-    for stop in (
-        signal.SIGINT,
-        signal.SIGTERM,
-    ):  # a script's background job inherits SIGINT ignored
+    # SIGINT is set too, since a script's background job starts with it ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         signal.signal(signal.SIGHUP, signal.default_int_handler)

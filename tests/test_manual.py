@@ -52,13 +52,15 @@ def test_links(page):
 
 
 @pytest.fixture(scope="module")
-def game_video(tmp_path_factory):
-    return write_game(tmp_path_factory.mktemp("camera") / "game.avi", "4453")
+def videos(tmp_path_factory):
+    """What the camera sees. `live` plays them in real time, so most examples get the short one."""
+    folder = tmp_path_factory.mktemp("camera")
+    return {moves: write_game(folder / f"game{moves}.avi", moves) for moves in ("", "4453")}
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch, game_video):
-    """The files that the examples name, a camera that sees a short game, and less to wait for."""
+def desk(tmp_path, monkeypatch):
+    """The files that the examples name, and less to wait for."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
@@ -68,14 +70,13 @@ def desk(tmp_path, monkeypatch, game_video):
     Path("pictures/labels.jsonl").write_text(labels)
     save_image("pictures/desk.jpg", photo("")[:60])
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
-    monkeypatch.setattr(sources, "open_first_camera", lambda _: sources.open_source(game_video))
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).shots[:15], 15))
     monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
     monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=10))
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
-def test_examples(page, desk, capsys, game_video):
+def test_examples(page, desk, capsys, monkeypatch, videos):
     for line in examples(page):
         program, *arguments = shlex.split(
             line.replace("python3 main.py", "fourseer"), comments=True
@@ -87,6 +88,9 @@ def test_examples(page, desk, capsys, game_video):
                 process.process.send_signal(signal.SIGINT)
                 assert process.ends() in (0, 130), line
         else:
+            seen = videos["4453" if "--record" in arguments else ""]
+            camera = partial(lambda video, report: sources.open_source(video), seen)
+            monkeypatch.setattr(sources, "open_first_camera", camera)
             done = run(capsys, *arguments)
             found_no_camera = arguments == ["doctor"] and done.status == 1 and done.out
             assert done.status == 0 or found_no_camera, f"{line}\n{done.err}"
