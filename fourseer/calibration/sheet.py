@@ -22,8 +22,8 @@ def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell
         for cell in reading.board.cells():
             centre = ((np.array(cell[::-1]) + 0.75) * side).astype(int).tolist()
             if player := reading.board[cell]:
-                badge = label(str(player), 14, side)
-                badge.paste(picture, centre[0] - badge.width / 2, centre[1] - badge.height / 2)
+                badge = label(str(player), 11, side)  # beside the disc, which must stay in view
+                badge.paste(picture, centre[0] + 0.2 * side, centre[1] + 0.2 * side)
             if cell in ringed:
                 cv2.circle(picture, centre, side // 2 - 1, _ALARM, 2, cv2.LINE_AA)
     else:
