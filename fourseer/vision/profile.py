@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,14 @@ from fourseer.vision.reading import Colours
 _OTHER_FRAME, _OTHER_DISC = 0.5, 0.6
 _OTHER_RELIEF = 1.5  # standard deviations
 _BRIGHTNESS_WEIGHT = np.array([0.35, 1, 1], np.float32)
+
+
+class _Known(NamedTuple):
+    """How the set looks in a profile's examples."""
+
+    frames: Array
+    paints: tuple[Array, Array]  # of X's discs and of O's
+    reliefs: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +47,7 @@ class Profile:
 
     def misfit(self, appearance: Appearance, sides: Array) -> str | None:
         """What is unlike this set on a board whose clear discs are +1 (X) or -1 (O) in `sides`."""
-        frames, discs = self._tones
+        frames, discs, _ = self._known
         frame = np.median(appearance.frame[0], axis=0)
         if np.linalg.norm((frames - frame)[:, 1:], axis=1).min() > _OTHER_FRAME:
             return "the frame has another colour"
@@ -53,21 +62,19 @@ class Profile:
 
     def finds_strange(self, appearance: Appearance, sides: Array) -> bool:
         """Whether these discs are shaded and patterned unlike the set's, as a new view can be."""
-        seen, known = _reliefs(appearance)[0, sides.ravel() != 0], self._reliefs
+        seen, known = _reliefs(appearance)[0, sides.ravel() != 0], self._known.reliefs
         gaps = np.linalg.norm((seen[:, None] - known) / (known.std(axis=0) + 0.02), axis=-1)
         return bool(len(seen) and np.median(gaps.min(axis=1)) > _OTHER_RELIEF)
 
     @cached_property
-    def _reliefs(self) -> Array:
-        return _reliefs(describe(self.examples))[self.contents.reshape(len(self.contents), -1) > 0]
-
-    @cached_property
-    def _tones(self) -> tuple[Array, list[Array]]:
+    def _known(self) -> _Known:
         appearance = describe(self.examples)
-        marks = self.contents.reshape(len(self.contents), -1)
-        return np.median(appearance.frame, axis=1), [
-            _paints(appearance)[marks == m] for m in (1, 2)
-        ]
+        marks, paints = self.contents.reshape(len(self.contents), -1), _paints(appearance)
+        return _Known(
+            np.median(appearance.frame, axis=1),
+            (paints[marks == 1], paints[marks == 2]),
+            _reliefs(appearance)[marks > 0],
+        )
 
 
 def _reliefs(appearance: Appearance) -> Array:

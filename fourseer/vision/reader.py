@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
-from fourseer.vision.discs.model import Model, load_model
+from fourseer.vision.discs.model import load_model
 from fourseer.vision.discs.samples import Sampler, Samples
 from fourseer.vision.doubts import UPSIDE_DOWN
 from fourseer.vision.geometry import Array, Grid
@@ -58,8 +58,12 @@ class Reader:
     ) -> None:
         self._orientation = orientation or (profile.orientation if profile else Orientation())
         self._turn: CheckedTurn | None = None
-        doubtable = profile and profile.corners is None and corners is None
-        if doubtable and profile and 0 != profile.orientation.rotate == self._orientation.rotate:
+        if (
+            profile
+            and profile.corners is None
+            and corners is None
+            and 0 != profile.orientation.rotate == self._orientation.rotate
+        ):
             self._turn = CheckedTurn(self._orientation, rules, profile.model)
         self._rules, self._profile, self._corners = rules, profile, corners
         self._keeper = GridKeeper(self.search)
@@ -105,33 +109,24 @@ class Reader:
         return replace(self._memory.reading, frame=frame.index, time=frame.time, grid=grid)
 
     def _classify(self, samples: Samples, grid: Grid, once: bool) -> Reading:
-        connect = self._rules.connect
+        profile = self._profile
+        model = profile.model if profile else load_model()
+        impression = look_at(samples, model, once)
+        if profile and impression.decoded.hidden.sum() < _COVERED:
+            self._misfit = _misfit(profile, impression)
         warnings = self._turn.warnings if self._turn else ()
-        if profile := self._profile:
-            impression = look_at(samples, profile.model, once)
-            if impression.decoded.hidden.sum() < _COVERED:
-                self._misfit = _misfit(profile, impression)
-            if self._misfit is None:
-                reading, _ = interpret(impression, grid, connect, profile.colours)
-                return self._checked(reading, impression, profile.model, once, warnings)
+        if self._misfit:
+            profile, model = None, load_model()
+            impression = look_at(samples, model, once)
             warnings += (
                 f"the profile does not fit this scene and is ignored, as {self._misfit}: "
                 "calibrate again, or leave out --profile",
             )
-        impression = look_at(samples, load_model(), once)
-        reading, palette = interpret(impression, grid, connect, self._palette)
+
+        known = profile.colours if profile else self._palette
+        reading, palette = interpret(impression, grid, self._rules.connect, known)
         if palette and reading.status is Status.OK:
             self._palette = palette
-        return self._checked(reading, impression, load_model(), once, warnings)
-
-    def _checked(
-        self,
-        reading: Reading,
-        impression: Impression,
-        model: Model,
-        once: bool,
-        warnings: tuple[str, ...],
-    ) -> Reading:
         if not once or next(self._classified) % _CHECK_WAY_UP_EVERY == 0 or self._upside_down:
             self._upside_down = is_upside_down(impression, model)
         if self._upside_down:
