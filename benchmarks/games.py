@@ -12,12 +12,12 @@ from collections import Counter
 import cv2
 import numpy as np
 
+from fourseer.synthetic.film import Film
+from fourseer.synthetic.film_games import Disturbance, StagedGame, stage_game
+from fourseer.synthetic.film_marks import mark
+from fourseer.synthetic.scene import random_scene
 from fourseer.vision.events import Settled
 from fourseer.vision.reader import Reader
-from fourseer.vision.scenes.film import Film
-from fourseer.vision.scenes.film_games import Disturbance, StagedGame, stage_game
-from fourseer.vision.scenes.film_marks import mark
-from fourseer.vision.scenes.scene import random_scene
 from fourseer.vision.tracking import Tracker
 
 UNSEEN = 7_000_000_000  # far beyond the seeds of the scenes that the classifier is trained on

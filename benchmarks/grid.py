@@ -16,11 +16,11 @@ import cv2
 import numpy as np
 from timing import decode_time, timed
 
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.obstacles import Hand
+from fourseer.synthetic.render import render
+from fourseer.synthetic.scene import random_scene
 from fourseer.vision.grid import GridFollower, find_grid
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.obstacles import Hand
-from fourseer.vision.scenes.render import render
-from fourseer.vision.scenes.scene import random_scene
 
 CELLS = np.dstack(np.meshgrid(np.arange(7), np.arange(6)))
 SURE = 0.9

@@ -19,11 +19,11 @@ from timing import decode_time, timed
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.hardware.images import load_image
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.render import render
+from fourseer.synthetic.scene import random_scene
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.render import render
-from fourseer.vision.scenes.scene import random_scene
 
 ALTERATIONS = {
     "as they are": lambda image: image,

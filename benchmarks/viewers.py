@@ -31,7 +31,7 @@ from fourseer.assistant.web.site import Site
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Source
 from fourseer.mcts.settings import Settings
-from fourseer.vision.scenes.film import demo_film
+from fourseer.synthetic.film import demo_film
 
 VIEWERS = 10
 

@@ -13,7 +13,7 @@ from fourseer.calibration import calibrate
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
 from fourseer.mcts import settings
-from fourseer.vision.scenes.film import Film, demo_film
+from fourseer.synthetic.film import Film, demo_film
 from tests.assistant.process import fourseer
 from tests.assistant.table import photo, run, write_game
 

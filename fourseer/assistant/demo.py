@@ -5,7 +5,7 @@ from itertools import count
 
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Item, Source
-from fourseer.vision.scenes.film import demo_film
+from fourseer.synthetic.film import demo_film
 
 
 class DemoSource(Source):

@@ -16,8 +16,8 @@ from fourseer.assistant.view import View
 from fourseer.assistant.web.access import load_access
 from fourseer.core.errors import FourseerError
 from fourseer.hardware.checks import Finding, Health, hardware_findings
+from fourseer.synthetic.film import demo_film
 from fourseer.vision.reader import Reader
-from fourseer.vision.scenes.film import demo_film
 
 _TIMED_FRAMES = 20
 _LEAST_RATE = 3.0  # frames a second

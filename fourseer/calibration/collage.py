@@ -7,11 +7,11 @@ from numpy.random import Generator
 
 from fourseer.calibration.views import View
 from fourseer.game.board import Rules
+from fourseer.synthetic.fills import random_board
 from fourseer.vision.discs.lessons import Lessons
 from fourseer.vision.discs.samples import RINGS, Sampler, Samples
 from fourseer.vision.discs.variations import mirrored, relit
 from fourseer.vision.geometry import Array
-from fourseer.vision.scenes.fills import random_board
 
 _RETAKES = 4  # of each picture, through a grid that is slightly off
 _INSIDE = np.array([1, 1, 1, 1, 1, 0.7, 0.1, 0], np.float32)[:, None, None]  # by ring

@@ -7,12 +7,12 @@ import numpy as np
 
 from fourseer.calibration.views import View
 from fourseer.core.frame import Image
+from fourseer.synthetic.paints import Paint
+from fourseer.synthetic.render import Stage
+from fourseer.synthetic.scene import Scene
 from fourseer.vision.discs.samples import RING_RADII, RINGS, Samples
 from fourseer.vision.geometry import Array
 from fourseer.vision.grid.sampling import points, sample
-from fourseer.vision.scenes.paints import Paint
-from fourseer.vision.scenes.render import Stage
-from fourseer.vision.scenes.scene import Scene
 
 _PORTRAIT = 32  # pixels
 _FACES = 8  # of each colour in one scene

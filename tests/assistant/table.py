@@ -13,9 +13,9 @@ from fourseer.game.board import Board
 from fourseer.game.notation import parse_moves
 from fourseer.hardware.video import writing_video
 from fourseer.main import main
-from fourseer.vision.scenes.film import demo_film
-from fourseer.vision.scenes.render import Stage
-from fourseer.vision.scenes.sensor import record
+from fourseer.synthetic.film import demo_film
+from fourseer.synthetic.render import Stage
+from fourseer.synthetic.sensor import record
 
 _exposures = count()
 

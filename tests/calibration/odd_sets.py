@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from fourseer.game.board import STANDARD, Board, Player
-from fourseer.vision.scenes.render import Stage
-from fourseer.vision.scenes.scene import random_scene
-from fourseer.vision.scenes.sensor import record
+from fourseer.synthetic.render import Stage
+from fourseer.synthetic.scene import random_scene
+from fourseer.synthetic.sensor import record
 
 SIDE = 48
 _Y, _X = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]

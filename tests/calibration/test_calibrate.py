@@ -12,12 +12,12 @@ from fourseer.calibration.views import MOST_VIEWS, Hints, spread_of, view_all
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD
+from fourseer.synthetic.render import render
 from fourseer.vision.discs.model import load_model
 from fourseer.vision.discs.samples import Sampler, Samples
 from fourseer.vision.profile_file import load_profile, save_profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from fourseer.vision.scenes.render import render
 from tests.assistant.table import board_of, photo, stage
 from tests.calibration.odd_sets import halves, pictures, plain, same_discs, scene_of
 

@@ -2,7 +2,7 @@ import pytest
 
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
-from fourseer.vision.scenes.film import Film, demo_film
+from fourseer.synthetic.film import Film, demo_film
 from tests.assistant.table import board_of, photo, ringed_holes, run, write_game
 
 QUICK = ("--engine", "mcts", "--playouts", 300, "--seed", 1)

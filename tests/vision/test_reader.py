@@ -10,12 +10,12 @@ from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Rules
 from fourseer.hardware.sources import open_source
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.render import render
+from fourseer.synthetic.scene import random_scene
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.obstacles import Glare, Hand
-from fourseer.vision.scenes.render import render
-from fourseer.vision.scenes.scene import random_scene
 from tests.assistant.table import board_of, photo, stage
 from tests.calibration.odd_sets import midgame, same_discs
 

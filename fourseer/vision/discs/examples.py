@@ -9,13 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from fourseer.game.board import Board, Player, Rules
+from fourseer.synthetic import paints
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.render import Rendered, Stage
+from fourseer.synthetic.scene import Scene, random_scene
+from fourseer.synthetic.sensor import record
 from fourseer.vision.geometry import Array, Grid, transform
-from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.obstacles import Glare, Hand
-from fourseer.vision.scenes.render import Rendered, Stage
-from fourseer.vision.scenes.scene import Scene, random_scene
-from fourseer.vision.scenes.sensor import record
 
 Staging: TypeAlias = Callable[[Scene], Stage]
 

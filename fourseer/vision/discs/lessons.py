@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourseer.game.board import STANDARD, Rules
+from fourseer.synthetic.render import Stage
 from fourseer.vision.discs.examples import Staging, make_examples, misjudged_grid
 from fourseer.vision.discs.samples import Sampler, Samples
 from fourseer.vision.geometry import Array
-from fourseer.vision.scenes.render import Stage
 
 
 @dataclass(frozen=True, eq=False)

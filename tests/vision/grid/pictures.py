@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from fourseer.game.board import STANDARD
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.render import render
-from fourseer.vision.scenes.scene import random_scene
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.render import render
+from fourseer.synthetic.scene import random_scene
 
 
 @cache

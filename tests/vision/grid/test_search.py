@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from fourseer.game.board import Board, Rules
+from fourseer.synthetic.obstacles import Hand
+from fourseer.synthetic.render import render
+from fourseer.synthetic.scene import random_scene
 from fourseer.vision.grid import find_grid
-from fourseer.vision.scenes.obstacles import Hand
-from fourseer.vision.scenes.render import render
-from fourseer.vision.scenes.scene import random_scene
 from tests.vision.grid.pictures import centred, covered, error, picture
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from fourseer.game.board import Player
+from fourseer.synthetic.film import DEMO_SCENE, Film
+from fourseer.synthetic.film_games import Disturbance, stage_game
+from fourseer.synthetic.film_marks import mark
+from fourseer.synthetic.film_script import Script
 from fourseer.vision.events import Warned
-from fourseer.vision.scenes.film import DEMO_SCENE, Film
-from fourseer.vision.scenes.film_games import Disturbance, stage_game
-from fourseer.vision.scenes.film_marks import mark
-from fourseer.vision.scenes.film_script import Script
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
 

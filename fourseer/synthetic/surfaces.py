@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from fourseer.core.frame import Image
+from fourseer.synthetic.decals import decorated
+from fourseer.synthetic.layers import clouds, fill, painted
+from fourseer.synthetic.paints import Paint
+from fourseer.synthetic.scene import BoardSet
 from fourseer.vision.geometry import Array
-from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, over, painted
-from fourseer.vision.scenes.paints import Paint
-from fourseer.vision.scenes.scene import BoardSet
 
 MARGIN = 2  # cells of texture beyond the holes, for the border, the legs and a disc held above
 _DISC_VARIANTS = 3
@@ -56,7 +56,7 @@ def paint_surfaces(
     if board_set.wooden:
         gain *= 1 + clouds(rng, size, 3, rng.uniform(15, 70)) * rng.uniform(0.01, 0.09)
     disc_radius = max(0.5 * board_set.row_height, board_set.hole_radius + 0.03)
-    if rng.random() < 0.1:  # a loose fit leaves a gap round the disc
+    if rng.random() < 0.1 and not board_set.balls:  # a loose fit leaves a gap round the disc
         disc_radius = board_set.hole_radius * rng.uniform(0.92, 1.1)
     depth = disc_radius - radius
     if board_set.piercing:
@@ -68,6 +68,11 @@ def paint_surfaces(
         else _disc_faces(style, paint, x, y, board_set, light_bearing)
         for side, paint in enumerate(board_set.discs)
     )
+    if decal := board_set.decal:
+        x_discs, o_discs = (
+            decorated(faces, decal, side, board_set.hole_radius, style)
+            for side, faces in enumerate((x_discs, o_discs))
+        )
     return Surfaces(
         tile,
         painted(board_set.frame, gain) + painted((1, 1, 1), spread(shine, 0)),
@@ -121,30 +126,31 @@ def _disc_faces(
     facing = np.cos(angle - np.float32(light_bearing))
     relief, shine = np.ones_like(x), np.zeros_like(x)
     gloss = rng.random() ** 2 * 0.8
-    for _ in range(0 if ball else rng.choice([0, 0, 1, 1, 2, 3])):
+    for _ in range(rng.choice([0, 0, 1, 1, 2, 3]) * (not ball)):
         ring = _band(radius, rng.uniform(0.25, 1), rng.uniform(0.05, 0.13))
         lit = facing * rng.choice([-1.0, 1.0])
         relief += ring * (rng.normal(-0.07, 0.09) + rng.uniform(0.03, 0.3) * lit)
         shine += ring * np.maximum(lit, 0) ** 6 * gloss * rng.random()
-    if ball or rng.random() < 0.25:  # domed or dished
-        curve = rng.uniform(0.3 if ball else -0.35, 1)
+    if not ball and rng.random() < 0.25:  # domed or dished
+        curve = rng.uniform(-0.35, 1)
         relief *= 1 + curve * (0.3 * radius * facing - 0.3 * np.minimum(radius, 1.3) ** 2)
         spot = np.sqrt(np.maximum(radius**2 + 0.12 - 0.7 * radius * facing, 0))
         shine += _band(spot, 0, rng.uniform(0.12, 0.5)) * gloss
-    if ball or rng.random() < 0.2:  # little light reaches the edge of a disc deep in its hole
+    if not ball and rng.random() < 0.2:  # little light reaches the edge of a disc deep in its hole
         dimming = np.clip((radius - rng.uniform(0.3, 0.8)) / rng.uniform(0.2, 0.7), 0, 1)
-        relief *= 1 - dimming * rng.uniform(0.4 if ball else 0.1, 0.9 if ball else 0.7)
+        relief *= 1 - dimming * rng.uniform(0.1, 0.7)
     sheen = rng.random() ** 4 * 0.35
     embossing = rng.uniform(0.04, 0.25) * (rng.random() < 0.3)
     points = rng.integers(2, 9)
-    print_seed = int(rng.integers(2**31)) if rng.random() < 0.13 else None
+    teeth = rng.integers(8, 20), rng.uniform(0.05, 0.3) * (rng.random() < 0.15 and not ball)
+    relief *= 1 + np.cos(teeth[0] * angle) * _band(radius, rng.uniform(0.7, 1), 0.15) * teeth[1]
     faces = []
     for _ in range(_DISC_VARIANTS):
         turn = rng.uniform(0, 2 * np.pi)
         emblem = np.cos(points * angle + turn) * _band(radius, 0.42, 0.25) * embossing
         face = painted(paint, (relief + emblem).astype(np.float32))
         face += painted((1, 1, 1), shine * rng.uniform(0.3, 1.2) + sheen * rng.random() ** 2)
-        faces.append(face if print_seed is None else _printed(face, print_seed, turn, hole_radius))
+        faces.append(face)
     return faces
 
 
@@ -154,20 +160,3 @@ def _copied(portrait: Image, x: Array, y: Array, hole_radius: float) -> Array:
     half = len(portrait) / 2
     across, down = ((axis / reach + 1) * half - 0.5 for axis in (x, y))
     return cv2.remap(portrait, across, down, cv2.INTER_LINEAR).astype(np.float32) / 255
-
-
-def _printed(face: Array, seed: int, turn: float, hole_radius: float) -> Array:
-    """A disc's face with a logo, a few dots or a stripe on it."""
-    rng = np.random.default_rng(seed)
-    tile = len(face)
-    mask = np.zeros((tile, tile), np.uint8)
-    marks = rng.integers(1, 6)
-    for _ in range(marks):
-        bearing = turn + rng.uniform(0, 2 * np.pi)
-        reach = rng.uniform(0, 0.55) * (marks > 1)
-        centre = np.array([np.cos(bearing), np.sin(bearing)]) * reach * hole_radius
-        radii = rng.uniform((0.1, 0.06), (0.9, 0.4)) / np.sqrt(marks) * hole_radius
-        fill(mask, ellipse((centre + 0.5) * tile - 0.5, radii * tile, bearing), 1.0)
-    ink = paints.mix(rng, paints.pick(rng, {"black": 4, "white": 4, "any": 1}))
-    cover = blurred(mask.astype(np.float32), 0.5) * np.float32(rng.uniform(0.4, 1) / 255)
-    return over(face, cv2.merge([np.full_like(cover, level) for level in ink]), cover)

@@ -4,15 +4,25 @@ Lengths are in columns unless they say otherwise.
 """
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from fourseer.game.board import STANDARD, Rules
+from fourseer.synthetic import paints
+from fourseer.synthetic.camera import Camera
+from fourseer.synthetic.paints import Paint
 from fourseer.vision.geometry import Grid, transform
-from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.camera import Camera
-from fourseer.vision.scenes.paints import Paint
+
+
+@dataclass(frozen=True)
+class Decal:
+    """What is stuck, printed or written on every disc."""
+
+    kind: Literal["sticker", "label", "pattern", "logo", "number"]
+    size: float  # in hole radii
+    inks: tuple[Paint, Paint]  # on X's discs, and on O's
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,9 @@ class BoardSet:
     seed: int  # for mouldings, grain and prints
     balls: bool = False  # in place of flat discs
     piercing: float = 0.0  # the radius of a hole through each disc
+    decal: Decal | None = None
+    translucency: float = 0.0  # how much of the light behind a disc shines through it
+    sag: float = 0.0  # by how much each row's discs rest lower than those of the row below
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,9 @@ class Room:
     clutter: float  # 0 to 1
     shirt: Paint | None  # someone sits behind the board
     backdrop: Paint | None = None  # the board lies on, or stands against, something plain
+    card: Paint | None = None  # right behind the holes, and no larger than the board
+    window: float = 0.0  # its brightness; 0 for none
+    scale: float = 1.0  # of the person: less when they sit further back
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,7 @@ class Light:
     backlight: float  # the room's brightness against the board's
     exposure: float
     cast: Paint
+    spot: float = 0.0  # the strength of a lamp that lights a few holes from close by
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,12 @@ class Sensor:
     haze: float
     noise: float  # levels of 255
     quality: int | None  # of JPEG compression
+    metering: float | None = None  # the mean level, 0 to 1, that the camera's exposure aims at
+    bloom: float = 0.0  # how much of what is too bright spills over its neighbours
+    smear: tuple[float, float] = (0.0, 0.0)  # pixels that the camera moves during the exposure
+    infrared: float = 0.0  # 0 to 1: the share of light to which all dyes look pale
+    moire: float = 0.0  # the strength of the bands in a photo of a screen
+    denoising: float = 0.0  # pixels over which colour is smeared to hide noise
 
 
 @dataclass(frozen=True)
@@ -150,7 +173,7 @@ def _random_set(rng: Generator, rules: Rules) -> BoardSet:
         hole_radius=row_height * rng.triangular(0.28, 0.39, 0.45),
         row_height=row_height,
         plate=rng.uniform(0.02, 0.1) if rng.random() < 0.7 else rng.uniform(0.1, 0.24),
-        slot=rng.uniform(0.3, 0.55 + 0.3 * balls) if deep else rng.uniform(0.1, 0.32),
+        slot=rng.uniform(0.3, 0.55) + 0.4 * balls if deep else rng.uniform(0.1, 0.32),
         border=rng.uniform(0.55, 0.95),
         wooden=wooden,
         opacity=rng.uniform(0.4, 0.92) if not wooden and rng.random() < 0.1 else 1.0,

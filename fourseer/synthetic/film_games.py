@@ -8,9 +8,9 @@ import numpy as np
 
 from fourseer.game.board import Player
 from fourseer.game.position import Position
-from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.film_script import Script
-from fourseer.vision.scenes.scene import Scene
+from fourseer.synthetic import paints
+from fourseer.synthetic.film_script import Script
+from fourseer.synthetic.scene import Scene
 
 
 class Disturbance(StrEnum):

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fourseer.game.board import Board, Cell, Player
-from fourseer.vision.scenes import paints
-from fourseer.vision.scenes.obstacles import Glare, Hand
-from fourseer.vision.scenes.render import LooseDisc
-from fourseer.vision.scenes.scene import Scene
+from fourseer.synthetic import paints
+from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.render import LooseDisc
+from fourseer.synthetic.scene import Scene
 
 _GRAVITY = 230.0  # rows a second squared: a row is 3.5 cm, and the slot rubs
 _HELD_ROW = -1.2

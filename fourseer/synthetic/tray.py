@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from fourseer.synthetic.layers import ellipse, fill
+from fourseer.synthetic.scene import BoardSet
 from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.scenes.layers import ellipse, fill
-from fourseer.vision.scenes.scene import BoardSet
 
 
 def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:

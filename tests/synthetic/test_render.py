@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Player, Rules
-from fourseer.vision.scenes.fills import random_board
-from fourseer.vision.scenes.obstacles import Glare, Hand
-from fourseer.vision.scenes.render import Stage, render
-from fourseer.vision.scenes.scene import random_scene
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.render import Stage, render
+from fourseer.synthetic.scene import random_scene
 
 
 def changed_holes(stage, board):

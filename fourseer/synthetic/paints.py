@@ -7,6 +7,8 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.random import Generator
 
+from fourseer.core.frame import LUMA
+
 Paint: TypeAlias = tuple[float, float, float]
 _Option = TypeVar("_Option")
 
@@ -75,10 +77,6 @@ def disc_paints(rng: Generator, frame_family: str) -> tuple[Paint, Paint]:
         paints = {family: mix(rng, family) for family in families}
         if len(paints) < 2 or (frame_family in families and rng.random() < 0.85):
             continue
-        x, o = (paints[f] for f in sorted(paints, key=lambda f: (f != "red", _luma(paints[f]))))
+        x, o = (paints[f] for f in sorted(paints, key=lambda f: (f != "red", LUMA @ paints[f])))
         if np.abs(np.subtract(x, o)).max() > 0.36:
             return x, o
-
-
-def _luma(paint: Paint) -> float:
-    return 0.114 * paint[0] + 0.587 * paint[1] + 0.299 * paint[2]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from fourseer.game.board import Board
 from fourseer.game.position import Position
+from fourseer.synthetic.film_games import StagedGame
 from fourseer.vision.events import Settled
-from fourseer.vision.scenes.film_games import StagedGame
 
 _OTHER_LETTER = str.maketrans("XO", "OX")
 _EARLY = 0.1  # seconds: a disc fills its hole just before it comes to rest

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from fourseer.vision.geometry import Array
 
 SUBPIXEL_BITS = 3
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _CIRCLE = np.array([(np.cos(a), np.sin(a)) for a in np.arange(24) * np.pi / 12])
 
 
@@ -38,6 +39,24 @@ def clouds(rng: Generator, size: tuple[int, int], across: float, down: float) ->
 
 def blurred(picture: Array, sigma: float) -> Array:
     return cv2.GaussianBlur(picture, (0, 0), sigma) if sigma > 0.35 else picture
+
+
+def glow(picture: Array, sigma: float) -> Array:
+    """A wide blur, made cheap by shrinking first."""
+    step = max(sigma / 1.5, 1)
+    height, width = picture.shape[:2]
+    size = int(width / step) + 1, int(height / step) + 1
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(blurred(small, sigma / step), (width, height))
+
+
+def warp(texture: Array, places: Array) -> Array:
+    return cv2.remap(texture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+
+
+def box(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:
+    """The outline of a rectangle turned by `turn` radians."""
+    return turned(_SQUARE * radii, turn) + centre
 
 
 def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:

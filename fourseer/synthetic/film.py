@@ -9,11 +9,11 @@ import numpy as np
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import STANDARD
 from fourseer.game.notation import parse_moves
-from fourseer.vision.scenes.camera import Camera
-from fourseer.vision.scenes.film_script import Script, Shot
-from fourseer.vision.scenes.render import Stage
-from fourseer.vision.scenes.scene import BoardSet, Light, Room, Scene, Sensor
-from fourseer.vision.scenes.sensor import record
+from fourseer.synthetic.camera import Camera
+from fourseer.synthetic.film_script import Script, Shot
+from fourseer.synthetic.render import Stage
+from fourseer.synthetic.scene import BoardSet, Light, Room, Scene, Sensor
+from fourseer.synthetic.sensor import record
 
 DEMO_MOVES = "4444443265555675667"  # a perfect opening, a slip, and a win on the diagonal
 

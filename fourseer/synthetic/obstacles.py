@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fourseer.synthetic.layers import blurred, box, clouds, ellipse, fill, painted, turned
+from fourseer.synthetic.paints import Paint
 from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.scenes.layers import blurred, clouds, ellipse, fill, painted, turned
-from fourseer.vision.scenes.paints import Paint
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,31 @@ class Glare:
     centre: tuple[float, float]
     radius: float = 0.6
     strength: float = 1.0
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A note, a mug, a pen or anything else that is no hand."""
+
+    centre: tuple[float, float]
+    radii: tuple[float, float] = (0.55, 0.55)
+    paint: Paint = (0.88, 0.9, 0.9)
+    seed: int = 0
+
+
+def paint_cover(cover: Cover, grid: Grid) -> tuple[Array, Array]:
+    """The thing as a float picture, and how much of each pixel it covers."""
+    rng = np.random.default_rng(cover.seed)
+    size = grid.lens.width, grid.lens.height
+    turn = rng.normal(0, 0.15) if rng.random() < 0.6 else rng.uniform(0, np.pi)
+    outline = (box if rng.random() < 0.75 else ellipse)(cover.centre, cover.radii, turn)
+    outline = outline + rng.normal(0, 0.16 / len(outline), outline.shape)
+    mask = np.zeros(size[::-1], np.uint8)
+    fill(mask, grid.project(outline), 1.0)
+    bumps = np.divide(size, grid.pitch) * rng.uniform(0.2, 2)
+    gain = 1 + clouds(rng, size, *bumps) * np.float32(rng.random() ** 3 * 0.25)
+    softened = blurred(mask, rng.random() ** 3 * 0.1 * grid.pitch)
+    return painted(cover.paint, gain), softened.astype(np.float32) / 255
 
 
 def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:

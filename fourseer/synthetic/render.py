@@ -1,21 +1,24 @@
 """Puts a scene together, plane by plane: room, far plate, discs, near plate, hands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Player
+from fourseer.synthetic.balls import Balls
+from fourseer.synthetic.layers import blurred, clouds, glow, over, painted, shaded, tinted, warp
+from fourseer.synthetic.obstacles import Cover, Glare, Hand, paint_cover, paint_glare, paint_hand
+from fourseer.synthetic.paints import Paint
+from fourseer.synthetic.room import add_card, paint_room
+from fourseer.synthetic.scene import Scene, Sensor
+from fourseer.synthetic.sensor import expose, record
+from fourseer.synthetic.surfaces import MARGIN, Portraits, paint_surfaces
+from fourseer.synthetic.tray import add_tray
 from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.scenes.layers import blurred, clouds, over, painted, shaded, tinted
-from fourseer.vision.scenes.obstacles import Glare, Hand, paint_glare, paint_hand
-from fourseer.vision.scenes.room import paint_room
-from fourseer.vision.scenes.scene import Scene
-from fourseer.vision.scenes.sensor import expose, record
-from fourseer.vision.scenes.surfaces import MARGIN, Portraits, paint_surfaces
-from fourseer.vision.scenes.tray import add_tray
 
 _WHITED_OUT = 0.7  # added light from which a disc's colour is lost
 
@@ -39,10 +42,13 @@ class Rendered:
 class Stage:
     """A scene with all that does not depend on the discs worked out once, for many frames.
 
-    `portraits` of real discs, for X and for O, take the place of the scene's own.
+    `portraits` of real discs, for X and for O, take the place of the scene's own, and a `photo`
+    takes that of the room's wall and furniture.
     """
 
-    def __init__(self, scene: Scene, portraits: Portraits | None = None) -> None:
+    def __init__(
+        self, scene: Scene, portraits: Portraits | None = None, photo: Image | None = None
+    ) -> None:
         self.scene = scene
         self.grid = scene.grid
         board_set = scene.board_set
@@ -54,28 +60,42 @@ class Stage:
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
 
-        lean = rng.uniform(0.1, 0.4) if board_set.balls else rng.random() ** 2 * 0.5
-        recess = board_set.plate + board_set.slot * lean
+        recess = board_set.plate + board_set.slot * rng.random() ** 2 * 0.5 * (not board_set.balls)
         near, self._disc_plane = self._plane(0), self._plane(recess)
         self._board_xy = (near + 0.5) / tile - (MARGIN + 0.5)
-        self._near_cover = _warp(surfaces.solid, near)
-        self._wall_cover = _warp(surfaces.solid, self._disc_plane) * (1 - self._near_cover)
+        self._near_cover = warp(surfaces.solid, near)
+        self._wall_cover = warp(surfaces.solid, self._disc_plane) * (1 - self._near_cover)
         self._near_cover *= board_set.opacity
         self._board_light = self._uneven_light(rng)
-        wall_light = _warp(surfaces.wall_shade, near) * self._board_light
+        wall_light = warp(surfaces.wall_shade, near) * self._board_light
         self._wall = painted(board_set.frame, wall_light)
-        self._face = shaded(_warp(surfaces.face, near), self._board_light)
+        self._face = shaded(warp(surfaces.face, near), self._board_light)
         self._sheen = self._reflection(rng)
 
         # The near plate throws the shape of its holes on what stands behind it.
         slant = rng.uniform(0, 1.3) * (recess + 0.03) * tile
         towards_light = (slant * np.cos(bearing), slant * np.sin(bearing), 0, 0)
         penumbra = blurred(surfaces.solid, tile * rng.uniform(0.02, 0.1))
-        shadow = _warp(penumbra, cv2.add(self._disc_plane, towards_light))
+        shadow = warp(penumbra, cv2.add(self._disc_plane, towards_light))
         inner_light = self._board_light * (1 - shadow * rng.uniform(0.1, 0.8))
-        glow = np.exp(rng.normal(-0.05, 0.1 + 0.15 * scene.light.harshness))
-        self._disc_light = tinted(rng, inner_light * np.float32(glow), 0.07 * scene.light.harshness)
-        self._behind = self._far_side(inner_light * rng.uniform(0.35, 1), wall_light)
+        room = self._room(photo)
+        depth_dimming = rng.uniform(0.35, 1) * (1 - 0.6 * board_set.slot)
+        self._behind = self._far_side(room, inner_light * depth_dimming, wall_light)
+
+        self._balls = None
+        if board_set.balls:
+            further = (self._plane(1) - near) / tile
+            self._balls = Balls(board_set, self._board_xy, further, bearing, rng)
+            self._disc_plane = (self._balls.places + (MARGIN + 0.5)) * tile - 0.5
+            inner_light = self._board_light * self._balls.shade
+        gain = np.exp(rng.normal(-0.05, 0.1 + 0.15 * scene.light.harshness))
+        self._disc_light = tinted(rng, inner_light * np.float32(gain), 0.07 * scene.light.harshness)
+        # In the shade, most light has bounced off the frame.
+        bounce = np.divide(board_set.frame, max(board_set.frame)) - 1
+        self._disc_light *= 1 + painted(bounce * rng.random() ** 2 * 0.4, shadow)
+        if board_set.translucency:
+            through = glow(room, scene.camera.pitch * rng.uniform(0.3, 2))
+            self._disc_light += np.minimum(through, 2) * np.float32(board_set.translucency)
 
     def picture(
         self,
@@ -83,22 +103,35 @@ class Stage:
         loose: Sequence[LooseDisc] = (),
         hands: Sequence[Hand] = (),
         glares: Sequence[Glare] = (),
+        covers: Sequence[Cover] = (),
     ) -> Rendered:
         """The scene before the sensor's noise: pass its image to `sensor.record` for each frame."""
         discs, disc_cover = self._discs(board, loose)
-        radiance = over(self._behind, discs * self._disc_light, disc_cover)
+        if self._balls:
+            discs = self._balls.lit(discs, self._disc_light, board)
+            disc_cover *= self._balls.cover
+        else:
+            discs *= self._disc_light
+        radiance = over(self._behind, discs, disc_cover)
         radiance = over(radiance, self._wall, self._wall_cover * self.scene.board_set.opacity)
         radiance = over(radiance, self._face, self._near_cover)
         shine = self._sheen + sum(paint_glare(glare, self._board_xy) for glare in glares)
         shine *= np.maximum(self._near_cover, disc_cover * (1 - self._wall_cover))
         radiance += painted((1, 1, 1), shine)
         obscured = (shine > _WHITED_OUT).astype(np.float32)
-        for hand in hands:
-            skin, cover = paint_hand(hand, self.grid)
-            radiance = over(radiance, skin, cover)
+        things = [paint_cover(cover, self.grid) for cover in covers]
+        for thing, cover in (*things, *(paint_hand(hand, self.grid) for hand in hands)):
+            radiance = over(radiance, thing, cover)
             obscured = np.maximum(obscured, cover)
         image = expose(radiance, self.scene.light, self.scene.sensor)
         return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55)
+
+    def filmed(self, exposure: float, cast: Paint, sensor: Sensor) -> "Stage":
+        """The same stage through another camera, which costs nothing to set up."""
+        other = copy(self)
+        light = replace(self.scene.light, exposure=exposure, cast=cast)
+        other.scene = replace(self.scene, light=light, sensor=sensor)
+        return other
 
     def _plane(self, depth: float) -> Array:
         """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
@@ -121,6 +154,10 @@ class Stage:
         if rng.random() < 0.35 * harshness:  # the edge of a shadow
             edge = clouds(rng, size, *bumps) * rng.uniform(2, 15)
             light *= 1 - np.clip(edge, 0, 1) * rng.uniform(0.2, 0.55)
+        if self.scene.light.spot:
+            centre = rng.uniform(-1, (self.grid.columns, self.grid.rows))
+            lamp = Glare((centre[0], centre[1]), rng.uniform(0.8, 3.5), self.scene.light.spot)
+            light *= 1 + paint_glare(lamp, self._board_xy)
         return light
 
     def _reflection(self, rng: np.random.Generator) -> Array:
@@ -129,22 +166,28 @@ class Stage:
         patches = np.maximum(clouds(rng, size, 1, 1) + 0.3, 0)
         return patches * np.float32(rng.random() ** 3 * 0.35 * self.scene.light.harshness)
 
-    def _far_side(self, inner_light: Array, wall_light: Array) -> Array:
+    def _room(self, photo: Image | None) -> Array:
+        scene, room = self.scene, self.scene.room
+        behind = paint_room(room, scene.camera.size, photo) * np.float32(scene.light.backlight)
+        if room.card is not None:
+            return add_card(behind, room, self.grid, self._board_light)
+        if scene.board_set.tray and room.backdrop is None:
+            return add_tray(behind, scene.board_set, self.grid)
+        return behind
+
+    def _far_side(self, behind: Array, inner_light: Array, wall_light: Array) -> Array:
         scene, board_set, solid = self.scene, self.scene.board_set, self._surfaces.solid
-        behind = paint_room(scene.room, scene.camera.size) * np.float32(scene.light.backlight)
-        if board_set.tray and scene.room.backdrop is None:
-            behind = add_tray(behind, board_set, self.grid)
         far = board_set.plate + board_set.slot
         rng, tile = np.random.default_rng([scene.light.seed, 1]), self._surfaces.tile
         # What is close behind takes the board's own shadow.
-        if rng.random() < (0.85 if scene.room.backdrop else 0.15):
+        if rng.random() < (0.85 if scene.room.backdrop or scene.room.card else 0.1):
             gap = rng.random() ** 2
             offset = (*rng.normal(0, (0.08 + 0.3 * gap) * tile, 2), 0, 0)
             places = cv2.add(self._plane(far + gap), offset)
-            shadow = _warp(blurred(solid, tile * rng.uniform(0.04, 0.3)), places)
+            shadow = warp(blurred(solid, tile * rng.uniform(0.04, 0.3)), places)
             behind = shaded(behind, 1 - shadow * rng.uniform(0.25, 0.85))
         for depth, light in ((far + board_set.plate, wall_light), (far, inner_light)):
-            cover = _warp(solid, self._plane(depth)) * board_set.opacity**2
+            cover = warp(solid, self._plane(depth)) * board_set.opacity**2
             behind = over(behind, painted(board_set.frame, light), cover)
         return behind
 
@@ -160,22 +203,19 @@ class Stage:
         for disc in (*resting, *loose):
             across, down, shade, variant = quirks[max(int(disc.row), 0), disc.column]
             left = round((disc.column + MARGIN + across * play) * tile)
-            top = round((disc.row + MARGIN + down * play / 2) * tile)
+            sag = self.scene.board_set.sag * (self.grid.rows - 1 - max(disc.row, 0))
+            top = round((disc.row + MARGIN + down * play / 2 + sag) * tile)
             faces = surfaces.discs[disc.player is Player.O]
             window = np.s_[top : top + tile, left : left + tile]
             colour[window] = faces[int(variant * 100) % len(faces)] * (1 + unlikeness * shade)
             np.maximum(cover[window], surfaces.disc_shape, out=cover[window])
-        return _warp(colour, self._disc_plane), _warp(cover, self._disc_plane)
+        return warp(colour, self._disc_plane), warp(cover, self._disc_plane)
 
     def _share_of_holes(self, mask: Array) -> Array:
         holes = np.dstack(np.meshgrid(np.arange(self.grid.columns), np.arange(self.grid.rows)))
         spots = np.array([(x, y) for x in (-0.2, 0, 0.2) for y in (-0.2, 0, 0.2)])
         pixels = self.grid.project(holes.reshape(-1, 1, 2) + spots).astype(np.float32)
-        return _warp(mask, pixels).mean(axis=1).reshape(holes.shape[:2])
-
-
-def _warp(texture: Array, places: Array) -> Array:
-    return cv2.remap(texture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        return warp(mask, pixels).mean(axis=1).reshape(holes.shape[:2])
 
 
 def render(

@@ -1,0 +1,64 @@
+"""Balls in a deep frame, traced as spheres: seen from the side, the hole's wall hides much of one."""
+
+import numpy as np
+from numpy.random import Generator
+
+from fourseer.game.board import Board
+from fourseer.synthetic.layers import painted
+from fourseer.synthetic.scene import BoardSet
+from fourseer.vision.geometry import Array
+
+
+class Balls:
+    """What each pixel would show if the hole that it looks through held a ball.
+
+    `entry` is where the pixel's ray meets the near face, in board coordinates, and `slope` is how
+    far it then moves for each column's width of depth. `places` is where it meets the ball.
+    """
+
+    def __init__(
+        self, board_set: BoardSet, entry: Array, slope: Array, light_bearing: float, rng: Generator
+    ) -> None:
+        height, rules = float(board_set.row_height), board_set.rules
+        radius = float(height * rng.uniform(0.44, 0.49))
+        depth = float(board_set.plate + max(board_set.slot / 2, radius * 0.8))
+        holes = np.rint(entry)
+        self._row = holes[..., 1].clip(0, rules.rows - 1).astype(int)
+        self._column = holes[..., 0].clip(0, rules.columns - 1).astype(int)
+
+        stretch = np.array([1, height], np.float32)
+        offset = np.moveaxis((entry + depth * slope - holes) * stretch / radius, -1, 0)
+        ray = np.stack([slope[..., 0], slope[..., 1] * height, np.ones_like(offset[0])])
+        ray /= np.sqrt((ray * ray).sum(axis=0))
+        nearest = -(offset * ray[:2]).sum(axis=0) * ray
+        nearest[:2] += offset
+        inside = 1 - (nearest * nearest).sum(axis=0)
+        normal = nearest - np.sqrt(np.maximum(inside, 0)) * ray
+        self.cover = np.clip(inside * 6 + 0.5, 0, 1)
+        self.places = holes + np.moveaxis(normal[:2].clip(-1, 1), 0, -1) * (0.95 * radius) / stretch
+
+        # Light comes in through the hole, so it reaches only the cap that faces it.
+        facing, (edge, dark, power) = (
+            -normal[2],
+            rng.uniform((0, 0.03, 0.5), (0.6, 0.4, 1.4)).tolist(),
+        )
+        cap = np.clip((facing - edge) / (1 - edge), 0, 1) ** power
+        slant = rng.uniform(0, 0.8)
+        lamp = np.array([slant * np.cos(light_bearing), slant * np.sin(light_bearing), -1])
+        lamp = (lamp / np.linalg.norm(lamp)).astype(np.float32)[:, None, None]
+        self.shade = (dark + (1 - dark) * cap) * (0.45 + 0.7 * (normal * lamp).sum(axis=0).clip(0))
+        halfway = lamp - ray
+        glint = (normal * halfway).sum(axis=0) / np.sqrt((halfway * halfway).sum(axis=0))
+        sharpness, gloss = float(np.exp(rng.uniform(2.3, 4.8))), rng.random() ** 2 * 0.6
+        self._shine = np.exp((np.minimum(glint, 1) - 1) * sharpness) * gloss
+        self._crown = np.clip(-normal[1] * 4 - 1.6, 0, 1) * (rng.random() ** 3 * 2.5)
+
+    def lit(self, colour: Array, light: Array, board: Board) -> Array:
+        """The top ball of each stack also catches light that falls down its column."""
+        filled = np.array([[mark != "." for mark in row] for row in board.rows])
+        on_top = filled & ~np.pad(filled, ((1, 0), (0, 0)))[:-1]
+        reach = (on_top * 0.6 ** np.arange(len(filled))[:, None]).astype(np.float32)
+        crown = self._crown * reach[self._row, self._column]
+        white = (1, 1, 1)
+        shine = painted(white, self._shine * light[..., 1] + 0.2 * crown)
+        return colour * (light + painted(white, crown)) + shine

@@ -1,0 +1,119 @@
+"""What shows behind and around the board: wall, window, table, furniture, a card."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from fourseer.core.frame import Image
+from fourseer.synthetic import paints
+from fourseer.synthetic.layers import (
+    blurred,
+    box,
+    clouds,
+    ellipse,
+    fill,
+    over,
+    painted,
+    shaded,
+    tinted,
+    turned,
+)
+from fourseer.synthetic.person import add_person
+from fourseer.synthetic.scene import Room
+from fourseer.vision.geometry import Array, Grid
+
+_TABLES = {"wood": 30, "brown": 18, "white": 20, "grey": 10, "beige": 10, "black": 6, "any": 6}
+_EVERYWHERE = box((0, 0), (1e4, 1e4))
+
+
+def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) -> Array:
+    """The room as a float picture. A `photo` takes the place of its wall and furniture."""
+    rng = np.random.default_rng(room.seed)
+    width, height = size
+    # The fourth channel marks daylight, which whatever is painted in front of it then clears.
+    canvas = np.zeros((height, width, 4), np.uint8)
+    fill(canvas, _EVERYWHERE, room.backdrop or paints.mix(rng, paints.pick(rng, paints.WALLS)))
+    if photo is not None:
+        canvas[..., :3] = cv2.resize(photo, size)
+    if room.window:
+        _add_window(np.random.default_rng([room.seed, 2]), canvas, room)
+    if room.backdrop is None and photo is None:
+        _add_things(rng, canvas, room, int(room.clutter**2 * 70 + room.clutter * 8))
+    if room.shirt is not None:
+        add_person(canvas, room, room.shirt)
+    if rng.random() < (0.15 if room.backdrop else 0.7):
+        _add_table(rng, canvas, room)
+    focus = room.pitch * rng.choice([0.01, 0.03, 0.06, 0.15])
+    canvas = blurred(canvas, focus)
+    columns, rows = width / room.pitch, height / room.pitch
+    gain = 1 + clouds(rng, size, columns / 7, rows / 7) * rng.uniform(0.01, 0.14)
+    if rng.random() < 0.4:  # cloth, carpet, foliage, folds
+        bumps = np.exp(rng.uniform(-1, 1.5, 2))
+        gain += clouds(rng, size, columns * bumps[0], rows * bumps[1]) * rng.uniform(0.01, 0.12)
+    gain *= 1 + canvas[..., 3] * np.float32((room.window - 1) / 255)
+    picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR).astype(np.float32)
+    return picture * tinted(rng, np.maximum(gain, 0.2) / 255, rng.random() ** 2 * 0.09)
+
+
+def add_card(picture: Array, room: Room, grid: Grid, light: Array) -> Array:
+    """`picture` with a card or cloth that shares the board's `light`, and may miss a few holes."""
+    assert room.card is not None
+    rng, size = np.random.default_rng([room.seed, 3]), (grid.lens.width, grid.lens.height)
+    left, top, right, bottom = rng.uniform(0.5, 1.1, 4)
+    if rng.random() < 0.2:
+        left, top, right = (left, top, right) - rng.uniform(0, 2.5, 3) * (rng.random(3) < 0.5)
+    right, bottom = right + grid.columns - 1, bottom + grid.rows - 1
+    outline = np.array([(-left, -top), (right, -top), (right, bottom), (-left, bottom)])
+    cover = np.zeros(size[::-1], np.uint8)
+    fill(cover, grid.project(outline + rng.normal(0, 0.05, (4, 2))), 1.0)
+    folds = np.divide(size, room.pitch) * np.exp(rng.uniform(-2, 1, 2))
+    gain = light * (1 + clouds(rng, size, *folds) * np.float32(rng.random() ** 2 * 0.18))
+    return over(picture, painted(room.card, gain), cover.astype(np.float32) / 255)
+
+
+def _add_window(rng: Generator, canvas: Array, room: Room) -> None:
+    centre = np.add(room.centre, rng.uniform((-4, -4), (4, 0.5)) * room.pitch)
+    radii, lean = rng.uniform((1, 1.5), (6, 5)) * room.pitch, rng.normal(0, 0.06)
+    sky = np.exp(rng.normal((0, -0.04, -0.1), 0.05)).clip(0, 1)
+    fill(canvas, box(centre, radii, lean), (*sky, 1))
+    for _ in range(rng.choice([0, 3, 12])):  # trees and houses
+        outline = ellipse(centre + rng.uniform(-0.8, 0.8, 2) * radii, radii * rng.random(2) * 0.3)
+        family = paints.pick(rng, {"green": 2, "grey": 2, "beige": 1, "turquoise": 1})
+        fill(canvas, outline, (*paints.mix(rng, family), rng.random()))
+    bars = paints.mix(rng, paints.pick(rng, paints.WALLS))
+    for axis, count in enumerate((rng.integers(4), rng.choice([0, 1, 2, 24]))):
+        thickness = radii.copy()
+        thickness[axis] = room.pitch * rng.uniform(0.03, 0.25 if count < 4 else 0.07)
+        for share in np.linspace(-1, 1, count + 2)[1:-1]:
+            place = centre + turned(np.eye(2)[axis] * share * radii, lean)
+            fill(canvas, box(place, thickness, lean), bars)
+
+
+def _add_things(rng: Generator, canvas: Array, room: Room, count: int) -> None:
+    colours = [paints.mix(rng, paints.pick(rng, paints.THINGS)) for _ in range(2 + count // 5)]
+    reach = np.maximum(np.array(canvas.shape[1::-1]) / 2, 5 * room.pitch)
+    lean = rng.normal(0, 0.1)
+    for index in range(count):
+        centre = room.centre + rng.uniform(-1, 1, 2) * reach
+        # Large things first, so that they do not bury the small ones.
+        radii = room.pitch * np.exp(rng.normal(0.7 - 1.9 * index / count, 0.85, 2))
+        turn = lean if rng.random() < 0.7 else rng.uniform(0, np.pi)
+        outline = (box if rng.random() < 0.8 else ellipse)(centre, radii, turn)
+        paint = np.multiply(colours[rng.integers(len(colours))], rng.uniform(0.6, 1.25))
+        fill(canvas, outline, paint)
+
+
+def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
+    family = paints.pick(rng, _TABLES)
+    height, width = canvas.shape[:2]
+    table = np.empty((height, width, 3), np.uint8)
+    fill(table, _EVERYWHERE, paints.mix(rng, family))
+    if family in ("wood", "brown"):
+        grain = clouds(rng, (width, height), 2, rng.uniform(1, 6) * height / room.pitch)
+        table = cv2.convertScaleAbs(shaded(table, 1 + grain * rng.uniform(0.02, 0.12)))
+    if rng.random() < room.clutter:
+        _add_things(rng, table, room, int(rng.integers(1, 8)))
+    edge = np.add(room.centre, (0, rng.triangular(-6, 1.8, 3.5) * room.pitch))
+    cover = np.zeros((height, width), np.uint8)
+    fill(cover, turned(box((0, 5e3), (5e3, 5e3)), rng.normal(0, 0.1)) + edge, 1.0)
+    cv2.copyTo(cv2.merge([*cv2.split(table), np.zeros_like(cover)]), cover, canvas)

@@ -1,0 +1,36 @@
+"""The flattened board: the one picture that the network, the tracker and profiles all work on."""
+
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from fourseer.core.frame import Image
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.grid.sampling import Pyramid
+
+CELL, BORDER = 16, 4  # pixels
+
+# BGR bytes, head on: CELL pixels to a hole and BORDER more all round.
+Flat: TypeAlias = Image
+
+LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) / 255 + np.float32(0.05))
+
+
+def flatten(image: Image, grid: Grid) -> Flat:
+    """Sampled twice as finely and then averaged, which keeps noise and fine patterns out."""
+    fine = Pyramid(image).flatten(grid, 2 * CELL, 2 * BORDER)
+    return cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def shape_of(flat: Flat) -> tuple[int, int]:
+    """Rows and columns."""
+    return flat.shape[0] // CELL, flat.shape[1] // CELL
+
+
+def cells_of(picture: Array, side: int) -> Array:
+    """Each cell of a flattened picture, shrunk: rows by columns by `side` by `side` by 3."""
+    rows, columns = shape_of(picture)
+    inner = picture[BORDER:-BORDER, BORDER:-BORDER]
+    small = cv2.resize(inner, (columns * side, rows * side), interpolation=cv2.INTER_AREA)
+    return small.reshape(rows, side, columns, side, 3).swapaxes(1, 2)
