@@ -1,4 +1,4 @@
-"""Use Fourseer as a robot's eyes: python3 examples/robot.py ADDRESS
+"""Use Fourseer as a robot's eyes, over HTTP: python3 examples/robot.py ADDRESS
 
 ADDRESS is the one that Fourseer prints, with its token if it has one.
 """
@@ -9,16 +9,22 @@ from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 address = urlsplit(sys.argv[1])._replace(scheme="http", path="/api/events")
-played = None
+answered = None  # the position in which a disc was last asked for
 with urlopen(address.geturl(), timeout=10) as stream:
     for line in stream:
         event = json.loads(line.removeprefix(b"data:")) if line.startswith(b"data:") else {}
-        if event.get("event") != "state" or event["in_doubt"]:
-            continue
-        position, advice = event["position"], event["advice"]
-        if advice and advice["final"] and position["board"] != played:
-            played = position["board"]
-            print("Drop a disc in column", advice["column"], flush=True)
-        elif position["to_move"] is None and not position["problems"]:
-            print(event["status"]["headline"])
-            break
+        match event:
+            case {"event": "move", "column": landed, "advised": int(asked)} if landed != asked:
+                print(f"The disc landed in column {landed}, not {asked}", flush=True)
+            case {"event": "take_back", "column": column}:
+                print("A disc was taken out of column", column, flush=True)
+            case {"event": "tampered", "message": message}:
+                print(message, flush=True)
+            case {"event": "state", "in_doubt": False, "position": position, "advice": advice}:
+                # A position that comes back has a new frame, so it is answered again.
+                if advice and advice["final"] and position != answered:
+                    answered = position
+                    print("Drop a disc in column", advice["column"], flush=True)
+                elif position["to_move"] is None and not position["problems"]:
+                    print(event["status"]["headline"])
+                    break

@@ -1,16 +1,27 @@
 import doctest
+import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
+import cv2
+import numpy as np
+import PIL.Image
 import pytest
 
 import fourseer
 from fourseer.game.position import Position
+from fourseer.hardware.images import save_image
+from tests.assistant.table import board_of, photo, run, stage
 
 PAGE = Path(__file__).parents[1] / "docs" / "python-api.md"
 
 
-def test_the_examples_in_the_manual():
+def test_the_examples_in_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, moves in (("photo.jpg", "112233"), ("later.jpg", "1122334")):
+        save_image(name, photo(moves))
     failed, attempted = doctest.testfile(str(PAGE), module_relative=False)
     assert attempted > 5
     assert not failed
@@ -28,7 +39,13 @@ def test_a_file_gives_advice_of_the_public_type(tmp_path):
     [
         ("8", {}, "no column 8"),
         (4453, {}, "Give moves as a string"),
-        ([4, 4, 5, 3], {}, "Give moves as a string"),
+        (None, {}, "no position"),
+        ([4, 12], {}, "no column 12"),
+        ([4, 4.5], {}, "Move 2 is '4.5'"),
+        (["....", "XX"], {}, "Line 2 has 2 cells"),
+        (["....", "XXX."], {}, "No game reaches"),
+        (Position.start(), {"size": (5, 4)}, "The board is 7x6"),
+        (Position.start().play(3), {"first": "yellow"}, "No game reaches"),
         (Path("missing.txt"), {}, "missing.txt"),
         ("4", {"size": (13, 6)}, "13x6"),
         ("4", {"size": "7x6"}, "columns, rows"),
@@ -52,3 +69,110 @@ def test_what_the_manual_promises_to_an_agent_exists():
     assert (position.to_move, position.moves, position.board.rows[-1]) == ("O", (3,), "...X...")
     with pytest.raises(fourseer.FourseerError):
         position.play(7)
+
+
+WON_BY_4 = board_of("112233")
+
+
+@pytest.mark.parametrize(
+    ("given", "keywords"),
+    [
+        ([1, 1, 2, 2, 3, 3], {}),
+        (np.array([0, 0, 1, 1, 2, 2]), {"zero_based": True}),
+        (list("112233"), {}),
+        (list(WON_BY_4.rows), {}),
+        ([[".XO".index(mark) for mark in row] for row in WON_BY_4.rows], {}),
+        (WON_BY_4, {}),
+        (Position(WON_BY_4), {}),
+    ],
+)
+def test_a_position_in_any_form_is_analysed(given, keywords):
+    advice = fourseer.analyse(given, engine="mcts", playouts=100, **keywords)
+    assert (advice.position.board, advice.column) == (WON_BY_4, 3)
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import fourseer, sys; print({'cv2', 'numpy', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert all(getattr(fourseer, name) for name in fourseer.__all__)
+
+
+def test_a_picture_in_any_form_is_read(tmp_path):
+    image, path = photo("445"), tmp_path / "photo.png"
+    save_image(path, image)
+    padded = np.dstack([image, np.zeros(image.shape[:2], np.uint8)])
+    pil = PIL.Image.fromarray(image[..., ::-1])
+    for picture in (path, str(path), np.asfortranarray(image), padded, pil, pil.convert("RGBA")):
+        reading = fourseer.read(picture)
+        assert (reading.status, reading.board) == ("ok", board_of("445"))
+        assert reading.colours.names == {"X": "red", "O": "yellow"}
+        assert reading.position.to_move == "O"
+        assert np.abs(reading.centres - stage().grid.centres).max() < 4
+
+
+def test_a_grey_picture_is_read_and_a_blank_one_has_no_board():
+    assert fourseer.read(cv2.cvtColor(photo("445"), cv2.COLOR_BGR2GRAY)).centres.shape == (6, 7, 2)
+    for shape in ((1, 1, 3), (2, 70_000), (48, 64, 1)):
+        reading = fourseer.read(np.zeros(shape, np.uint8))
+        assert (reading.status, reading.position, reading.centres) == ("no_board", None, None)
+
+
+def test_the_board_options_apply():
+    turned = cv2.rotate(photo("4452"), cv2.ROTATE_90_CLOCKWISE)
+    assert fourseer.read(turned, rotate=-90, mirror=True).board == board_of("4436")
+    assert fourseer.read(photo("1726"), first="yellow").position.to_move == "O"
+
+
+def test_first_yields_to_the_board_in_every_way_of_reading(tmp_path, capsys):
+    save_image(path := tmp_path / "photo.png", photo("445"))
+    watcher = fourseer.Watcher(first="yellow")
+    (event,) = watcher.see(path)
+    assert fourseer.read(path, first="yellow").position == watcher.position
+    options = ("--first", "yellow", "--json", "--no-advice")
+    (report,) = run(capsys, "read", path, *options).objects
+    assert (report["first"], report["to_move"], report["problems"]) == ("X", "O", [])
+    assert report["centres"] == event.to_json()["centres"]
+    assert json.loads(run(capsys, "replay", path, *options).out) == event.to_json()
+
+
+BLANK = np.zeros((8, 8, 3), np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("picture", "keywords", "message"),
+    [
+        (None, {}, "cv2.imread"),
+        ("missing.jpg", {}, "missing.jpg does not exist"),
+        (b"JFIF", {}, "from bytes"),
+        (BLANK / 255, {}, "float64"),
+        (BLANK[:0], {}, "8x0"),
+        (BLANK[..., :2], {}, "shape"),
+        (BLANK[None], {}, "shape"),
+        (BLANK, {"size": "7x6"}, "columns, rows"),
+        (BLANK, {"connect": "4"}, "connect='4'"),
+        (BLANK, {"first": 1}, "first=1"),
+        (BLANK, {"rotate": 45}, "45 degrees"),
+        (BLANK, {"corners": [(0, 0)] * 4}, "corners"),
+        (BLANK, {"corners": "none"}, "corners"),
+        (BLANK, {"profile": "missing.json"}, "missing.json does not exist"),
+    ],
+)
+def test_bad_pictures_and_options_are_value_errors_of_ours(picture, keywords, message):
+    for call in (fourseer.read, lambda frame, **options: fourseer.Watcher(**options).see(frame)):
+        with pytest.raises(fourseer.FourseerError, match=message) as caught:
+            call(picture, **keywords)
+        assert isinstance(caught.value, ValueError)
+
+
+@pytest.mark.parametrize("seconds", ["1", float("nan")])
+def test_a_bad_time_is_refused(seconds):
+    with pytest.raises(fourseer.FourseerError, match="Give seconds"):
+        fourseer.Watcher().see(BLANK, seconds)
+
+
+def test_a_closed_pil_image_is_refused(tmp_path):
+    save_image(tmp_path / "photo.png", BLANK)
+    with PIL.Image.open(tmp_path / "photo.png") as picture:
+        pass
+    with pytest.raises(fourseer.FourseerError, match="closed"):
+        fourseer.read(picture)

@@ -18,10 +18,12 @@ MAY_IMPORT = {
     "synthetic": {"game", "vision"},
     "calibration": {"game", "vision", "hardware", "synthetic"},
     "lab": {"game", "mcts"},
-    "assistant": {"game", "hardware", "mcts", "vision", "calibration", "synthetic"},
+    "coach": {"game", "mcts"},
+    "assistant": {"coach", "game", "hardware", "mcts", "vision", "calibration", "synthetic"},
     "cli": {"game", "hardware", "mcts", "vision", "calibration", "lab", "assistant", "synthetic"},
     "main": {"cli"},
-    "__init__": {"game", "mcts"},
+    "api": {"game", "hardware", "vision"},
+    "__init__": {"api", "game", "mcts", "vision"},
 }
 
 

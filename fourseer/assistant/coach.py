@@ -1,7 +1,7 @@
 """Decides which advice is due, while the engine thinks on its own thread."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from fourseer.assistant.agents import BackgroundAgent, Counsel
 from fourseer.game.board import STANDARD, Rules
@@ -16,8 +16,12 @@ from fourseer.vision.tracking.letters import player_called
 class Advised(Event):
     """The engine's last word on a settled position."""
 
+    name = "advice"
     advice: Advice
     settled: Settled
+
+    def details(self) -> dict[str, Any]:
+        return self.advice.to_json(self.settled.colours.names)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ class DesktopScreen:
 
     def show(self, view: View, controls: Controls) -> None:
         notice = self._notice if time.monotonic() < self._notice_until else ""
+        notice = notice or controls.save_problem or ""
         if controls.paused and not notice and view.reading:
             notice = f"Paused at frame {view.reading.frame}"
         self._view, drawn = view, (*view.content, notice, self._diagnostic)

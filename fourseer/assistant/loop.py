@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from fourseer.assistant.circumstances import Circumstances
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import (
     Command,
@@ -23,11 +24,12 @@ from fourseer.core.frame import Frame
 from fourseer.hardware.base import CellCorrection, Fault, Item, NewGame, Source, TurnFlip
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.sources import device_after
-from fourseer.vision.events import Event, Warned
+from fourseer.vision.events import Event, Settled, Warned
 from fourseer.vision.profile import Profile
 
 STILL_SECONDS = 1.5  # how long a still picture, or the last frame, is shown
 _IDLE_SECONDS = 0.03
+_RETRY_SECONDS = 2.0  # between tries at a save that failed
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,19 @@ class Loop:
         self._running, self._paused, self._stepping = True, False, False
         self._ended = False
         self._shown: tuple[float, float] | None = None  # the last frame's time, and the clock's
+        self._save_problem: str | None = None
+        self._retry_at = 0.0
 
     def run(self, linger: bool = False) -> None:
         """Until the user quits or, unless we `linger`, the source ends."""
         if self._outlets.saved_games:
             self._outlets.saved_games.resume(self._session.tracker)
+        try:
+            self._follow(linger)
+        finally:
+            self._finish()
+
+    def _follow(self, linger: bool) -> None:
         for item in self._source.watch():
             if isinstance(item, Frame):
                 self._wait_until(self._due(item))
@@ -74,11 +84,23 @@ class Loop:
         self._ended, self._paused, self._stepping = True, False, False
         self._wait_until(math.inf if linger else time.monotonic() + STILL_SECONDS)
 
+    def _finish(self) -> None:
+        if games := self._outlets.saved_games:
+            games.flush()
+            if games.problem:
+                self._warn(f"{games.problem} The last moves are lost.")
+        if self._outlets.tape.recording:
+            try:
+                self._outlets.tape.stop()
+            except FourseerError as error:
+                self._warn(str(error))
+
     def _take(self, item: Item) -> None:
         if isinstance(item, Frame):
-            self._publish(self._session.see(self._outlets.tape.keep_frame(item, self._warn)))
+            frame = self._outlets.tape.keep_frame(item, self._circumstances(), self._warn)
+            self._publish(self._session.see(frame))
         elif not isinstance(item, Fault):
-            self._outlets.tape.record(item, self._warn)
+            self._outlets.tape.keep_correction(item, self._warn)
             events = self._session.correct(item)
             self._publish(events)
             if len(events) == 1 and isinstance(events[0], Warned):  # it was refused
@@ -91,17 +113,34 @@ class Loop:
 
     def _publish(self, events: list[Event]) -> None:
         # Saved first, so that a move which anyone has heard of survives a kill.
-        saved_games = self._outlets.saved_games
-        failures = saved_games.keep(events) if saved_games else []
+        if self._outlets.saved_games:
+            self._outlets.saved_games.keep(events)
+        if any(isinstance(event, Settled) and event.resumed for event in events):
+            self._outlets.tape.keep_resumed(self._circumstances(), self._warn)
         for event in events:
             self._outlets.announce(event)
-        for failure in failures:
-            if isinstance(failure, Warned):
-                self._warn(failure.message)
+
+    def _retry_saving(self) -> None:
+        """A failure is warned of once, and stays in the controls until a save works."""
+        games = self._outlets.saved_games
+        if games is None:
+            return
+        if games.problem and time.monotonic() >= self._retry_at:
+            games.flush()
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+        before, self._save_problem = self._save_problem, games.problem
+        if games.problem and not before:
+            self._warn(games.problem)
+        elif before and not games.problem:
+            self._remark("The game is being saved again")
+
+    def _circumstances(self) -> Circumstances:
+        return Circumstances(self._session.watcher.setup, self._session.tracker.settled)
 
     def _attend(self, seconds: float = 0.0) -> None:
         """Pass on any advice that has come, redraw, and do as the user asks."""
         self._publish(self._session.conclude())
+        self._retry_saving()
         if self._watched and (view := self._session.view()):
             self._show(view)
         for screen in self._outlets.screens:
@@ -112,7 +151,8 @@ class Loop:
 
     def _show(self, view: View) -> None:
         coach, recording = self._session.coach, self._outlets.tape.recording
-        controls = Controls(coach.coaching if coach else None, self._paused, recording, self._ended)
+        coaching = coach.coaching if coach else None
+        controls = Controls(coaching, self._paused, recording, self._ended, self._save_problem)
         for screen in self._outlets.screens:
             screen.show(view, controls)
         for signal in self._outlets.signals:
@@ -169,7 +209,7 @@ class Loop:
             case SetSide(side) if coach:
                 coach.set_side(side)
             case Profile():
-                self._session.use_profile(command)
+                self._session.watcher.use_profile(command)
             case TurnFlip() | CellCorrection() | NewGame():
                 self._take(command)
 
@@ -186,8 +226,11 @@ class Loop:
         except FourseerError as error:
             self._warn(str(error))
         else:
-            self._outlets.inform(remark)
-            self._notify(remark)
+            self._remark(remark)
+
+    def _remark(self, remark: str) -> None:
+        self._outlets.inform(remark)
+        self._notify(remark)
 
     def _warn(self, message: str) -> None:
         self._outlets.announce(self._session.warning(message))

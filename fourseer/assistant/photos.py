@@ -10,13 +10,9 @@ from fourseer.assistant.coach import is_advice_due
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.view import View
 from fourseer.core.frame import Frame, Image
-from fourseer.game import legality
-from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
-from fourseer.vision.events import Settled
-from fourseer.vision.reading import Colours, Reading, Status
-from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.reading import Reading, Status
 
 
 @dataclass(frozen=True)
@@ -37,9 +33,8 @@ class PhotoReader:
         setup = self._setup
         frame = self._reader.upright(Frame(image))
         reading = self._reader.read(frame)
-        problems, settled, advice = (*reading.problems, *reading.warnings), None, None
-        if reading.board:
-            settled = _judged(reading.board, reading.colours, setup.first)
+        problems, advice = (*reading.problems, *reading.warnings), None
+        if settled := setup.judge(reading):
             problems += (*settled.problems, *setup.unknown_colours(reading.colours))
         if reading.status is not Status.OK:
             doubt = sentences(*reading.problems) or "Try another photo."
@@ -64,12 +59,3 @@ class PhotoReader:
         from fourseer.mcts.advisor import Advisor  # slow, and not every photo needs it
 
         return Advisor(counsel).advise
-
-
-def _judged(board: Board, colours: Colours, first: str | None) -> Settled:
-    stated = player_called(first, colours)
-    if problems := legality.problems(board, colours.names, stated):
-        return Settled(0, None, board, colours, stated or Player.X, None, problems=problems)
-    starters = (stated,) if stated else legality.possible_starters(board)
-    position = Position(board, starters[0])
-    return Settled(0, None, board, colours, starters[0], position, turn_assumed=len(starters) > 1)

@@ -1,101 +1,130 @@
 """Every game is saved as it goes, one file a game."""
 
-import os
-import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from platformdirs import user_data_path
-
-from fourseer.core.errors import FourseerError, InputError
-from fourseer.game.record import MAX_SIGHTINGS, GameRecord, Sighting, load_record, save_record
-from fourseer.vision.events import Event, Settled, Warned
+from fourseer.coach.game_folder import GameFile, GameFolder
+from fourseer.core.errors import FourseerError
+from fourseer.game.board import Board
+from fourseer.game.order import holds
+from fourseer.game.record import MAX_SIGHTINGS, GameRecord
+from fourseer.vision.events import Event, Settled
 
 if TYPE_CHECKING:
     from fourseer.vision.tracking import Tracker
 
+_MOST_OFFERED = 50  # games that a restart looks through
+_OPENING = 2  # discs that are more likely a rematch than what is left of the last game
 
-class SavedGames:
-    """The games under `folder`: by default $FOURSEER_DATA, or else the user's data folder."""
+
+class _Game(NamedTuple):
+    file: GameFile
+    record: GameRecord
+
+
+class SavedGames(GameFolder):
+    """`problem` says why something is not saved yet. That does not stop play."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        data = folder or os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)
-        self.folder = Path(data).expanduser() / "games"
-        self._game: tuple[Path, GameRecord] | None = None
-        self._unsaved: dict[Path, GameRecord] = {}
-
-    def newest_first(
-        self, skipped: Callable[[InputError], None] = lambda _: None
-    ) -> Iterator[tuple[Path, GameRecord]]:
-        """The saved games that can be opened, by when they were last played."""
-        for path in sorted(self.folder.glob("game-*.json"), key=_age, reverse=True):
-            try:
-                yield path, load_record(path)
-            except InputError as error:
-                skipped(error)
+        super().__init__(folder)
+        self.problem: str | None = None
+        self._offered: list[tuple[Path, GameRecord]] = []
+        self._game: _Game | None = None
+        self._uncorrected: _Game | None = None  # as of the last board that the camera saw
+        self._unsaved: dict[GameFile, GameRecord | None] = {}
 
     def resume(self, tracker: "Tracker") -> None:
-        """Offer `tracker` the latest game, which it takes up if the board still matches."""
-        self._game = next(self.newest_first(), None)
-        if self._game:
-            tracker.resume(self._game[1])
+        """Offer `tracker` the latest games, of which it takes up one that the board continues."""
+        self._offered = list(islice(self.newest_first(), _MOST_OFFERED))
+        tracker.resume([record for _, record in self._offered])
 
-    def keep(self, events: Iterable[Event]) -> list[Event]:
-        """Save the positions among `events`, before they are announced.
-
-        A failure does not stop play: it is returned as a warning, once, and each later position
-        tries again to save all that is outstanding.
-        """
+    def keep(self, events: Iterable[Event]) -> None:
+        """Save the positions among `events`, before they are announced."""
         positions = [event for event in events if isinstance(event, Settled)]
-        if not positions:
-            return []
-        was_failing = bool(self._unsaved)
         for settled in positions:
             self._add(settled)
-        try:
-            for path in list(self._unsaved):
-                save_record(path, self._unsaved[path])
-                del self._unsaved[path]
-        except FourseerError as error:
-            cause = getattr(error.__cause__, "strerror", None) or error.__cause__
-            message = (
-                f"The game is not being saved in {self.folder}: {cause}. "
-                "Free some space, or set FOURSEER_DATA to a writable folder."
-            )
-            return [] if was_failing else [Warned(settled.frame, settled.time, message)]
-        return []
+        if positions:
+            self.flush()
+
+    def flush(self) -> None:
+        """Try to save all that is outstanding."""
+        self.problem = None
+        for file, record in list(self._unsaved.items()):
+            try:
+                self.write(file, record)
+            except FourseerError as error:
+                cause = getattr(error.__cause__, "strerror", None) or error.__cause__
+                self.problem = (
+                    f"The game is not being saved in {self.folder}: {cause}. "
+                    "Free some space, or set FOURSEER_DATA to a writable folder."
+                )
+                return
+            del self._unsaved[file]
 
     def _add(self, settled: Settled) -> None:
-        if settled.new_game or (self._game and len(self._game[1].seen) >= MAX_SIGHTINGS):
-            self._game = None
-        if self._game is None and not settled.board.count():
-            return
-        path, record = self._game or self._new_game(settled)
-        # Taking discs out leaves the line alone, or clearing the board would undo the saved game.
-        if not record.seen or (settled.position and settled.board.count() >= record.board.count()):
-            record = replace(
-                record,
-                names=settled.colours.names,
-                first=settled.first,
-                turn_assumed=settled.turn_assumed,
-                moves=settled.position.moves if settled.position else None,
-                line=settled.line if settled.position else (),
-            )
-        sighting = Sighting(settled.frame, settled.time, settled.board)
-        self._unsaved[path] = replace(record, seen=(*record.seen, sighting))
-        self._game = (path, self._unsaved[path])
-
-    def _new_game(self, settled: Settled) -> tuple[Path, GameRecord]:
-        started = datetime.now().astimezone()
-        path = self.folder / f"game-{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
-        return path, GameRecord(started, settled.colours.names, settled.first, True, None, (), ())
+        for path, record in self._offered:
+            if record is settled.resumed:
+                file = GameFile(path, (record.order, record.writer))
+                self._game = _Game(file, record.lettered_as(settled.colours.names))
+        self._offered = []
+        # Each correction starts again from what the camera saw, so one undone leaves no trace.
+        base = self._uncorrected if settled.by_hand else self._game
+        before, self._game = self._game, _carried_on(base, settled)
+        if settled.by_hand and before and not (self._game and self._game.file is before.file):
+            self._unsaved[before.file] = base.record if base and base.file is before.file else None
+        if self._game and self._game != before:
+            self._unsaved.pop(self._game.file, None)  # so that it is saved last
+            self._unsaved[self._game.file] = self._game.record
+        if not settled.by_hand:
+            self._uncorrected = self._game
 
 
-def _age(path: Path) -> tuple[int, str]:
-    try:
-        return path.stat().st_mtime_ns, path.name
-    except OSError:
-        return 0, path.name
+def _carried_on(game: _Game | None, settled: Settled) -> _Game | None:
+    """`game` with one more board, or a new game. None while there are no discs to save."""
+    now = settled.record()
+    if game is None or not _belongs(game.record, settled):
+        return _Game(GameFile(), now) if settled.board.count() else None
+    old = game.record
+    seen = old.seen if old.board == settled.board else (*old.seen, *now.seen)
+    if len(seen) > MAX_SIGHTINGS:
+        if not old.is_finished:
+            return _Game(GameFile(), now)
+        seen = (*seen[: MAX_SIGHTINGS - 1], seen[-1])
+    kept = replace(now, started=old.started) if _rewrites(old, settled) else old
+    return _Game(game.file, replace(kept, seen=seen, corrections=now.corrections))
+
+
+def _belongs(record: GameRecord, settled: Settled) -> bool:
+    if not record.is_finished:
+        return not settled.new_game
+    ending = record.line[-1]
+    if settled.new_game:
+        board = settled.board
+        being_cleared = board.count() > _OPENING and _within(board, ending)
+        return being_cleared or board == record.board or _within(ending, board)
+    # Another ending is another game.
+    return not settled.line or _within(settled.line[-1], ending) or _mends(record, settled)
+
+
+def _rewrites(record: GameRecord, settled: Settled) -> bool:
+    """Taking discs out leaves the line alone, or clearing the board would undo the saved game."""
+    if not settled.line or not record.line:
+        return bool(settled.line)
+    if record.is_finished:
+        return _mends(record, settled)
+    end, now = record.line[-1], settled.line[-1]
+    return now == end or not holds(end, now) or _mends(record, settled)
+
+
+def _mends(record: GameRecord, settled: Settled) -> bool:
+    """Whether the user has corrected the very board that the saved game ends on."""
+    changed = (settled.board, settled.first) != (record.board, record.first)
+    standing = holds(record.board, record.line[-1])
+    return settled.by_hand and settled.position is not None and changed and standing
+
+
+def _within(part: Board, board: Board) -> bool:
+    return holds(board, part) or holds(board.mirrored(), part)

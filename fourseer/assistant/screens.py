@@ -47,6 +47,7 @@ class Controls:
     paused: bool = False
     recording: bool = False
     ended: bool = False
+    save_problem: str | None = None  # why the game is not being saved
 
 
 class Screen(Protocol):

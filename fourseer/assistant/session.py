@@ -7,14 +7,13 @@ import numpy as np
 from fourseer.assistant.captions import sentences
 from fourseer.assistant.coach import Coach
 from fourseer.assistant.setup import Setup
-from fourseer.assistant.stillness import StillBoard
 from fourseer.assistant.view import View
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Correction, Fault, TurnFlip
-from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
-from fourseer.vision.profile import Profile
-from fourseer.vision.reading import Reading, Status
-from fourseer.vision.tracking import Tracker
+from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame
+from fourseer.mcts.advice import Advice
+from fourseer.vision.events import Event, Moved, Settled, Warned
+from fourseer.vision.reading import Reading
+from fourseer.vision.watcher import Watcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
 _LOSS_SHOWS_AFTER = 0.5
@@ -24,55 +23,49 @@ _NO_PICTURE = np.zeros((480, 640, 3), np.uint8)
 
 class Session:
     def __init__(self, setup: Setup, coach: Coach | None = None) -> None:
-        self.tracker = Tracker(setup.rules, setup.first)
+        self.watcher = Watcher(setup)
+        self.tracker = self.watcher.tracker
         self.coach = coach
-        self._setup, self._reader = setup, setup.reader()
-        self._captured: Frame | None = None
-        self._frame: Frame | None = None
-        self._still: StillBoard | None = None
-        self._reading: Reading | None = None
+        self._setup = setup
         self._fault: str | None = None
-        self._board_lost = False
         self._doubt: str | None = None
         self._doubt_since: float | None = None
         self._worded_at = 0.0
-        self._warned: set[str] = set()
+        self._advice: Advice | None = None  # the last that was given, until a move is played
+        # A recording that starts in mid-game may hold corrections from before its board settles.
+        self._early: list[Correction] | None = None
+        if setup.game:
+            self.tracker.resume([setup.game])
+            self._early = []
 
     def see(self, frame: Frame) -> list[Event]:
-        if self._captured and self._captured.image.shape != frame.image.shape:
-            self._look_afresh()  # another camera, or a phone that was turned
-        self._captured, self._frame = frame, self._reader.upright(frame)
-        unchanged = self._still.reading_of(self._frame) if self._still else None
-        self._reading = reading = unchanged or self._reader.follow(self._frame)
-        events = self.tracker.update(reading)
-        if not unchanged:
-            self._still = StillBoard(self._frame, reading) if self._confirms(reading) else None
-        self._word_doubt(reading)
-        if self._fault and not self._board_lost:
-            events.insert(0, BoardFound(frame.index, frame.time))
+        if profile := self._setup.later_profiles.get(frame.index):
+            self.watcher.use_profile(profile)
+        events = self._follow_up(self.watcher.follow(frame))
         self._fault = None
-        return self._follow_up(events, *reading.warnings)
+        if self._early is not None and self.tracker.settled:
+            early, self._early = self._early, None
+            events += [event for correction in early for event in self.correct(correction)]
+        if self.watcher.reading:
+            self._word_doubt(self.watcher.reading)
+        return events
 
     def lose_camera(self, fault: Fault) -> list[Event]:
         """Withdraw the advice until the next frame. The game is kept."""
         is_news, self._fault = self._fault is None, fault.message
-        if not is_news:
-            return []
-        lost = [] if self._board_lost else [BoardLost(*self._now, "the camera gives no picture")]
-        return [self.warning(fault.message), *lost]
+        lost = self.watcher.lose_sight("the camera gives no picture")
+        return [self.warning(fault.message), *lost] if is_news else []
 
     def correct(self, correction: Correction) -> list[Event]:
-        if isinstance(correction, TurnFlip):
-            return self._follow_up(self.tracker.flip_turn())
+        if isinstance(correction, NewGame):
+            self._early = None
+            return self._follow_up(self.watcher.new_game())
+        if self._early is not None:
+            self._early.append(correction)
+            return []
         if isinstance(correction, CellCorrection):
             return self._follow_up(self.tracker.correct((correction.row, correction.column)))
-        self.tracker = Tracker(self._setup.rules, self._setup.first)
-        self._look_afresh()
-        return []
-
-    def use_profile(self, profile: Profile) -> None:
-        self._setup = replace(self._setup, profile=profile)
-        self._look_afresh()
+        return self._follow_up(self.tracker.flip_turn())
 
     @property
     def owes_advice(self) -> bool:
@@ -80,60 +73,51 @@ class Session:
 
     def conclude(self, wait: bool = False) -> list[Event]:
         """The final advice for the position, if it has come."""
-        return self.coach.conclude(*self._now, wait) if self.coach and self._may_advise else []
+        if not (self.coach and self._may_advise):
+            return []
+        events = self.coach.conclude(*self.watcher.now, wait)
+        self._advice = self.coach.advice or self._advice
+        return events
 
     def warning(self, message: str) -> Warned:
-        return Warned(*self._now, message)
+        return Warned(*self.watcher.now, message)
 
     def view(self) -> View | None:
-        if self._frame is None and self._fault is None:
+        watcher = self.watcher
+        if watcher.frame is None and self._fault is None:
             return None
         return View(
-            self._frame.image if self._frame else _NO_PICTURE,
-            self._reading,
+            watcher.frame.image if watcher.frame else _NO_PICTURE,
+            watcher.reading,
             self.tracker.settled,
             self.coach.advice if self.coach and self._may_advise else None,
-            in_doubt=self.tracker.in_doubt,
-            doubt=self._doubt if self.tracker.in_doubt else None,
+            in_doubt=watcher.in_doubt,
+            doubt=self._doubt if watcher.in_doubt else None,
             fault=self._fault,
             waiting=self.coach.activity if self.coach else None,
             far_seat=self._setup.far_seat,
-            captured=self._captured,
+            captured=watcher.captured,
         )
 
     @property
     def _may_advise(self) -> bool:
-        return not (self.tracker.in_doubt or self._fault)
+        return not (self.watcher.in_doubt or self._fault)
 
-    @property
-    def _now(self) -> tuple[int, float | None]:
-        return (self._frame.index, self._frame.time) if self._frame else (0, None)
-
-    def _look_afresh(self) -> None:
-        self._reader, self._still = self._setup.reader(), None
-
-    def _confirms(self, reading: Reading) -> bool:
-        """Whether it plainly shows the settled board, so that no change is being weighed."""
-        settled = self.tracker.settled
-        agrees = settled is not None and reading.board == settled.board
-        return agrees and reading.status is Status.OK and not self.tracker.in_doubt
-
-    def _follow_up(self, events: list[Event], *remarks: str) -> list[Event]:
-        warnings = list(remarks)
+    def _follow_up(self, events: list[Event]) -> list[Event]:
         for event in events:
-            if isinstance(event, BoardLost | BoardFound):
-                self._board_lost = isinstance(event, BoardLost)
-            elif isinstance(event, Settled):
-                if self.coach:
-                    self.coach.consider(event)
-                if event.board.count() > 1:  # before that, the colours are a guess
-                    warnings += self._setup.unknown_colours(event.colours)
-        news = [message for message in dict.fromkeys(warnings) if message not in self._warned]
-        self._warned.update(news)
-        return [*events, *map(self.warning, news)]
+            if self.coach and isinstance(event, Settled):
+                self.coach.consider(event)
+        return [self._with_advice(one) if isinstance(one, Moved) else one for one in events]
+
+    def _with_advice(self, move: Moved) -> Moved:
+        advice, self._advice = self._advice, None
+        if advice is None or advice.position.board != move.before:
+            return move
+        is_theirs = advice.position.to_move is move.player
+        return replace(move, advised=advice.column if is_theirs else None)
 
     def _word_doubt(self, reading: Reading) -> None:
-        if not self.tracker.in_doubt:
+        if not self.watcher.in_doubt:
             self._doubt = self._doubt_since = None
             return
         if reading.time is not None:

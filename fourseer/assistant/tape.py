@@ -1,9 +1,11 @@
 """Keeps what a camera showed: all of it if asked, and the last seconds for a bug report."""
 
+from collections import deque
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from fourseer.assistant.circumstances import Circumstances, Notes
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Correction
@@ -14,44 +16,75 @@ class Tape:
     """What the user asks for during play goes under `folder`, which is None if nobody can ask."""
 
     def __init__(self, recorder: Recorder | None, folder: Path | None) -> None:
-        self._recorder, self._folder = recorder, folder
+        self._notes, self._folder = Notes(recorder) if recorder else None, folder
         self._recent = RecentFrames()
+        self._circumstances: deque[Circumstances] = deque()  # before each of the recent frames
+        self._unencodable = False
 
     @property
     def recording(self) -> bool:
-        return self._recorder is not None
+        return self._notes is not None
 
-    def keep_frame(self, frame: Frame, warn: Callable[[str], None]) -> Frame:
+    def keep_frame(self, frame: Frame, now: Circumstances, warn: Callable[[str], None]) -> Frame:
         """Returns the frame to read: if it is recorded, the very one that a replay will read."""
-        if not (self._recorder or self._folder):
+        if not (self._notes or self._folder):
             return frame
-        compressed = Compressed.of(frame)
+        try:
+            compressed = Compressed.of(frame)
+        except FourseerError as error:
+            if not self._unencodable:
+                warn(str(error))
+            self._unencodable = True
+            return frame
+        self._unencodable = False
         if self._folder:
             self._recent.add(compressed)
-        self.record(compressed, warn)
-        return compressed.expand() if self._recorder else frame
+            self._circumstances.append(now)
+            while len(self._circumstances) > self._recent.frames:
+                self._circumstances.popleft()
+        self._record(lambda notes: notes.add_frame(compressed, now), warn)
+        return compressed.expand() if self._notes else frame
 
-    def record(self, item: Compressed | Correction, warn: Callable[[str], None]) -> None:
-        try:
-            if self._recorder:
-                self._recorder.add(item)
-        except FourseerError as error:
-            self._recorder = None
-            warn(f"{error} Recording has stopped; the game goes on.")
+    def keep_correction(self, correction: Correction, warn: Callable[[str], None]) -> None:
+        self._recent.add(correction)
+        self._record(lambda notes: notes.recorder.add(correction), warn)
+
+    def keep_resumed(self, now: Circumstances, warn: Callable[[str], None]) -> None:
+        """The frames so far showed a saved game, which a replay cannot look up."""
+        self._circumstances = deque(one._replace(game=now.game) for one in self._circumstances)
+        self._record(lambda notes: notes.add_game(now), warn)
 
     def start(self) -> str:
         """This and the next two return what to tell the user."""
-        self._recorder = self._recorder or Recorder(self._new_folder("recordings"))
-        return f"Recording to {self._recorder.folder}"
+        self._notes = self._notes or Notes(Recorder(self._new_folder("recordings")))
+        return f"Recording to {self._notes.recorder.folder}"
 
     def stop(self) -> str:
-        recorder, self._recorder = self._recorder, None
-        return f"The recording is in {recorder.folder}" if recorder else "Nothing was recording"
+        notes, self._notes = self._notes, None
+        if notes is None:
+            return "Nothing was recording"
+        if not notes.recorder.frames:
+            raise FourseerError("No recording was made, as no pictures came. Check the camera.")
+        return f"The recording is in {notes.recorder.folder}"
 
     def save_clip(self) -> str:
-        folder = self._new_folder("clips")
-        self._recent.save(folder)
-        return f"Saved the last ten seconds in {folder}"
+        if not self._recent.frames:
+            raise FourseerError("No clip was saved, as no pictures have come. Check the camera.")
+        notes, circumstances = Notes(Recorder(self._new_folder("clips"))), iter(self._circumstances)
+        for item in self._recent:
+            if isinstance(item, Compressed):
+                notes.add_frame(item, next(circumstances))
+            else:
+                notes.recorder.add(item)
+        return f"Saved the last ten seconds in {notes.recorder.folder}"
+
+    def _record(self, write: Callable[[Notes], None], warn: Callable[[str], None]) -> None:
+        try:
+            if self._notes:
+                write(self._notes)
+        except FourseerError as error:
+            self._notes = None
+            warn(f"{error} Recording has stopped; the game goes on.")
 
     def _new_folder(self, kind: str) -> Path:
         assert self._folder is not None

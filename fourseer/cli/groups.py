@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +12,7 @@ import typer
 from fourseer.cli import engine_options, options
 from fourseer.core.errors import UsageError
 from fourseer.game.agent import Agent
-from fourseer.game.board import Rules
+from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts import settings
 
 if TYPE_CHECKING:
@@ -94,34 +94,45 @@ def _agent_plan(text: str, chosen: settings.Settings) -> "Counsel":
     return AgentPlan(make, chosen.time_cap)
 
 
-def setup_from(board: BoardOptions, advice: AdviceOptions) -> "Setup":
-    """A profile supplies the size and the orientation, unless an option does."""
+def setup_from(
+    board: BoardOptions, advice: AdviceOptions, recorded: "Setup | None" = None
+) -> "Setup":
+    """A profile supplies the size and the orientation, unless an option does.
+
+    A recording's own set-up supplies whatever neither does.
+    """
     rules, corners = (
         options.rules_from(board.size, board.connect),
         options.corners_from(board.corners),
     )
     from fourseer.assistant.setup import Setup
-    from fourseer.vision.orientation import Orientation
     from fourseer.vision.profile_file import load_profile
+    from fourseer.vision.setup import orientation_from
 
-    profile = load_profile(board.profile) if board.profile else None
-    orientation = profile.orientation if profile else Orientation()
-    if profile:
-        size = f"{profile.rules.columns}x{profile.rules.rows}"
-        profiled = options.rules_from(size, board.connect)
+    usual = recorded or Setup()
+    if board.connect == STANDARD.connect:
+        rules = replace(rules, connect=usual.rules.connect)
+    if not board.size:
+        rules = replace(usual.rules, connect=rules.connect)
+    if board.profile:
+        profile = load_profile(board.profile)
+        profiled = replace(profile.rules, connect=rules.connect)
         if board.size and rules != profiled:
             raise UsageError(
-                f"{board.profile} is for a {size} board. Leave out --size, or calibrate again."
+                f"{board.profile} is for a {profiled.columns}x{profiled.rows} board. "
+                "Leave out --size, or calibrate again."
             )
         rules = profiled
-    rotate = orientation.rotate if board.rotate is None else board.rotate
-    return Setup(
-        rules,
-        profile,
-        corners,
-        Orientation(rotate, board.mirror or orientation.mirror),
-        board.first,
-        advice.side,
+        usual = replace(usual, profile=profile, orientation=profile.orientation, later_profiles={})
+    elif (rules.columns, rules.rows) != (usual.rules.columns, usual.rules.rows):
+        usual = replace(usual, profile=None, later_profiles={})
+    return replace(
+        usual,
+        rules=rules,
+        corners=corners or usual.corners,
+        orientation=orientation_from(usual.orientation, board.rotate, board.mirror),
+        first=board.first or usual.first,
+        side=advice.side,
         far_seat=advice.seat is Seat.OPPOSITE,
     )
 

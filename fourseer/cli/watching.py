@@ -11,7 +11,6 @@ from fourseer.assistant.coach import Coach
 from fourseer.assistant.desktop import DesktopScreen
 from fourseer.assistant.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.reports import event_report
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Screen
 from fourseer.assistant.session import Session
@@ -86,8 +85,8 @@ def _outlets(
         for hear in hearers:
             hear(event)
         if showing.as_json:
-            print_json(event_report(event))
-        elif words := in_words(event, setup.far_seat):
+            print_json(event.to_json())
+        elif words := in_words(event, setup.far_seat, watched.last):
             say(words)
 
     hearers: list[Callable[[Event], None]] = [watched.note]

@@ -1,12 +1,28 @@
 """The loop's events as lines for a terminal."""
 
-from fourseer.assistant.captions import advice_caption, position_caption, sentences
+from fourseer.assistant.captions import advice_caption, column_number, position_caption, sentences
 from fourseer.assistant.coach import Advised
 from fourseer.game.notation import format_moves
-from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
+from fourseer.vision.events import (
+    BoardFound,
+    BoardLost,
+    Event,
+    GameBegan,
+    Moved,
+    Settled,
+    TakenBack,
+    Tampered,
+    Warned,
+)
 
 
-def in_words(event: Event, far_seat: bool) -> str | None:
+def in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | None:
+    """`settled` is the latest position, which knows the colours and the board's width."""
+
+    def number(column: int) -> int:
+        assert settled
+        return column_number(column, settled.board.rules.columns, far_seat)
+
     match event:
         case Settled(position=position, board=board):
             words = str(position_caption(event)) if position else "The board changed."
@@ -16,6 +32,19 @@ def in_words(event: Event, far_seat: bool) -> str | None:
                 words = f"{format_moves(moves, board.rules)}  {words}"
             elif board.count():
                 words += "".join(f"\n{'':13}{' '.join(row)}" for row in board.rows)
+        case Moved(player=player, column=column, advised=advised) if settled:
+            words = f"{settled.colours.names[player]} played column {number(column)}"
+            if advised is not None and advised != column:
+                words += f"; the advice was column {number(advised)}"
+            words = sentences(words)
+        case TakenBack(player=player, column=column) if settled:
+            words = sentences(f"{settled.colours.names[player]} took back column {number(column)}")
+        case GameBegan():
+            words = "A new game."
+        case Tampered(cells=cells) if settled:
+            columns = sorted({number(cell.column) for cell in cells})
+            listed = ", ".join(map(str, columns))
+            words = f"{event.message}: see column{'s' * (len(columns) > 1)} {listed}."
         case Advised():
             words = str(advice_caption(event.advice, event.settled, far_seat))
         case Warned():

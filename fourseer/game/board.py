@@ -10,6 +10,7 @@ from fourseer.core.errors import InputError
 
 EMPTY = "."
 MAX_SIDE = 12
+_OTHER_LETTER = str.maketrans("XO", "OX")
 
 
 class IllegalMoveError(InputError):
@@ -140,6 +141,10 @@ class Board:
 
     def mirrored(self) -> "Board":
         return Board(tuple(row[::-1] for row in self.rows), self.connect)
+
+    def relettered(self) -> "Board":
+        """With X for O and O for X."""
+        return Board(tuple(row.translate(_OTHER_LETTER) for row in self.rows), self.connect)
 
     def winning_lines(self, player: Player) -> tuple[Line, ...]:
         rows, mark = self.rows, player.value

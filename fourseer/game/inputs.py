@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
+from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_text
 from fourseer.game import legality
 from fourseer.game.board import STANDARD, Board, Player, Rules
-from fourseer.game.notation import MAX_TEXT, is_board, parse_board, parse_moves
+from fourseer.game.notation import MAX_TEXT, is_board, parse_board, parse_moves, play_moves
 from fourseer.game.position import Position
 
 _PLAYERS = {
@@ -19,7 +22,7 @@ _PLAYERS = {
 
 def player_named(name: str) -> Player:
     """A player of a text board."""
-    player = _PLAYERS.get(name.strip().lower())
+    player = _PLAYERS.get(str(name).strip().lower())
     if player is None:
         raise UsageError(f"There is no player {name!r}. Use X or red, or O or yellow.")
     return player
@@ -49,14 +52,64 @@ def read_position(
     if not is_board(text):
         rules = Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
         return parse_moves(text, rules, first=first or Player.X, zero_based=zero_based)
-    board = parse_board(text, connect)
+    return _position_of(_sized(parse_board(text, connect), size), first)
+
+
+def position_from(
+    given: object,
+    size: tuple[int, int] | None,
+    connect: int,
+    first: Player | None,
+    zero_based: bool,
+) -> Position:
+    """As `read_position`, and also from a position, a board, or a list of rows or of moves."""
+    if isinstance(given, str | os.PathLike):
+        source = given if isinstance(given, str) else Path(given)
+        return read_position(source, size, connect, first, zero_based)
+    if isinstance(given, Position) and first in (None, given.first):
+        _sized(given.board, size)
+        return given
+    if isinstance(given, Position | Board):
+        return _position_of(_sized(given if isinstance(given, Board) else given.board, size), first)
+    if given is None:
+        raise UsageError("There is no position to analyse. Wait for a legal board to be read.")
+    items: Any = given.tolist() if hasattr(given, "tolist") else given  # from numpy
+    if not isinstance(items, Sequence) or isinstance(items, bytes | bytearray):
+        raise UsageError(
+            f'Cannot analyse {given!r:.40}. Give moves as a string, like "4453", or as a list; '
+            "a list of rows; or a position."
+        )
+    if items and all(map(_is_row, items)):
+        text = "\n".join(row if isinstance(row, str) else ",".join(map(str, row)) for row in items)
+        return _position_of(_sized(parse_board(text, connect), size), first)
+    rules = Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
+    return play_moves(map(str, items), rules, first or Player.X, zero_based)
+
+
+def checked_size(size: object) -> tuple[int, int] | None:
+    """A program's (columns, rows)."""
+    match size:
+        case None:
+            return None
+        case (Integral() as columns, Integral() as rows):
+            return int(columns), int(rows)
+    raise UsageError(f"Cannot use the size {size!r:.40}. Give (columns, rows), like (7, 6).")
+
+
+def _is_row(item: object) -> bool:
+    if isinstance(item, str):
+        return not (item.isdigit() and len(item) <= 2)
+    return isinstance(item, Iterable)
+
+
+def _sized(board: Board, size: tuple[int, int] | None) -> Board:
     found = (board.rules.columns, board.rules.rows)
     if size and size != found:
         raise InputError(
             f"The board is {found[0]}x{found[1]}, but the size given is {size[0]}x{size[1]}. "
             "Correct one of them."
         )
-    return _position_of(board, first)
+    return board
 
 
 def _file_text(path: Path) -> str:

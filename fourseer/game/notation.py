@@ -30,10 +30,16 @@ def parse_moves(
     text: str, rules: Rules = STANDARD, *, first: Player = Player.X, zero_based: bool = False
 ) -> Position:
     """Play `4453`, `4 4 5 3` or `4,4,5,3` from the empty board."""
+    words = _move_words(_without_remarks(_plain(text)), rules.columns - zero_based)
+    return play_moves(words, rules, first, zero_based)
+
+
+def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bool) -> Position:
+    """Play one column a word from the empty board."""
     lowest = 0 if zero_based else 1
     highest = lowest + rules.columns - 1
     position = Position.start(rules, first)
-    for number, word in enumerate(_move_words(_without_remarks(_plain(text)), highest), 1):
+    for number, word in enumerate(words, 1):
         if not (word.isascii() and word.isdigit() and len(word) <= 6):
             raise InputError(
                 f"Move {number} is {word[:12]!r}, which is not a column. "

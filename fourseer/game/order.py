@@ -1,6 +1,7 @@
 """In what order the discs between two boards were played."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from fourseer.game.board import Board, Cell, Player
@@ -16,6 +17,22 @@ def discs_missing(board: Board, other: Board) -> int:
     """How many discs of `board` are not in the same hole of `other`."""
     pairs = zip("".join(board.rows), "".join(other.rows), strict=True)
     return sum(mark != "." and mark != there for mark, there in pairs)
+
+
+def holds(board: Board, part: Board) -> bool:
+    """Whether `board` has every disc of `part`."""
+    return not discs_missing(part, board)
+
+
+def moves_along(line: Sequence[Board], first: Player) -> tuple[int, ...] | None:
+    """The columns played from the empty board through `line`; None unless only one order fits."""
+    moves: list[int] = []
+    for start, end in pairwise((Board.empty(line[0].rules), *line) if line else ()):
+        orders = orders_between(start, end, first)
+        if not orders or len(orders) > 1:
+            return None
+        moves += (cell.column for cell in orders[0])
+    return tuple(moves)
 
 
 def orders_between(

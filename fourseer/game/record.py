@@ -1,17 +1,18 @@
 """A game as it was seen, and the file that stores it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from fourseer.core.errors import InputError
 from fourseer.core.files import read_document, write_document
 from fourseer.game import legality
-from fourseer.game.board import Board, Names, Player, Rules
+from fourseer.game.board import EMPTY, Board, Cell, Names, Player, Rules
 from fourseer.game.notation import format_moves, parse_moves
 from fourseer.game.order import discs_missing
+from fourseer.game.position import Position
 
 VERSION = 1
 MAX_SIGHTINGS = 1_000
@@ -19,6 +20,9 @@ MAX_BYTES = 1_000_000
 _MAX_NAME = 40
 
 _T = TypeVar("_T")
+
+# Each hole that the user has corrected, with what the camera takes it to hold.
+Corrections: TypeAlias = tuple[tuple[Cell, Player | None], ...]
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ class Sighting:
 class GameRecord:
     """`line` holds the game's legal boards up to the last disc played, less those taken back.
 
-    `moves` are the same game as 0-based columns, or None when their order is unknown.
+    `moves` are the same game as 0-based columns, or None when their order is unknown. `order` grows
+    with each save in a folder, whatever the clock says, and `writer` names the run that saved it.
     """
 
     started: datetime
@@ -44,6 +49,9 @@ class GameRecord:
     moves: tuple[int, ...] | None
     line: tuple[Board, ...]
     seen: tuple[Sighting, ...]
+    corrections: Corrections = ()
+    order: int = 0
+    writer: str = ""
 
     @property
     def board(self) -> Board:
@@ -54,10 +62,27 @@ class GameRecord:
     def rules(self) -> Rules:
         return self.board.rules
 
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.line) and Position(self.line[-1]).is_over
+
+    def lettered_as(self, names: Names) -> "GameRecord":
+        """This game, with X and O exchanged if `names` has its colours the other way round."""
+        if not any(self.names[player] == names[player.opponent] for player in Player):
+            return self
+        return replace(
+            self,
+            names={player: self.names[player.opponent] for player in Player},
+            first=self.first.opponent,
+            line=tuple(board.relettered() for board in self.line),
+            seen=tuple(replace(one, board=one.board.relettered()) for one in self.seen),
+            corrections=tuple((cell, read and read.opponent) for cell, read in self.corrections),
+        )
+
 
 def save_record(path: Path, record: GameRecord) -> None:
     """Write the whole record or leave the old file as it was."""
-    fields = {
+    fields: dict[str, Any] = {
         "started": record.started.isoformat(timespec="seconds"),
         "connect": record.rules.connect,
         "colours": {player.value: record.names[player] for player in Player},
@@ -69,6 +94,10 @@ def save_record(path: Path, record: GameRecord) -> None:
             {"frame": one.frame, "time": one.time, "board": one.board.rows} for one in record.seen
         ],
     }
+    if record.corrections:
+        fields["corrections"] = [[*cell, read or EMPTY] for cell, read in record.corrections]
+    if record.order:
+        fields.update(order=record.order, writer=record.writer)
     write_document(path, "game", VERSION, fields)
 
 
@@ -109,7 +138,18 @@ def _record_from(document: dict[str, Any]) -> GameRecord:
         raise ValueError(f"a colour's name must be 1 to {_MAX_NAME} printable characters")
     started = datetime.fromisoformat(_field(document, "started", str))
     turn_assumed = _field(document, "turn_assumed", bool)
-    return GameRecord(started, names, first, turn_assumed, moves, line, seen)
+    document = {"corrections": [], "order": 0, "writer": ""} | document
+    corrections = tuple(_correction(one, rules) for one in _field(document, "corrections", list))
+    saved = _field(document, "order", int), _field(document, "writer", str)
+    return GameRecord(started, names, first, turn_assumed, moves, line, seen, corrections, *saved)
+
+
+def _correction(entry: Any, rules: Rules) -> tuple[Cell, Player | None]:
+    match entry:
+        case [int(row), int(column), "." | "X" | "O" as read]:
+            if 0 <= row < rules.rows and 0 <= column < rules.columns:
+                return Cell(row, column), None if read == EMPTY else Player(read)
+    raise ValueError("an entry of 'corrections' needs a row, a column and a mark")
 
 
 def _sighting(entry: Any, connect: int) -> Sighting:

@@ -65,6 +65,14 @@ def decode_image(content: bytes, name: str, most_pixels: int) -> Image:
     return _decode(io.BytesIO(content), name, most_pixels)
 
 
+def from_pil(picture: PIL.Image.Image) -> Image:
+    """As `load_image`, for a picture that a program has opened."""
+    try:
+        return _to_bgr(_upright(picture))
+    except (*_DECODER_ERRORS, AssertionError, AttributeError) as error:  # the last two if closed
+        raise InputError("The PIL image is closed or damaged. Open it again.") from error
+
+
 def encode_jpeg(image: Image, longest_side: int) -> bytes:
     """A picture to send to a browser."""
     return cv2.imencode(".jpg", shrunk(image, longest_side), _BROWSER_QUALITY)[1].tobytes()

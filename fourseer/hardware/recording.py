@@ -5,10 +5,11 @@ any moment leaves at worst one unlisted picture or half a last line, and both ar
 """
 
 import json
+import shutil
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,7 +17,13 @@ import cv2
 import numpy as np
 
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import numbered_lines, read_document, read_text, write_document
+from fourseer.core.files import (
+    check_writable,
+    numbered_lines,
+    read_document,
+    read_text,
+    write_document,
+)
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import (
     CellCorrection,
@@ -35,6 +42,8 @@ VERSION = 1
 MAX_LOG_BYTES = 100_000_000  # about a day at 30 frames a second
 
 _CLIP_SECONDS = 10.0
+_SPARE_BYTES = 500_000_000  # left free for the saved games and the system; less on a small disk
+_LONGEST_SIDE = 65_500  # JPEG's limit
 _QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
 
 
@@ -48,8 +57,18 @@ class Compressed:
 
     @classmethod
     def of(cls, frame: Frame) -> "Compressed":
+        height, width = frame.image.shape[:2]
+        encoded = False
+        if max(height, width) <= _LONGEST_SIDE:  # or OpenCV would complain on the terminal
+            with suppress(cv2.error):
+                encoded, jpeg = cv2.imencode(".jpg", frame.image, _QUALITY)
+        if not encoded:
+            raise InputError(
+                f"A picture of {width}x{height} pixels cannot be stored, and is left out of "
+                "recordings and clips. Check the camera."
+            )
         time = None if frame.time is None else round(frame.time, 4)
-        return cls(cv2.imencode(".jpg", frame.image, _QUALITY)[1].tobytes(), frame.index, time)
+        return cls(jpeg.tobytes(), frame.index, time)
 
     def expand(self) -> Frame:
         """The frame exactly as a replay will see it."""
@@ -59,24 +78,53 @@ class Compressed:
 
 
 class Recorder:
-    """Writes a recording into a new or empty folder."""
+    """Writes a recording into a new or empty folder. Nothing is made until a frame comes."""
 
     def __init__(self, folder: Path) -> None:
         check_unused(folder)
-        self.folder = folder
-        write_document(folder / MANIFEST, "recording", VERSION, {})
+        self._disk = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        check_writable(self._disk / MANIFEST)
+        self.folder, self.frames, self.has_begun = folder, 0, False
+        self._logged = 0  # bytes
+
+    def begin(self, fields: Mapping[str, Any]) -> None:
+        """Make the folder, with `fields` in its manifest."""
+        self._check_room(0)
+        write_document(self.folder / MANIFEST, "recording", VERSION, fields)
+        self.has_begun = True
 
     def add(self, item: Compressed | Correction) -> None:
         """After a failure add nothing more, for the log may end in half a line."""
+        if not self.has_begun:
+            if not isinstance(item, Compressed):
+                return
+            self.begin({})
+        line = (json.dumps(_fields(item)) + "\n").encode()
+        if self._logged + len(line) > MAX_LOG_BYTES:
+            raise FourseerError(
+                f"{self.folder} is as long as a recording can be. Start another to go on."
+            )
         try:
             if isinstance(item, Compressed):
+                self._check_room(len(item.jpeg))
                 self._write_picture(item)
-            with (self.folder / LOG).open("a", encoding="ascii") as log:
-                log.write(json.dumps(_fields(item)) + "\n")
+            with (self.folder / LOG).open("ab") as log:
+                log.write(line)
         except OSError as error:
             raise FourseerError(
                 f"Cannot record to {self.folder}: {error.strerror}. Free some space on its disk."
             ) from error
+        self._logged += len(line)
+        self.frames += isinstance(item, Compressed)
+
+    def _check_room(self, needed: int) -> None:
+        with suppress(OSError):  # the write will say what is wrong
+            total, _, free = shutil.disk_usage(self._disk)
+            if free - needed < min(_SPARE_BYTES, total // 20):
+                raise FourseerError(
+                    f"Cannot record to {self.folder}: its disk is nearly full, with "
+                    f"{free // 10**6} MB left. Free some space."
+                )
 
     def _write_picture(self, frame: Compressed) -> None:
         # Not core.files: waiting for the disk at every frame would stall a memory card.
@@ -97,26 +145,35 @@ def check_unused(folder: Path) -> None:
 
 
 class RecentFrames:
-    """The last seconds of video, in bounded memory, for a bug report."""
+    """The last seconds of video and their corrections, in bounded memory, for a bug report."""
 
     def __init__(self, max_bytes: int = 64_000_000) -> None:
         self._max_bytes = max_bytes
-        self._frames: deque[Compressed] = deque()
+        self._frames: deque[tuple[Compressed, list[Correction]]] = deque()
         self._bytes = 0
 
-    def add(self, frame: Compressed) -> None:
-        self._frames.append(frame)
-        self._bytes += len(frame.jpeg)
-        oldest_wanted = (frame.time or 0) - _CLIP_SECONDS
-        while self._frames and (
-            self._bytes > self._max_bytes or (self._frames[0].time or 0) < oldest_wanted
-        ):
-            self._bytes -= len(self._frames.popleft().jpeg)
+    @property
+    def frames(self) -> int:
+        return len(self._frames)
 
-    def save(self, folder: Path) -> None:
-        recorder = Recorder(folder)
-        for index, frame in enumerate(self._frames):
-            recorder.add(Compressed(frame.jpeg, index, frame.time))
+    def add(self, item: Compressed | Correction) -> None:
+        if not isinstance(item, Compressed):
+            if self._frames:
+                self._frames[-1][1].append(item)
+            return
+        self._frames.append((item, []))
+        self._bytes += len(item.jpeg)
+        oldest_wanted = (item.time or 0) - _CLIP_SECONDS
+        while self._frames and (
+            self._bytes > self._max_bytes or (self._frames[0][0].time or 0) < oldest_wanted
+        ):
+            self._bytes -= len(self._frames.popleft()[0].jpeg)
+
+    def __iter__(self) -> Iterator[Compressed | Correction]:
+        """With the frames numbered from 0."""
+        for index, (frame, corrections) in enumerate(self._frames):
+            yield replace(frame, index=index)
+            yield from corrections
 
 
 _Stamp: TypeAlias = tuple[int, float | None]
@@ -126,7 +183,7 @@ class Recording(Source):
     """Plays what a Recorder wrote."""
 
     def __init__(self, folder: Path) -> None:
-        read_document(folder / MANIFEST, "recording", VERSION, limit=100_000)
+        read_manifest(folder)
         self.name, self._folder = str(folder), folder
         self._entries = _read_log(folder / LOG) if (folder / LOG).exists() else []
         stamps = [entry for entry in self._entries if isinstance(entry, tuple)]
@@ -146,6 +203,10 @@ class Recording(Source):
                 yield Fault(str(error))
             else:
                 yield Frame(image, *entry)
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    return read_document(folder / MANIFEST, "recording", VERSION, limit=100_000)
 
 
 def _picture(folder: Path, index: int) -> Path:

@@ -1,16 +1,33 @@
-"""What the tracker reports."""
+"""What the watcher reports, and the JSON that programs read it as."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, TypeAlias
 
-from fourseer.game.board import Board, Line, Player
+from fourseer.game.board import Board, Cell, Line, Player
+from fourseer.game.notation import format_moves
+from fourseer.game.order import moves_along
 from fourseer.game.position import Position
+from fourseer.game.record import Corrections, GameRecord, Sighting
+from fourseer.vision.geometry import Grid
 from fourseer.vision.reading import Colours
+
+Centres: TypeAlias = tuple[tuple[tuple[float, float], ...], ...]
 
 
 @dataclass(frozen=True)
 class Event:
+    name: ClassVar[str]
     frame: int
     time: float | None
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `--json` prints, in which columns and rows count from 1."""
+        time = None if self.time is None else round(self.time, 3)
+        return {"event": self.name, "frame": self.frame, "time": time, **self.details()}
+
+    def details(self) -> dict[str, Any]:
+        return {}
 
 
 @dataclass(frozen=True)
@@ -18,9 +35,11 @@ class Settled(Event):
     """A new settled board. `position` is None, and `problems` say why, if no game reaches it.
 
     `line` holds the legal boards that led here, without those taken back. `new_game` is True when
-    this board does not carry on from the one before.
+    this board does not carry on from the one before, or from the saved game in `resumed`.
+    `by_hand` is True when a correction or a flip of the turn brought it, and not the camera.
     """
 
+    name = "position"
     board: Board
     colours: Colours
     first: Player
@@ -29,26 +48,137 @@ class Settled(Event):
     problems: tuple[str, ...] = ()
     line: tuple[Board, ...] = ()
     new_game: bool = False
+    centres: Centres | None = None
+    corrections: Corrections = ()
+    by_hand: bool = False
+    resumed: GameRecord | None = field(default=None, compare=False)
+
+    def details(self) -> dict[str, Any]:
+        moves = self.position.moves if self.position else None
+        return {
+            "board": list(self.board.rows),
+            "colours": colours_json(self.colours),
+            **turn_json(self),
+            "moves": None if moves is None else format_moves(moves, self.board.rules),
+            "problems": list(self.problems),
+            "centres": centres_json(self.centres),
+        }
+
+    def record(self) -> GameRecord:
+        """The game as it stands, as one that starts now."""
+        return GameRecord(
+            datetime.now().astimezone(),
+            self.colours.names,
+            self.first,
+            self.turn_assumed,
+            moves_along(self.line, self.first) if self.line else None,
+            self.line,
+            (Sighting(self.frame, self.time, self.board),),
+            self.corrections,
+        )
+
+
+@dataclass(frozen=True)
+class Moved(Event):
+    """A disc was played on the board `before`. `advised` is the column that was advised there."""
+
+    name = "move"
+    player: Player
+    column: int
+    before: Board
+    advised: int | None = None
+
+    def details(self) -> dict[str, Any]:
+        advised = None if self.advised is None else self.advised + 1
+        return {"player": str(self.player), "column": self.column + 1, "advised": advised}
+
+
+@dataclass(frozen=True)
+class TakenBack(Event):
+    name = "take_back"
+    player: Player
+    column: int
+
+    def details(self) -> dict[str, Any]:
+        return {"player": str(self.player), "column": self.column + 1}
+
+
+@dataclass(frozen=True)
+class GameBegan(Event):
+    name = "new_game"
+
+
+@dataclass(frozen=True)
+class Tampered(Event):
+    """`cells` have changed in a way that play does not explain."""
+
+    name = "tampered"
+    cells: tuple[Cell, ...]
+    message: str
+
+    def details(self) -> dict[str, Any]:
+        return {"cells": [cell_json(cell) for cell in self.cells], "message": self.message}
 
 
 @dataclass(frozen=True)
 class Warned(Event):
+    name = "warning"
     message: str
+
+    def details(self) -> dict[str, Any]:
+        return {"message": self.message}
 
 
 @dataclass(frozen=True)
 class GameOver(Event):
     """`winner` and `line` are None for a draw."""
 
+    name = "game_over"
     winner: Player | None
     line: Line | None
+
+    def details(self) -> dict[str, Any]:
+        line = self.line and [cell_json(cell) for cell in self.line]
+        return {"winner": self.winner and str(self.winner), "line": line}
 
 
 @dataclass(frozen=True)
 class BoardLost(Event):
+    name = "board_lost"
     reason: str
+
+    def details(self) -> dict[str, Any]:
+        return {"reason": self.reason}
 
 
 @dataclass(frozen=True)
 class BoardFound(Event):
-    pass
+    name = "board_found"
+
+
+def centres_of(grid: Grid | None) -> Centres | None:
+    if grid is None:
+        return None
+    return tuple(tuple(map(tuple, row)) for row in grid.centres.astype(float).round(1).tolist())
+
+
+def centres_json(centres: Centres | None) -> list[list[list[float]]] | None:
+    return None if centres is None else [[list(centre) for centre in row] for row in centres]
+
+
+def turn_json(settled: Settled | None) -> dict[str, Any]:
+    mover = settled.position.to_move if settled and settled.position else None
+    return {
+        "first": str(settled.first) if settled else None,
+        "to_move": mover and str(mover),
+        "turn_assumed": bool(settled and settled.turn_assumed),
+    }
+
+
+def colours_json(colours: Colours) -> dict[str, str]:
+    return {str(player): name for player, name in colours.names.items()}
+
+
+def cell_json(cell: Cell) -> dict[str, int]:
+    """Both count from 1, and rows from the top as in `board`."""
+    return {"row": int(cell[0]) + 1, "column": int(cell[1]) + 1}

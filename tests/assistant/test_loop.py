@@ -10,7 +10,7 @@ from fourseer.assistant.captions import caption_of
 from fourseer.assistant.coach import Advised, Coach
 from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import Request, SetLevel
+from fourseer.assistant.screens import HideHints, Request, SetLevel
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.tape import Tape
@@ -21,7 +21,7 @@ from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.settings import Settings
-from fourseer.vision.events import BoardFound, BoardLost, Settled, Warned
+from fourseer.vision.events import BoardFound, BoardLost, GameBegan, Moved, Settled, Warned
 from tests.assistant.table import photo
 
 QUICK = Settings("mcts", playouts=200, seed=1)
@@ -48,7 +48,7 @@ class Shots(Source):
                 index += 1
 
 
-class Watcher:
+class Viewer:
     """A screen whose user answers each view with `reply(view)`."""
 
     def __init__(self, reply=lambda view: []):
@@ -56,6 +56,7 @@ class Watcher:
 
     def show(self, view, controls):
         self.views.append(view)
+        self.controls = controls
 
     def notify(self, message):
         self.notices.append(message)
@@ -86,12 +87,13 @@ def of_kind(kind, events):
 
 
 def test_advice_is_withdrawn_while_the_camera_is_down_and_the_game_is_kept(coach):
-    down, screen = Fault("Camera 0 has frozen."), Watcher()
+    down, screen = Fault("Camera 0 has frozen."), Viewer()
     source = Shots("", "4", down, down, "44", live=True)
     events = play(source, coach, screens=[screen])
-    kinds = [Settled, Advised, Settled, Advised, Warned, BoardLost, BoardFound, Settled, Advised]
+    kinds = [Settled, Advised, Settled, Moved, Advised, Warned, BoardLost, BoardFound]
+    kinds += [Settled, Moved, Advised]
     assert [type(event) for event in events] == kinds
-    assert events[-2].position.moves == (3, 3)
+    assert events[-3].position.moves == (3, 3)
     assert [view.advice for view in screen.views if view.fault] == [None, None]
 
 
@@ -110,19 +112,19 @@ def test_only_the_chosen_side_is_advised(coach):
 
 
 def test_the_video_runs_and_says_so_while_the_engine_compiles(monkeypatch):
-    compiled, screen = threading.Event(), Watcher()
+    compiled, screen = threading.Event(), Viewer()
     monkeypatch.setattr(Advisor, "prepare", lambda self, rules: compiled.wait())
     with Coach(QUICK) as coach:
         events = play(Shots("", "4", live=True), coach, patient=False, screens=[screen])
         compiled.set()
-    assert [type(event) for event in events] == [Settled, Settled]
+    assert [type(event) for event in events] == [Settled, Settled, Moved]
     assert len({view.reading.frame for view in screen.views}) == 16
     assert "Preparing the engine" in caption_of(screen.views[-1]).detail
 
 
 def test_a_move_is_saved_before_it_is_announced_and_a_restart_resumes(tmp_path):
     def announce(event):
-        if event.board.count():
+        if isinstance(event, Settled) and event.board.count():
             saved.append(next(SavedGames(tmp_path).newest_first())[1].board == event.board)
 
     saved = []
@@ -130,20 +132,40 @@ def test_a_move_is_saved_before_it_is_announced_and_a_restart_resumes(tmp_path):
     Loop(Shots("", "4", "43", "435"), Session(Setup()), outlets, True).run()
     assert saved == [True] * 3
     events = play(Shots("435", "4352"), saved_games=SavedGames(tmp_path))
-    assert events[-1].position.moves == (3, 2, 4, 1)
+    assert of_kind(Settled, events)[-1].position.moves == (3, 2, 4, 1)
 
 
 def test_a_full_disk_warns_once_for_each_loss_and_play_goes_on(tmp_path, monkeypatch):
     def full(path, content):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    tape, screen = Tape(Recorder(tmp_path / "tape"), None), Watcher()
+    tape, screen = Tape(Recorder(tmp_path / "tape"), None), Viewer()
     monkeypatch.setattr(Path, "write_bytes", full)
     source = Shots("", "4", "44", live=True)
     events = play(source, saved_games=SavedGames(tmp_path), tape=tape, screens=[screen])
     assert of_kind(Settled, events)[-1].position.moves == (3, 3)
-    assert ["No space left" in event.message for event in of_kind(Warned, events)] == [True] * 2
-    assert len(screen.notices) == 2
+    recording, saving, at_exit = (event.message for event in of_kind(Warned, events))
+    assert all("No space left" in message for message in (recording, saving, at_exit))
+    assert "Recording has stopped" in recording
+    assert "The last moves are lost" in at_exit
+    assert screen.controls.save_problem == saving
+
+
+@pytest.mark.parametrize("retry_after", [0, 1000], ids=["during play", "at exit"])
+def test_a_failed_save_is_tried_again_with_no_further_move(data_folder, monkeypatch, retry_after):
+    def free_the_folder(view):
+        if view.reading.frame == 12:
+            shown.append(screen.controls.save_problem)
+            (data_folder / "games").unlink()
+        return []
+
+    monkeypatch.setattr("fourseer.assistant.loop._RETRY_SECONDS", retry_after)
+    (data_folder / "games").touch()
+    screen, shown = Viewer(free_the_folder), []
+    events = play(Shots("4", "4", live=True), saved_games=SavedGames(), screens=[screen])
+    assert shown == [event.message for event in of_kind(Warned, events)]
+    assert (screen.controls.save_problem is None) == (retry_after == 0)
+    assert next(SavedGames().newest_first())[1].moves == (3,)
 
 
 def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
@@ -155,7 +177,7 @@ def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
 
 
 def test_a_clip_holds_the_last_ten_seconds(tmp_path):
-    screen = Watcher(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
+    screen = Viewer(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
     play(Shots(*["4"] * 8, live=True), tape=Tape(None, tmp_path), screens=[screen])
     (clip,) = (tmp_path / "clips").iterdir()
     assert [frame.time for frame in open_source(clip)] == [index / 5 for index in range(10, 61)]
@@ -164,14 +186,14 @@ def test_a_clip_holds_the_last_ten_seconds(tmp_path):
 
 def test_pause_holds_a_frame_and_step_takes_one_more():
     script = iter([[], [Request.PAUSE], [], [], [Request.STEP], [], [], [], [Request.QUIT]])
-    screen = Watcher(lambda view: next(script))
+    screen = Viewer(lambda view: next(script))
     play(Shots("4"), screens=[screen])
     assert [view.reading.frame for view in screen.views] == [0, 1, 1, 1, 1, 2, 2, 2, 2]
 
 
 def asking(commands):
     """A screen whose user gives each frame's commands once."""
-    return Watcher(lambda view: commands.pop(view.reading.frame, []))
+    return Viewer(lambda view: commands.pop(view.reading.frame, []))
 
 
 def test_a_hidden_hint_is_given_only_for_the_position_that_asks(coach):
@@ -192,9 +214,32 @@ def test_a_new_level_advises_the_same_position_again(coach):
 def test_a_new_game_forgets_the_moves_and_replays_alike(tmp_path):
     source = Shots("", "4", "43", "435", "4352", NewGame(), "4352", live=True)
     live = play(source, tape=Tape(Recorder(tmp_path), None))
-    assert [event.position.moves for event in live[-2:]] == [(3, 2, 4, 1), None]
-    assert live[-1].new_game
+    assert [event.position.moves for event in of_kind(Settled, live)[-2:]] == [(3, 2, 4, 1), None]
+    assert isinstance(live[-1], GameBegan)
     assert play(open_source(tmp_path)) == live
+
+
+def test_new_game_works_on_a_paused_replay():
+    script = iter([[Request.PAUSE], [NewGame()], [], [Request.QUIT]])
+    screen = Viewer(lambda view: next(script) if view.settled or screen.controls.paused else [])
+    events = play(Shots("4"), screens=[screen])
+    assert [event.name for event in events] == ["position", "position", "new_game"]
+    assert len({event.frame for event in events}) == 1
+    assert caption_of(screen.views[-1]).headline == "Yellow to move"
+
+
+def test_new_game_works_on_a_replay_that_has_ended():
+    script, events = iter([[NewGame()], [Request.QUIT]]), []
+    screen = Viewer(lambda view: next(script) if screen.controls.ended else [])
+    outlets = Outlets(events.append, screens=[screen])
+    Loop(Shots("4"), Session(Setup()), outlets, True).run(linger=True)
+    assert [event.name for event in events] == ["position", "position", "new_game"]
+
+
+def test_a_move_says_what_was_advised_unless_the_hint_was_hidden(coach):
+    screen = asking({7: [HideHints(True)]})
+    events = play(Shots("112233", "1122337", "11223377"), coach, screens=[screen])
+    assert [(move.column, move.advised) for move in of_kind(Moved, events)] == [(6, 3), (6, None)]
 
 
 def test_an_agent_advises_and_its_failure_is_not_lost():

@@ -23,7 +23,8 @@ def stills(folder, *games):
 def test_a_video_gives_each_position_its_advice_and_an_overlaid_video(video, tmp_path, capsys):
     done = run(capsys, "replay", video, "--json", *QUICK, "--out", tmp_path / "out.mp4")
     assert done.status == 0
-    names = ["position", "advice"] * 7 + ["position", "game_over"]
+    names = ["position", "advice"] + ["position", "move", "advice"] * 6
+    names += ["position", "move", "game_over"]
     assert [fields["event"] for fields in done.objects] == names
     positions = done.events("position")
     assert [fields["moves"] for fields in positions] == [GAME[:length] for length in range(8)]
@@ -31,11 +32,27 @@ def test_a_video_gives_each_position_its_advice_and_an_overlaid_video(video, tmp
     assert positions[-1]["board"] == list(board_of(GAME).rows)
     assert all(fields["time"] == fields["frame"] / 5 for fields in done.objects)
     assert done.events("advice")[-1]["column"] == 1
+    assert [(move["player"], move["column"], move["advised"]) for move in done.events("move")] == [
+        (player, int(column), advice["column"])
+        for player, column, advice in zip("XOXOXOX", GAME, done.events("advice"), strict=True)
+    ]
     assert done.events("game_over")[0]["winner"] == "X"
     with sources.open_source(tmp_path / "out.mp4") as written:
         frames = list(written)
     assert len(frames) == 64
     assert ringed_holes(frames[55].image) == [(2, 0)]
+
+
+def test_changes_are_put_in_words_for_the_players_seat(tmp_path, capsys):
+    folder = stills(tmp_path, "4", "41", "412", "41", "43", "")
+    done = run(capsys, "replay", folder, "--no-advice", "--seat", "opposite", "--expect", "")
+    for words in (
+        "picture 2  Yellow played column 7.",
+        "picture 4  Red took back column 6.",
+        "picture 5  A disc was moved or exchanged: see columns 5, 7.",
+        "picture 6  A new game.",
+    ):
+        assert words in done.out
 
 
 def test_replay_saves_no_game(tmp_path, capsys, data_folder):

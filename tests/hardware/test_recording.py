@@ -74,10 +74,9 @@ def test_a_newer_format_is_refused_and_nothing_is_recorded_over(copy):
 
 
 @pytest.mark.parametrize(("room", "kept"), [(1000, 11), (3, 3)])
-def test_recent_frames_are_bounded_in_time_and_in_bytes(tmp_path, room, kept):
+def test_recent_frames_are_bounded_in_time_and_in_bytes(room, kept):
     jpeg = Compressed.of(Frame(noisy())).jpeg
     recent = RecentFrames(max_bytes=room * len(jpeg))
     for second in range(100):
         recent.add(Compressed(jpeg, second, second))
-    recent.save(tmp_path)
-    assert items_of(tmp_path) == list(enumerate(range(100 - kept, 100)))
+    assert [(one.index, one.time) for one in recent] == list(enumerate(range(100 - kept, 100)))

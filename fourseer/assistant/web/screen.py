@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from fourseer.assistant.reports import event_report
 from fourseer.assistant.screens import Command, Controls
 from fourseer.assistant.view import View
 from fourseer.assistant.web.guards import Refusal
@@ -24,7 +23,7 @@ class WebScreen:
         self._commands: queue.Queue[Command] = queue.Queue(_MOST_COMMANDS)
 
     def announce(self, event: Event) -> None:
-        self._reports.append(event_report(event))
+        self._reports.append(event.to_json())
 
     def notify(self, message: str) -> None:
         self._reports.append({"event": "notice", "message": message})

@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 from fourseer.assistant.captions import Caption, Tone, caption_of, spoken
-from fourseer.assistant.reports import cell_report, event_report
 from fourseer.assistant.screens import Controls
 from fourseer.assistant.view import View
 from fourseer.assistant.web.site import Site
@@ -12,6 +11,7 @@ from fourseer.game.board import Player
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.advice import Advice
+from fourseer.vision.events import cell_json
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from fourseer.vision.tracking.letters import player_called
 
@@ -23,11 +23,11 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
     line, coaching = view.winning_line if view else None, controls.coaching
     return {
         "event": "state",
-        "position": event_report(settled) if settled else None,
+        "position": settled.to_json() if settled else None,
         "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
         "fault": view.fault if view else None,
-        "winning_line": [cell_report(cell) for cell in line] if line else None,
+        "winning_line": [cell_json(cell) for cell in line] if line else None,
         "status": status_report(caption_of(view) if view else Caption("Starting")),
         "say": spoken(view) if view else None,
         "size": {"columns": rules.columns, "rows": rules.rows},
@@ -47,6 +47,7 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
             "hide_hints": coaching.hints_hidden,
             "hint_waiting": coaching.withheld,
         },
+        "save_problem": controls.save_problem,
         "recording": controls.recording,
         "paused": controls.paused,
         "ended": controls.ended,

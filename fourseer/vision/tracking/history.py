@@ -1,18 +1,17 @@
 """The game behind a run of settled boards: who started, and in what order the discs fell."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from functools import cached_property
+from itertools import takewhile
 
 from fourseer.game import legality
-from fourseer.game.board import Board, Cell, Names, Player
-from fourseer.game.order import Arrivals, discs_missing, orders_between
+from fourseer.game.board import Board, Cell, Player
+from fourseer.game.order import Arrivals, discs_missing, holds, moves_along, orders_between
 from fourseer.game.position import Position
+from fourseer.vision.events import Settled
+from fourseer.vision.reading import Colours
 
-_OTHER_LETTER = str.maketrans("XO", "OX")
-
-
-def relettered(board: Board) -> Board:
-    return Board(tuple(row.translate(_OTHER_LETTER) for row in board.rows), board.connect)
+_LONGEST_TAKE_BACK = 3  # discs at once, unless most of the game still stands
 
 
 def distance(board: Board, other: Board) -> int:
@@ -53,18 +52,39 @@ class History:
     def legal(self) -> bool:
         return bool(self.line) and self.line[-1] == self.board
 
-    def position(self) -> Position | None:
-        return Position(self.board, self.first, self._moves()) if self.legal else None
+    @property
+    def end(self) -> Board:
+        """The last legal board, or the latest if there has been none."""
+        return self.line[-1] if self.line else self.board
 
-    def problems(self, names: Names) -> tuple[str, ...]:
-        if self.legal:
-            return ()
-        return legality.problems(self.board, names, self.first if self.first_known else None)
+    @cached_property
+    def position(self) -> Position | None:
+        if not self.legal:
+            return None
+        return Position(self.board, self.first, moves_along(self.line, self.first))
+
+    def settled(self, frame: int, time: float | None, colours: Colours) -> Settled:
+        """The one way from a board to a position, for a photo as for a game."""
+        known = self.first if self.first_known else None
+        return Settled(
+            frame,
+            time,
+            self.board,
+            colours,
+            self.first,
+            self.position,
+            turn_assumed=self.legal and not known and self.board.count() % 2 == 0,
+            problems=() if self.legal else legality.problems(self.board, colours.names, known),
+            line=self.line,
+            new_game=self.new_game,
+        )
 
     def then(
         self, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
     ) -> "History":
         """The history once `board` has settled."""
+        if self.legal and board == self.board:
+            return replace(self, new_game=False)
         past = self.facing(board)
         news = {cell: span for cell, span in (arrivals or {}).items() if not past.board[cell]}
         if past is not self:  # the times are those of holes, which have now changed places
@@ -75,7 +95,7 @@ class History:
             watched = not (past.line and past.line[-1].count())
             fresh = History.begin(board, stated, arrivals if watched else None)
             return fresh if fresh.legal else foul
-        kept = tuple(earlier for earlier in past.line if not discs_missing(earlier, board))
+        kept = tuple(earlier for earlier in past.line if holds(board, earlier))
         if any(_may_precede(span, past.arrivals) for span in news.values()):
             sound = takewhile(lambda earlier: _came_first(earlier, arrivals), kept)
             kept = tuple(earlier for earlier in sound if earlier.count())
@@ -84,20 +104,18 @@ class History:
         if past.first_known and (kept or past.first in starters):
             starters = tuple(player for player in starters if player is past.first)
         if not starters:
-            return foul
+            return replace(foul, line=past._line_with_win(board))
         first = past.first if past.first in starters else starters[0]
         # After a foul that was left standing, the count no longer says whose turn they think it is.
-        played_on = not past.legal and not discs_missing(past.board, board)
+        played_on = not past.legal and holds(board, past.board)
         known = not played_on and (past.first_known or len(starters) == 1)
         line = _extended(kept, board, first, arrivals)
         return History(board, line, first, known, False, arrivals)
 
     def facing(self, board: Board) -> "History":
         """This history, mirrored if that explains `board` better: the board was turned round."""
-        last = self.line[-1] if self.line else self.board
-        if not discs_missing(last, board):
-            return self
-        if distance(last.mirrored(), board) >= distance(last, board):
+        end = self.end
+        if holds(board, end) or distance(end.mirrored(), board) >= distance(end, board):
             return self
         line = tuple(earlier.mirrored() for earlier in self.line)
         far = self.board.rules.columns - 1
@@ -109,28 +127,28 @@ class History:
         first = self.first.opponent
         if first not in legality.possible_starters(self.board):
             return None
-        kept = tuple(earlier for earlier in self.line if not discs_missing(earlier, self.board))
+        kept = tuple(earlier for earlier in self.line if holds(self.board, earlier))
         line = _extended(kept, self.board, first, None)
         return replace(self, line=line, first=first, first_known=True, new_game=False)
 
     def relettered(self) -> "History":
-        line = tuple(map(relettered, self.line))
-        return replace(self, board=relettered(self.board), line=line, first=self.first.opponent)
+        line = tuple(earlier.relettered() for earlier in self.line)
+        return replace(self, board=self.board.relettered(), line=line, first=self.first.opponent)
 
     def _carries_on_to(self, board: Board) -> bool:
-        last = self.line[-1] if self.line else self.board
-        gone = discs_missing(last, board)
-        kept = last.count() - gone
-        return kept > 0 and (gone <= kept or kept == board.count())
+        gone = discs_missing(self.end, board)
+        kept = self.end.count() - gone
+        lifted = kept == board.count() and discs_missing(self.board, board) <= _LONGEST_TAKE_BACK
+        return kept > 0 and (gone <= kept or lifted)
 
-    def _moves(self) -> tuple[int, ...] | None:
-        moves: list[int] = []
-        for start, end in pairwise((Board.empty(self.board.rules), *self.line)):
-            orders = orders_between(start, end, self.first)
-            if not orders or len(orders) > 1:
-                return None
-            moves += (cell.column for cell in orders[0])
-        return tuple(moves)
+    def _line_with_win(self, board: Board) -> tuple[Board, ...]:
+        """The line, and the winning move if `board` shows it together with one stray disc."""
+        if self.line and holds(board, self.end) and board.count() == self.end.count() + 2:
+            position = Position(self.end, self.first)
+            for after in map(position.play, position.legal_columns()):
+                if after.winner and holds(board, after.board):
+                    return (*self.line, after.board)
+        return self.line
 
 
 def _may_precede(span: tuple[float, float], arrivals: Arrivals) -> bool:

@@ -1,16 +1,16 @@
-"""The tracker: readings in, events out."""
+"""The tracker: the one place where the filter's boards meet the game."""
 
-from fourseer.game.board import STANDARD, Board, Cell, Player, Rules
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fourseer.game.board import STANDARD, Cell, Rules
 from fourseer.game.record import GameRecord
-from fourseer.vision.events import BoardFound, BoardLost, Event, GameOver, Settled, Warned
-from fourseer.vision.reading import Colours, Reading
-from fourseer.vision.tracking import letters
-from fourseer.vision.tracking.history import History, distance
-from fourseer.vision.tracking.observer import Observer
+from fourseer.vision.events import Event, Settled
+from fourseer.vision.reading import Reading
+from fourseer.vision.tracking.filter import Filter
+from fourseer.vision.tracking.game_keeper import GameKeeper
 
-_LOST_AFTER = 1.0  # seconds without a board
 _DOUBT_AFTER = 0.25  # seconds, so that one bad frame does not make the advice blink
-_MISSED_WHILE_OFF = 2  # discs by which a board may differ from the saved game that it resumes
 
 
 class Tracker:
@@ -21,145 +21,69 @@ class Tracker:
 
     def __init__(self, rules: Rules = STANDARD, first: str | None = None) -> None:
         self.rules = rules
-        self.settled: Settled | None = None
         self.in_doubt = True
-        self._first = first
-        self._history: History | None = None
-        self._saved: GameRecord | None = None
-        self._observer = Observer(Board.empty(rules))
-        self._now = Event(0, None)
-        self._candidate: tuple[Board, History] | None = None
-        self._missing_since: float | None = None
+        self._filter, self._keeper = Filter(rules), GameKeeper(first)
         self._unvouched_since: float | None = None
-        self._lost = False
 
-    def resume(self, record: GameRecord) -> None:
-        """Carry on with a saved game if the first board to settle still matches it."""
-        if record.rules == self.rules:
-            self._saved = record
+    @property
+    def settled(self) -> Settled | None:
+        return self._keeper.settled
 
-    def update(self, reading: Reading) -> list[Event]:
-        self._now = Event(reading.frame, reading.time)
+    def resume(self, records: Sequence[GameRecord]) -> None:
+        """Carry on with one of these games, latest first, if the first board continues it."""
+        self._keeper.resume(records)
+
+    def update(self, reading: Reading, at_once: bool = False) -> list[Event]:
+        """With `at_once` the reading is taken for a settled view, as a still is."""
+        self._keeper.reading, seen = reading, self._filter
         if reading.evidence is None:
-            return self._miss(reading)
-        events: list[Event] = [BoardFound(reading.frame, reading.time)] if self._lost else []
-        self._lost, self._missing_since = False, None
-        settled, observer = self.settled, self._observer
-        swapped = bool(settled and letters.swapped(settled.colours, reading.colours, settled.board))
-        board = observer.see(reading, reading.evidence, swapped)
-        if board is None:
-            self._candidate = None
-        elif observer.proves(history := self._explain(board, reading.colours)):
-            events += self._accept(history, reading.colours)
-        self._weigh_doubt(observer.vouches)
+            self.lose_sight()
+            return []
+        events: list[Event] = []
+        if board := seen.see(replace(reading, time=None) if at_once else reading):
+            before = self.settled
+            events = self._keeper.settle(board, seen.colours, seen.arrivals(), seen.relettered)
+            self._tell_filter(before)
+        self._weigh_doubt(reading.time)
+        return events
+
+    def lose_sight(self) -> None:
+        self.in_doubt = True
+        self._filter.lose_sight()
+
+    def correct(self, cell: tuple[int, int]) -> list[Event]:
+        """Change what a hole holds, until the hole visibly changes."""
+        before, events = self.settled, self._keeper.correct(cell)
+        self._tell_filter(before)
         return events
 
     def flip_turn(self) -> list[Event]:
-        """Give the turn to the other colour, if a game can have gone that way."""
-        if self._history is None or self.settled is None:
-            return []
-        flipped = self._history.flipped()
-        if flipped is None:
-            return [self._warning("The turn cannot be flipped: the discs on the board decide it")]
-        return self._announce(flipped, self.settled.colours)
-
-    def correct(self, cell: tuple[int, int]) -> list[Event]:
-        """Change what a hole holds to the next of X, O and empty that gravity allows.
-
-        The correction holds until the hole visibly changes.
-        """
-        if self._history is None or self.settled is None:
-            return []
-        board, (row, column) = self.settled.board, cell
-        if not (0 <= row < self.rules.rows and 0 <= column < self.rules.columns):
-            return []
-        disc = board[cell]
-        hole = Cell(row, column) if disc else board.landing(column) or Cell(row, column)
-        buried = row > 0 and board[row - 1, column] is not None
-        after_o = Player.X if buried else None
-        board = board.with_cell(hole, {None: Player.X, Player.X: Player.O, Player.O: after_o}[disc])
-        stated = letters.player_called(self._first, self.settled.colours)
-        events = self._announce(self._history.then(board, stated), self.settled.colours)
-        self._observer.pin(hole)
+        before, events = self.settled, self._keeper.flip_turn()
+        self._tell_filter(before)
         return events
 
-    def _miss(self, reading: Reading) -> list[Event]:
-        self.in_doubt = True
-        self._observer.lose_sight()
-        if reading.time is not None:
-            if self._missing_since is None or reading.time < self._missing_since:
-                self._missing_since = reading.time
-            if reading.time - self._missing_since < _LOST_AFTER:
-                return []
-        if self._lost:
-            return []
-        self._lost = True
-        reason = reading.problems[0] if reading.problems else "no board in the picture"
-        return [BoardLost(reading.frame, reading.time, reason)]
+    def forget(self) -> None:
+        """Drop the game, and all that was learned of the scene."""
+        self._keeper.forget()
+        self._filter, self.in_doubt = Filter(self.rules), True
 
-    def _explain(self, board: Board, colours: Colours) -> History:
-        """The history if `board` were to settle."""
-        if self._candidate is None or self._candidate[0] != board:
-            stated = letters.player_called(self._first, colours)
-            past = self._history or self._resumed(board, colours)
-            explain = past.then if past else History.begin
-            history = explain(board, stated, self._observer.arrivals())
-            self._candidate = (board, history)
-        return self._candidate[1]
+    def _tell_filter(self, before: Settled | None) -> None:
+        settled = self.settled
+        if settled is None or settled is before:
+            return
+        mover = settled.position.to_move if settled.position and not settled.turn_assumed else None
+        self._filter.expect(settled.board, mover)
+        pinned, was_pinned = _corrected(settled), _corrected(before)
+        for cell in pinned:
+            if not before or before.board[cell] != settled.board[cell]:
+                self._filter.pin(cell)
+        for cell in was_pinned - pinned if settled.by_hand else ():
+            self._filter.unpin(cell)
+        if self._keeper.reading.evidence is not None:
+            self.in_doubt, self._unvouched_since = False, None
 
-    def _resumed(self, board: Board, colours: Colours) -> History | None:
-        saved = self._saved
-        if saved is None:
-            return None
-        past = History(saved.board, saved.line, saved.first, not saved.turn_assumed)
-        if any(saved.names[one] == colours.of(one.opponent).name for one in Player):
-            past = past.relettered()
-        missed = distance(past.facing(board).board, board)
-        return past if missed <= min(_MISSED_WHILE_OFF, past.board.count() - 1) else None
-
-    def _accept(self, history: History, colours: Colours) -> list[Event]:
-        before = self.settled
-        if not (before and self._observer.swapped):
-            return self._announce(history, colours)
-        # Until a game's second colour appears, its letters are a guess.
-        if _has_both(history.board) and (history.new_game or not _has_both(before.board)):
-            return self._announce(history.relettered(), colours, swap=True)
-        return self._announce(history, before.colours)
-
-    def _announce(self, history: History, colours: Colours, swap: bool = False) -> list[Event]:
-        before, position = self.settled, history.position()
-        problems = history.problems(colours.names)
-        self._history, self._candidate = history, None
-        self._observer.settle(history, swap)
-        self.in_doubt, self._unvouched_since = False, None
-        balanced = history.board.count(Player.X) == history.board.count(Player.O)
-        self.settled = Settled(
-            self._now.frame,
-            self._now.time,
-            history.board,
-            colours,
-            history.first,
-            position,
-            turn_assumed=history.legal and balanced and not history.first_known,
-            problems=problems,
-            line=history.line,
-            new_game=history.new_game,
-        )
-        events: list[Event] = [self.settled]
-        if problems:
-            events.append(self._warning(f"Not a legal game: {'; '.join(problems)}"))
-        already_over = before and before.position and before.position.is_over
-        if position and position.is_over and (history.new_game or not already_over):
-            frame, time = self._now.frame, self._now.time
-            events.append(GameOver(frame, time, position.winner, position.winning_line))
-        return events
-
-    def _warning(self, message: str) -> Warned:
-        return Warned(self._now.frame, self._now.time, message)
-
-    def _weigh_doubt(self, vouched: bool) -> None:
-        time = self._now.time
-        if vouched:
+    def _weigh_doubt(self, time: float | None) -> None:
+        if self._filter.vouches:
             self.in_doubt, self._unvouched_since = False, None
         elif time is None:
             self.in_doubt = True
@@ -169,5 +93,5 @@ class Tracker:
             self.in_doubt = True
 
 
-def _has_both(board: Board) -> bool:
-    return all(board.count(player) for player in Player)
+def _corrected(settled: Settled | None) -> set[Cell]:
+    return {cell for cell, _ in settled.corrections} if settled else set()

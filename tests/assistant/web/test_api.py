@@ -1,9 +1,6 @@
 import socket
-import subprocess
-import sys
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +12,6 @@ from fourseer.mcts.settings import Settings
 from fourseer.vision.profile_file import load_profile
 from tests.assistant.table import board_of, photo, ringed_holes
 from tests.assistant.web.served import Table, events_of, served
-from tests.hardware.desktop import running
 from tests.hardware.fakes import eventually
 
 QUICK = Settings("mcts", playouts=200, seed=1)
@@ -39,17 +35,6 @@ def test_events_state_and_video_agree():
         assert next(e for e in events if e["event"] == "advice")["column"] == 4
         with client.open("/video") as video:
             assert ringed_holes(next_picture(video), tolerance=90) == [(5, 3)]
-
-
-def test_the_robot_example_plays_to_the_end():
-    table, example = Table(), Path(__file__).parents[3] / "examples" / "robot.py"
-    table.game = "112233"
-    with served(table, QUICK, token="the-token-of-this-test") as client:
-        url = f"https://127.0.0.1:{client.port}/?token=the-token-of-this-test"
-        with running([sys.executable, example, url], stdout=subprocess.PIPE, text=True) as robot:
-            assert robot.stdout.readline() == "Drop a disc in column 4\n"
-            table.game = "1122334"
-            assert robot.stdout.read() == "Red wins\n"
 
 
 def test_a_stalled_viewer_is_dropped_and_viewers_are_limited(monkeypatch):

@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Cell, Rules
 from fourseer.game.position import Position
-from fourseer.vision.events import BoardFound, BoardLost, GameOver, Settled, Warned
+from fourseer.vision.events import GameOver, Settled, Warned
 from fourseer.vision.reading import Colours, DiscColour
 from fourseer.vision.tracking import Tracker
-from fourseer.vision.tracking.history import relettered
 from tests.vision.tracking.table import TINTS, O, Table, X, board, moves_of
 
 HAND = [np.s_[:, 1:6]]
@@ -105,20 +104,6 @@ def test_first_breaks_the_tie_but_yields_to_the_board(first):
     assert Table(first=first).play("44").moves == ["", "4", "44"]
 
 
-def test_flip_turn():
-    table = Table().show("1234")
-    (flipped,) = table.tracker.flip_turn()
-    assert (flipped.position.to_move, flipped.turn_assumed) == (O, False)
-    (refusal,) = Table().play("4").tracker.flip_turn()
-    assert isinstance(refusal, Warned)
-    assert Tracker().flip_turn() == []
-
-
-def test_flipping_twice_gives_the_moves_back():
-    tracker = Table().play("1234").tracker
-    assert [moves_of(tracker.flip_turn()[0]) for _ in range(2)] == [None, "1234"]
-
-
 @every_rate
 @pytest.mark.parametrize("cell", [(5, 3), (5, 2)], ids=["buried", "top"])
 def test_glare_does_not_remove_a_disc(fps, cell):
@@ -172,31 +157,14 @@ def test_positions_keep_coming_after_the_game_is_over():
     assert table.moves[-2:] == ["1212121", "illegal"]
 
 
-def test_a_board_is_lost_once_and_not_for_a_blink():
-    table = Table().play("4").hide(0.4).show("4").hide(5)
-    assert table.tracker.in_doubt
-    table.show("4")
-    assert [type(event) for event in table.events[2:]] == [BoardLost, BoardFound]
-    assert table.of(BoardLost)[0].reason == "too dark"
-
-
 def test_a_correction_holds_until_the_hole_changes():
     table = Table().play("44").show("44", 3, tints={(5, 0): (90, 90, 90)})
-    (corrected,) = table.tracker.correct(Cell(5, 0))
+    corrected = table.tracker.correct(Cell(5, 0))[0]
     assert moves_of(corrected) == "441"
     table.show("44", 10, tints={(5, 0): (90, 90, 90)}).show("44", 2, hidden=[np.s_[:]])
     table.show("44", 5, tints={(5, 0): (90, 90, 90)})
     assert table.tracker.settled is corrected
     assert table.show("44", 4).moves[-1] == "44"
-
-
-def test_clicks_cycle_through_what_gravity_allows():
-    tracker = Table().play("44").tracker
-    assert [tracker.correct(Cell(5, 3))[0].board[5, 3] for _ in range(2)] == [O, X]
-    assert [tracker.correct(Cell(4, 3))[0].board[4, 3] for _ in range(3)] == [None, X, O]
-    assert moves_of(tracker.settled) == "44"
-    assert tracker.correct(Cell(0, 0))[0].board == board("441")
-    assert tracker.correct(Cell(6, 0)) == []
 
 
 BLUE, GREEN = DiscColour("blue", (200, 60, 20)), DiscColour("green", (60, 190, 40))
@@ -215,7 +183,7 @@ def test_the_letters_hold_once_both_colours_are_down():
     for moves in prefixes("44"):
         table.show(moves, colours=Colours(BLUE, GREEN))
     for moves in ("44", "445"):
-        table.show(relettered(board(moves)), 4, colours=Colours(GREEN, BLUE))
+        table.show(board(moves).relettered(), 4, colours=Colours(GREEN, BLUE))
     assert table.moves == prefixes("445")
     assert table.tracker.settled.colours == Colours(BLUE, GREEN)
 

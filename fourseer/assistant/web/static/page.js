@@ -42,6 +42,7 @@ function show(next) {
   if (JSON.stringify(next) === shown && state) return;
   shown = state ? JSON.stringify(next) : "";
   showStatus(next.status);
+  write("unsaved", next.save_problem ?? "");
   showBoard(next);
 }
 

@@ -1,0 +1,146 @@
+"""The public `read` and `Watcher`. They are apart so that `import fourseer` loads no OpenCV."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from numbers import Integral, Real
+from pathlib import Path
+
+import numpy as np
+
+from fourseer.core.errors import UsageError
+from fourseer.core.frame import Frame
+from fourseer.game.board import STANDARD, Rules
+from fourseer.game.inputs import checked_size
+from fourseer.game.position import Position
+from fourseer.hardware.pictures import Picture, image_from
+from fourseer.vision import reading, watcher
+from fourseer.vision.events import Event
+from fourseer.vision.geometry import Array
+from fourseer.vision.orientation import Orientation
+from fourseer.vision.profile_file import load_profile
+from fourseer.vision.setup import BoardSetup, orientation_from
+
+Corners = Sequence[Sequence[float]] | Array
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoReading(reading.Reading):
+    """`position` is None unless the board is surely read and a game can reach it."""
+
+    position: Position | None = None
+    turn_assumed: bool = False
+
+    @property
+    def centres(self) -> Array | None:
+        """The holes' pixels, rows by columns by 2; None with no board."""
+        return self.grid.centres if self.grid else None
+
+
+def read(
+    picture: Picture,
+    *,
+    size: tuple[int, int] | None = None,
+    connect: int = 4,
+    first: str | None = None,
+    corners: Corners | None = None,
+    rotate: int | None = None,
+    mirror: bool = False,
+    profile: str | os.PathLike[str] | None = None,
+) -> PhotoReading:
+    """Read the board in one picture: a path, a BGR array or a PIL image.
+
+    The keywords are the board's options of `fourseer read`. A picture with no board is no error:
+    see `status`. Bad input raises a `FourseerError` that is also a `ValueError`.
+    """
+    setup = _setup(size, connect, first, corners, rotate, mirror, profile)
+    reader = setup.reader()
+    seen = reader.read(reader.upright(Frame(image_from(picture))))
+    problems, settled = (*seen.problems, *seen.warnings), setup.judge(seen)
+    if settled:
+        problems += (*settled.problems, *setup.unknown_colours(seen.colours))
+    sure = settled if seen.status is reading.Status.OK else None
+    return PhotoReading(
+        **{**vars(seen), "problems": problems},
+        position=sure.position if sure else None,
+        turn_assumed=bool(sure and sure.turn_assumed),
+    )
+
+
+class Watcher(watcher.Watcher):
+    """Follows one board through the frames that you give it. The keywords are those of `read`."""
+
+    def __init__(
+        self,
+        *,
+        size: tuple[int, int] | None = None,
+        connect: int = 4,
+        first: str | None = None,
+        corners: Corners | None = None,
+        rotate: int | None = None,
+        mirror: bool = False,
+        profile: str | os.PathLike[str] | None = None,
+    ) -> None:
+        super().__init__(_setup(size, connect, first, corners, rotate, mirror, profile))
+        self._indices = count()
+
+    def see(self, frame: Picture, seconds: float | None = None) -> list[Event]:
+        """The events that `frame` brings. `seconds` is when it was taken, by any steady clock.
+
+        With no time, the frame is a still: a settled view, which is believed at once.
+        """
+        if seconds is not None and not (isinstance(seconds, Real) and math.isfinite(seconds)):
+            raise UsageError(
+                f"Cannot use the time {seconds!r:.40}. Give seconds, such as time.monotonic(), "
+                "or None for a still."
+            )
+        image, time = image_from(frame), None if seconds is None else float(seconds)
+        return self.follow(Frame(image, next(self._indices), time))
+
+
+def _setup(
+    size: tuple[int, int] | None,
+    connect: int,
+    first: str | None,
+    corners: Corners | None,
+    rotate: int | None,
+    mirror: bool,
+    path: str | os.PathLike[str] | None,
+) -> BoardSetup:
+    for name, value, kind, wanted in (
+        ("connect", connect, Integral, "the run that wins, like 4"),
+        ("first", first, str | None, 'a colour, like "red", or "X" or "O"'),
+        ("rotate", rotate, Integral | None, "0, 90, 180 or 270"),
+        ("mirror", mirror, bool, "True or False"),
+        ("profile", path, str | os.PathLike | None, "the path of a profile"),
+    ):
+        if not isinstance(value, kind):
+            raise UsageError(f"Cannot use {name}={value!r:.40}. Give {wanted}.")
+    size, profile = checked_size(size), load_profile(Path(path)) if path else None
+    usual = profile.rules if profile else STANDARD
+    rules = Rules(*(size or (usual.columns, usual.rows)), int(connect))
+    if profile and (rules.columns, rules.rows) != (usual.columns, usual.rows):
+        raise UsageError(
+            f"{path} is for a {usual.columns}x{usual.rows} board. "
+            "Leave out the size, or calibrate again."
+        )
+    turn = None if rotate is None else int(rotate) % 360
+    orientation = orientation_from(profile.orientation if profile else Orientation(), turn, mirror)
+    return BoardSetup(rules, profile, _points(corners), orientation, first)
+
+
+def _points(corners: Corners | None) -> tuple[tuple[float, float], ...] | None:
+    if corners is None:
+        return None
+    try:
+        points = tuple((x, y) for x, y in np.asarray(corners, float).reshape(4, 2).tolist())
+    except (TypeError, ValueError):
+        points = ()
+    if len(set(points)) != 4 or not (np.abs(points) < 10**6).all():
+        raise UsageError(
+            f"Cannot use the corners {corners!r:.60}. Give the centres of the four corner holes "
+            "as different (x, y) pixels."
+        )
+    return points

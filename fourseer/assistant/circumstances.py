@@ -1,0 +1,89 @@
+"""What a recording holds beside its frames, so that it replays as it was seen."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fourseer.assistant.setup import Setup
+from fourseer.core.errors import InputError
+from fourseer.game.board import Rules
+from fourseer.game.record import load_record, save_record
+from fourseer.hardware.recording import MANIFEST, Compressed, Recorder, read_manifest
+from fourseer.vision.events import Settled
+from fourseer.vision.orientation import Orientation
+from fourseer.vision.profile import Profile
+from fourseer.vision.profile_file import load_profile, save_profile
+from fourseer.vision.setup import BoardSetup
+
+_GAME, _PROFILE = "game.json", "profile.json"
+
+
+class Circumstances(NamedTuple):
+    """The options and the game, with its turn and corrections, in force at one moment."""
+
+    setup: BoardSetup
+    game: Settled | None
+
+
+class Notes:
+    """Writes the circumstances into a recording, each before the frame that it bears on."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self._profile: Profile | None = None
+
+    def add_frame(self, frame: Compressed, now: Circumstances) -> None:
+        recorder, setup = self.recorder, now.setup
+        if not recorder.frames:
+            options = {**asdict(setup.rules), **asdict(setup.orientation)}
+            recorder.begin({"options": {**options, "corners": setup.corners, "first": setup.first}})
+            self.add_game(now)
+        if setup.profile and setup.profile is not self._profile:
+            name = f"profile-{frame.index:07d}.json" if recorder.frames else _PROFILE
+            save_profile(recorder.folder / name, setup.profile)
+            self._profile = setup.profile
+        recorder.add(frame)
+
+    def add_game(self, now: Circumstances) -> None:
+        if now.game and self.recorder.has_begun:
+            save_record(self.recorder.folder / _GAME, now.game.record())
+
+
+def recorded_setup(folder: Path, profiles: bool) -> Setup | None:
+    """None unless `folder` is a recording that holds its options."""
+    options = read_manifest(folder).get("options") if (folder / MANIFEST).is_file() else None
+    if options is None:
+        return None
+    try:
+        rules, corners, orientation, first = _parsed(options)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{folder / MANIFEST} has damaged options. Remove that field, or record again."
+        ) from error
+    later = folder.glob(f"profile-{'[0-9]' * 7}.json") if profiles else ()
+    return Setup(
+        rules,
+        load_profile(folder / _PROFILE) if profiles and (folder / _PROFILE).exists() else None,
+        corners,
+        orientation,
+        first,
+        game=load_record(folder / _GAME) if (folder / _GAME).exists() else None,
+        later_profiles={int(path.stem[-7:]): load_profile(path) for path in later},
+    )
+
+
+def _parsed(
+    options: Any,
+) -> tuple[Rules, tuple[tuple[float, float], ...] | None, Orientation, str | None]:
+    numbers = [options[name] for name in ("columns", "rows", "connect", "rotate")]
+    mirror, corners, first = options["mirror"], options["corners"], options["first"]
+    if corners is not None:
+        corners = tuple((float(x), float(y)) for x, y in corners)
+    if not (
+        all(type(number) is int for number in numbers)
+        and isinstance(mirror, bool)
+        and isinstance(first, str | None)
+        and (corners is None or len(corners) == len(set(corners)) == 4)
+    ):
+        raise ValueError
+    return Rules(*numbers[:3]), corners, Orientation(numbers[3], mirror), first

@@ -1,0 +1,1 @@
+"""Explanations, review, practice and saved games."""

@@ -1,0 +1,87 @@
+"""The folder of saved games, which several running copies of Fourseer may share."""
+
+import math
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.files import read_document
+from fourseer.game.record import MAX_BYTES, VERSION, GameRecord, load_record, save_record
+
+
+@dataclass(eq=False)
+class GameFile:
+    """Where a game is kept, if anywhere yet, and that file's `order` and `writer` when opened."""
+
+    path: Path | None = None
+    opened_as: tuple[int, str] | None = None
+
+
+class GameFolder:
+    """The games under `folder`: by default $FOURSEER_DATA, or else the user's data folder."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        data = folder or os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)
+        self.folder = Path(data).expanduser() / "games"
+        self._writer = secrets.token_hex(4)
+        self._orders: dict[Path, tuple[tuple[int, int, int], float]] = {}
+
+    def newest_first(
+        self, skipped: Callable[[InputError], None] = lambda _: None
+    ) -> Iterator[tuple[Path, GameRecord]]:
+        """The saved games that can be opened, by when they were last played."""
+        for *_, path in sorted(self._ranks(), reverse=True):
+            try:
+                yield path, load_record(path)
+            except InputError as error:
+                skipped(error)
+
+    def write(self, file: GameFile, record: GameRecord | None) -> None:
+        """Save `record` as the latest game, or with None remove the file.
+
+        A file that another run has saved since is left to it, and this game moves to a new one.
+        """
+        path = file.path if self._owns(file) else None
+        if record is None:
+            try:
+                if path:
+                    path.unlink(missing_ok=True)
+            except OSError as error:
+                raise FourseerError(f"Cannot remove {path}: {error.strerror}.") from error
+            return
+        name = f"game-{record.started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
+        file.path = path or self.folder / name
+        latest = max((order for order, *_ in self._ranks() if order < math.inf), default=0)
+        save_record(file.path, replace(record, order=int(latest) + 1, writer=self._writer))
+
+    def _owns(self, file: GameFile) -> bool:
+        stamp = _stamp(file.path) if file.path else None
+        return stamp is not None and (stamp == file.opened_as or stamp[1] == self._writer)
+
+    def _ranks(self) -> Iterator[tuple[float, int, Path]]:
+        """Files with no `order` go by their dates. Damaged ones come first, to be reported."""
+        for path in self.folder.glob("game-*.json"):
+            try:
+                status = path.stat()
+            except OSError:
+                continue
+            # Every save asks, so only the files that have changed are read.
+            version = status.st_mtime_ns, status.st_ino, status.st_size
+            if path not in self._orders or self._orders[path][0] != version:
+                stamp = _stamp(path)
+                self._orders[path] = version, stamp[0] if stamp else math.inf
+            yield self._orders[path][1], status.st_mtime_ns, path
+
+
+def _stamp(path: Path) -> tuple[int, str] | None:
+    try:
+        document = read_document(path, "game", VERSION, MAX_BYTES)
+    except InputError:
+        return None
+    order, writer = document.get("order", 0), document.get("writer", "")
+    return (order, writer) if type(order) is int and type(writer) is str else None

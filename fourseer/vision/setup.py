@@ -1,0 +1,49 @@
+"""What the user has said about the board and the camera."""
+
+from dataclasses import dataclass, field
+
+from fourseer.game.board import STANDARD, Rules
+from fourseer.vision.events import Settled
+from fourseer.vision.orientation import Orientation
+from fourseer.vision.profile import Profile
+from fourseer.vision.reader import Reader
+from fourseer.vision.reading import Colours, Reading
+from fourseer.vision.tracking.history import History
+from fourseer.vision.tracking.letters import player_called
+
+
+@dataclass(frozen=True)
+class BoardSetup:
+    """`first` is a colour's name, or X or O: who started, where the board cannot tell."""
+
+    rules: Rules = STANDARD
+    profile: Profile | None = None
+    corners: tuple[tuple[float, float], ...] | None = None
+    orientation: Orientation = field(default_factory=Orientation)
+    first: str | None = None
+
+    def reader(self) -> Reader:
+        return Reader(self.rules, self.profile, self.corners, self.orientation)
+
+    def judge(self, reading: Reading) -> Settled | None:
+        """One photo's board, as the tracker would take it if a game were joined there."""
+        if reading.board is None:
+            return None
+        history = History.begin(reading.board, player_called(self.first, reading.colours))
+        return history.settled(reading.frame, reading.time, reading.colours)
+
+    def unknown_colours(self, colours: Colours) -> list[str]:
+        """A warning for each option that names a colour which this set does not have."""
+        return unknown_colour("--first", self.first, colours)
+
+
+def unknown_colour(option: str, name: str | None, colours: Colours) -> list[str]:
+    if name is None or player_called(name, colours):
+        return []
+    x, o = colours.x.name, colours.o.name
+    return [f"{option} {name} names neither colour on this board: use {x} or {o}"]
+
+
+def orientation_from(usual: Orientation, rotate: int | None, mirror: bool) -> Orientation:
+    """A profile's or a recording's orientation, unless the options give another."""
+    return Orientation(usual.rotate if rotate is None else rotate, mirror or usual.mirror)

@@ -1,0 +1,131 @@
+"""Keeps the game: settled boards and corrections in, events out. It weighs no evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fourseer.game.board import Board, Cell, Player
+from fourseer.game.order import Arrivals, holds
+from fourseer.game.position import Position
+from fourseer.game.record import GameRecord
+from fourseer.vision.events import Event, GameBegan, GameOver, Settled, Warned, centres_of
+from fourseer.vision.reading import Colours, Reading, Status
+from fourseer.vision.tracking.differences import differences
+from fourseer.vision.tracking.history import History
+from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.tracking.resuming import resumed
+
+
+class GameKeeper:
+    """`first` is a colour's name, or X or O: who is taken to start when the board cannot tell.
+
+    Events take their frame, time and pixels from `reading`, which the caller keeps up to date.
+    """
+
+    def __init__(self, first: str | None = None) -> None:
+        self.settled: Settled | None = None
+        self.reading = Reading(Status.NO_BOARD)
+        self._first = first
+        self._history: History | None = None
+        self._saved: Sequence[GameRecord] = ()
+        self._misread: dict[Cell, Player | None] = {}  # what the camera sees in corrected holes
+        # Corrections are made afresh from the last board seen, so that undoing one leaves no trace.
+        self._uncorrected: History | None = None
+        self._endings: set[Board] = set()  # those announced in this game
+        self._claimed: set[Board] = set()  # of those, by corrections since the last board seen
+        self._forgot = False
+
+    def resume(self, records: Sequence[GameRecord]) -> None:
+        """Carry on with one of these games, latest first, if the first board continues it."""
+        self._saved = records
+
+    def settle(
+        self,
+        board: Board,
+        colours: Colours,
+        arrivals: Arrivals | None = None,
+        relettered: bool = False,
+    ) -> list[Event]:
+        """The camera sees `board`. If `relettered`, its X is what has been O until now."""
+        stated, record = player_called(self._first, colours), None
+        if self._history:
+            self._endings -= self._claimed - {self._history.end}
+            if relettered:
+                self._history = self._history.relettered()
+                self._misread = {cell: one and one.opponent for cell, one in self._misread.items()}
+            history, was = self._history.then(board, stated, arrivals), self._history.board
+            self._misread = {at: one for at, one in self._misread.items() if board[at] == was[at]}
+        elif found := resumed(self._saved, board, colours.names):
+            record, history, self._misread = found.record, found.history, dict(found.corrections)
+            self._endings = set(record.lettered_as(colours.names).line[-1:])
+        else:
+            history = History.begin(board, stated, arrivals)
+        if history.new_game:
+            self._endings = {end for end in self._endings if holds(board, end)}
+        self._uncorrected, self._claimed, self._saved = history, set(), ()
+        return self._announce(history, colours, record=record)
+
+    def correct(self, cell: tuple[int, int]) -> list[Event]:
+        """Change what a hole holds to the next of X, O and empty that gravity allows."""
+        if not (self.settled and self._uncorrected):
+            return []
+        board, colours, (row, column) = self.settled.board, self.settled.colours, cell
+        if not (0 <= row < board.rules.rows and 0 <= column < board.rules.columns):
+            return []
+        disc = board[cell]
+        hole = Cell(row, column) if disc else board.landing(column) or Cell(row, column)
+        buried = row > 0 and board[row - 1, column] is not None
+        mark = {None: Player.X, Player.X: Player.O, Player.O: Player.X if buried else None}[disc]
+        if self._misread.setdefault(hole, disc) == mark:
+            del self._misread[hole]
+        board, history = board.with_cell(hole, mark), self._uncorrected
+        if board != history.board:
+            history = history.then(board, player_called(self._first, colours))
+        return self._announce(replace(history, new_game=False), colours, by_hand=True)
+
+    def flip_turn(self) -> list[Event]:
+        """Give the turn to the other colour, if a game can have gone that way."""
+        if not (self.settled and self._history and self._uncorrected):
+            return []
+        if not (flipped := self._history.flipped()):
+            refusal = "The turn cannot be flipped: the discs on the board decide it"
+            return [Warned(self.reading.frame, self.reading.time, refusal)]
+        if self._uncorrected.first is not flipped.first:
+            self._uncorrected = self._uncorrected.flipped() or self._uncorrected
+        return self._announce(flipped, self.settled.colours, by_hand=True)
+
+    def forget(self) -> None:
+        """Drop the moves and corrections. The next board starts a new game."""
+        self.settled = self._history = self._uncorrected = None
+        self._saved, self._misread, self._forgot = (), {}, True
+
+    def _announce(
+        self,
+        history: History,
+        colours: Colours,
+        by_hand: bool = False,
+        record: GameRecord | None = None,
+    ) -> list[Event]:
+        now = self.reading.frame, self.reading.time
+        last_centres = self.settled.centres if self.settled else None
+        settled = replace(
+            history.settled(*now, colours),
+            centres=centres_of(self.reading.grid) or last_centres,
+            corrections=tuple(self._misread.items()),
+            by_hand=by_hand,
+            resumed=record,
+        )
+        events: list[Event] = [settled]
+        if self._history:
+            events += differences(self._history, history, settled)
+        elif self._forgot:
+            events.append(GameBegan(*now))
+        self.settled, self._history = settled, history
+        if settled.problems:
+            events.append(Warned(*now, f"Not a legal game: {'; '.join(settled.problems)}"))
+        end = Position(history.end)
+        if history.line and end.is_over and not {end.board, end.board.mirrored()} & self._endings:
+            self._endings.add(end.board)
+            if by_hand:
+                self._claimed.add(end.board)
+            events.append(GameOver(*now, end.winner, end.winning_line))
+        return events

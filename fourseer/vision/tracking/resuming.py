@@ -1,0 +1,57 @@
+"""Which saved game, if any, the first board of a run carries on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from fourseer.game.board import Board, Names
+from fourseer.game.order import holds
+from fourseer.game.record import Corrections, GameRecord
+from fourseer.vision.tracking.history import History, distance
+
+_SLIPS = 2  # discs by which a board may differ from the latest game in any way at all
+
+
+class Resumed(NamedTuple):
+    record: GameRecord
+    history: History
+    corrections: Corrections
+    missed: int  # discs that changed while nobody was watching
+
+
+def resumed(records: Sequence[GameRecord], board: Board, names: Names) -> Resumed | None:
+    """The game nearest to `board`, as the camera sees it. `records` has the latest first."""
+    found = (
+        _continued(record, board, names, latest=record is records[0])
+        for record in records
+        if record.rules == board.rules
+    )
+    return min(filter(None, found), key=lambda one: one.missed, default=None)
+
+
+def _continued(record: GameRecord, seen: Board, names: Names, latest: bool) -> Resumed | None:
+    saved = record.lettered_as(names)
+    past = History(saved.board, saved.line, saved.first, not saved.turn_assumed)
+    corrections = tuple((cell, read) for cell, read in saved.corrections if seen[cell] == read)
+    corrected = seen
+    for cell, _ in corrections:
+        corrected = corrected.with_cell(cell, saved.board[cell])
+
+    found = []
+    for board, kept in ((corrected, corrections), (seen, ())):
+        facing = past.facing(board)
+        missed = distance(facing.board, board)
+        near = missed == 0 or (latest and missed <= min(_SLIPS, saved.board.count() - 1))
+        if not (near or _goes_on(facing, board, latest)):
+            continue
+        history = past.then(board)
+        if near or (history.legal and not history.new_game):
+            found.append(Resumed(record, replace(history, new_game=False), kept, missed))
+    # The corrections give way only if they spoil a game that has gone on without them.
+    return min(found, key=lambda one: bool(one.missed) and not one.history.legal, default=None)
+
+
+def _goes_on(past: History, board: Board, latest: bool) -> bool:
+    """Whether `board` has the game's discs, and not merely an opening that many games share."""
+    fewest = max(past.end.count(), 0 if latest else board.count(), 1) / 2
+    return any(holds(board, one) and one.count() >= fewest for one in (past.end, past.board))
