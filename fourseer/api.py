@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fourseer.calibration.profile_file import load_profile
 from fourseer.core.errors import UsageError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
@@ -20,7 +21,6 @@ from fourseer.vision import reading, watcher
 from fourseer.vision.events import Event
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
-from fourseer.vision.profile_file import load_profile
 from fourseer.vision.setup import BoardSetup, orientation_from
 
 Corners = Sequence[Sequence[float]] | Array

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fourseer.assistant.setup import Setup
+from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.errors import InputError
 from fourseer.game.board import Rules
 from fourseer.game.record import load_record, save_record
@@ -12,7 +13,6 @@ from fourseer.hardware.recording import MANIFEST, Compressed, Recorder, read_man
 from fourseer.vision.events import Settled
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.profile import Profile
-from fourseer.vision.profile_file import load_profile, save_profile
 from fourseer.vision.setup import BoardSetup
 
 _GAME, _PROFILE = "game.json", "profile.json"

@@ -17,7 +17,7 @@ from fourseer.assistant.web.access import load_access
 from fourseer.core.errors import FourseerError
 from fourseer.hardware.checks import Finding, Health, hardware_findings
 from fourseer.synthetic.film import demo_film
-from fourseer.vision.reader import Reader
+from fourseer.vision.watcher import Watcher
 
 _TIMED_FRAMES = 20
 _LEAST_RATE = 3.0  # frames a second
@@ -59,11 +59,12 @@ def _storage(data: Path) -> Finding:
 def _speed() -> Finding:
     """Every frame is read in full, as it is while something moves."""
     first, *frames = islice(demo_film(), _TIMED_FRAMES + 1)
-    reader, overlay = Reader(), Overlay()
-    reader.follow(first)  # the search for the grid happens only once
+    watcher, overlay = Watcher(), Overlay()
+    watcher.follow(first)  # the search for the grid happens only once
     started = time.perf_counter()
     for seconds, frame in enumerate(frames, 1):  # so far apart that no reading is used twice
-        overlay.draw(View(frame.image, reader.follow(replace(frame, time=seconds))))
+        watcher.follow(replace(frame, time=seconds))
+        overlay.draw(View(frame.image, watcher.reading))
     rate = len(frames) / (time.perf_counter() - started)
     detail = f"This machine reads and draws {rate:.0f} frames of 640x480 a second."
     if rate < _LEAST_RATE:

@@ -38,17 +38,14 @@ class PhotoReader:
             problems += (*settled.problems, *setup.unknown_colours(reading.colours))
         if reading.status is not Status.OK:
             doubt = sentences(*reading.problems) or "Try another photo."
-            return Study(
-                reading,
-                View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat),
-                problems,
-            )
+            view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
+            return Study(reading, view.turned(reading.turned), problems)
         if settled and settled.position and self._counsel:
             reports_the_end = settled.position.is_over and not isinstance(self._counsel, AgentPlan)
             wanted = reports_the_end or is_advice_due(settled, setup.side)
             advice = self._advise(settled.position) if wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
-        return Study(reading, view, problems)
+        return Study(reading, view.turned(reading.turned), problems)
 
     @cached_property
     def _advise(self) -> Callable[[Position], Advice]:

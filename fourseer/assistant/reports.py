@@ -38,4 +38,7 @@ def _reading_report(source: str, reading: Reading) -> dict[str, Any]:
         "corners": reading.grid.corners.astype(float).round(1).tolist() if reading.grid else None,
         "centres": centres_json(centres_of(reading.grid)),
         "doubtful": [cell_json(cell) for cell in reading.doubtful],
+        "turned": reading.turned,
+        "other_boards": reading.other_boards,
+        "profile": reading.profile,
     }

@@ -39,9 +39,9 @@ class Session:
             self._early = []
 
     def see(self, frame: Frame) -> list[Event]:
-        if profile := self._setup.later_profiles.get(frame.index):
-            self.watcher.use_profile(profile)
-        events = self._follow_up(self.watcher.follow(frame))
+        profile = self._setup.later_profiles.get(frame.index)
+        events = self._follow_up(self.watcher.use_profile(profile)) if profile else []
+        events += self._follow_up(self.watcher.follow(frame))
         self._fault = None
         if self._early is not None and self.tracker.settled:
             early, self._early = self._early, None
@@ -97,7 +97,7 @@ class Session:
             waiting=self.coach.activity if self.coach else None,
             far_seat=self._setup.far_seat,
             captured=watcher.captured,
-        )
+        ).turned(watcher.turned)
 
     @property
     def _may_advise(self) -> bool:

@@ -1,11 +1,12 @@
 """Everything that there is to show at one moment, whatever shows it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Settled
+from fourseer.vision.orientation import Orientation
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
 
 
@@ -23,6 +24,15 @@ class View:
     waiting: str | None = None  # what the engine is doing, while its advice is due
     far_seat: bool = False  # people count the columns from the far side
     captured: Frame | None = None  # as the source gave it, before it was turned upright
+
+    def turned(self, degrees: int) -> "View":
+        """With the picture turned clockwise, so that a board on its side is shown standing."""
+        if not degrees:
+            return self
+        reading = self.reading
+        if reading and reading.grid:
+            reading = replace(reading, grid=reading.grid.in_turned_picture(degrees // 90))
+        return replace(self, image=Orientation(degrees).apply(self.image), reading=reading)
 
     @property
     def time(self) -> float | None:

@@ -1,28 +1,28 @@
 """From frames of one set and camera to a profile, with a verdict on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fourseer.calibration.beliefs import first_beliefs, revised
+from fourseer.calibration.guessing import examples_of, has_both_colours
 from fourseer.calibration.labels import UNSEEN
 from fourseer.calibration.sheet import sheet_of, tile
-from fourseer.calibration.tuning import Tutor
+from fourseer.calibration.teaching import ONE_COLOUR
 from fourseer.calibration.views import Hints, Shot, Viewing, view_all
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame, Image
-from fourseer.game.board import STANDARD, Rules
-from fourseer.vision.discs.model import load_model
+from fourseer.game.board import EMPTY, STANDARD, Player, Rules
+from fourseer.vision.colours import name_colours
+from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.flat import flatten
 from fourseer.vision.geometry import Array
 from fourseer.vision.grid import Search
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
-from fourseer.vision.reading import Reading, Status
+from fourseer.vision.reading import Colours, Reading, Status
 
-SCENES = 160  # rendered for each round
-_ROUNDS = 2
-_EXAMPLES = 16
 _GOOD = 0.8  # of the pictures read surely; a recording has hands in it
 
 
@@ -42,7 +42,6 @@ def calibrate(
     rules: Rules = STANDARD,
     report: Callable[[str], None] = lambda stage: None,
     hints: Hints | None = None,
-    scenes: int = SCENES,
 ) -> Calibration:
     """`shots` come from `views.spread_of`. `report` is told of each stage as it begins."""
     hints = hints or Hints()
@@ -50,30 +49,36 @@ def calibrate(
         raise FourseerError("There are no pictures to calibrate from. Record some first.")
     report(f"Finding the grid in {_counted(len(shots))}")
     viewing = view_all(shots, rules, hints)
-    samples, marks, model = viewing.samples, _marks(viewing, rules, hints), load_model()
+    marks = _marks(viewing, rules, hints)
 
     report("Sorting the holes into discs and background")
-    beliefs, colours = first_beliefs(samples, model, marks)
-    tutor = Tutor(viewing.views, samples, rules, scenes)
-    for number in range(1, _ROUNDS + 1):
-        report(f"Learning this set, round {number} of {_ROUNDS}")
-        model = tutor.teach(load_model(), beliefs)
-        beliefs = revised(beliefs, samples, model)
-
-    contents = beliefs.contents * beliefs.clear
-    fullest = [(contents == mark).sum(axis=(1, 2)).argmax() for mark in (1, 2)]
-    kept = np.union1d(fullest, np.linspace(0, len(samples) - 1, _EXAMPLES).astype(int))
-    profile = Profile(
-        rules,
-        viewing.orientation,
-        viewing.bend,
-        viewing.corners,
-        colours,
-        model,
-        samples[kept],
-        contents[kept],
+    letters = sorted(set(marks.flat) - {EMPTY, UNSEEN})
+    labels = np.select(
+        [marks == mark for mark in (EMPTY, *letters)], range(len(letters) + 1), UNKNOWN
     )
-    return _judged(profile, viewing, hints)
+    given = [
+        Example(
+            flatten(view.image, view.grid), known.astype(np.int8), bool((known != UNKNOWN).any())
+        )
+        for view, known in zip(viewing.views, labels, strict=True)
+    ]
+    examples = examples_of(given)
+    if not has_both_colours(examples):
+        raise FourseerError(ONE_COLOUR)
+
+    report("Learning this set")
+    colours, examples = _named(examples)
+    profile = Profile(rules, viewing.orientation, viewing.bend, viewing.corners, colours, examples)
+    return _judged(replace(profile, fitted=profile.adapter), viewing, hints)
+
+
+def _named(examples: tuple[Example, ...]) -> tuple[Colours, tuple[Example, ...]]:
+    """The set's colours, and the examples with X for the one that is red or else darker."""
+    paints = np.array([weigh(one.flat).paints for one in examples])
+    labels = np.array([one.labels for one in examples])
+    typical = [np.median(paints[labels == mark], axis=0) for mark in (1, 2)]
+    colours, first = name_colours(typical, examples[len(examples) // 2].flat)
+    return colours, examples if first is Player.X else tuple(one.relettered() for one in examples)
 
 
 def _marks(viewing: Viewing, rules: Rules, hints: Hints) -> Array:

@@ -1,134 +1,125 @@
-"""A first guess at what stands in each hole of unlabelled pictures of one set.
+"""Labels for pictures of one set that nobody has labelled."""
 
-The shipped model knows ordinary discs. For others, the holes are sorted by their looks, and gravity
-tells which looks are discs: those that stack in columns of uneven heights.
-"""
-
-import warnings
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
-from fourseer.vision.discs import gravity
-from fourseer.vision.discs.appearance import Appearance
+from fourseer.calibration.clusters import stacked_looks, stacking, two_colours
+from fourseer.vision.discs.adapter import Adapter, fit_adapter, ring_features
+from fourseer.vision.discs.decode import Verdict
+from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.gravity import settled_odds
 from fourseer.vision.geometry import Array
 
 _CLEAR = 3.0  # log odds
-_OVERWHELMING = 9.0
-_STRAY = 0.03  # the chance that a hole is in the wrong group
-_LEAST_GAP = 0.11  # between two colours, in tones
+_SURE = 0.8  # the confidence from which a board is taken as read
+_CHANGED = 1.0  # the distance between two ring features from which a hole has changed
 
 
-def guess_discs(appearance: Appearance, model_odds: Array) -> Array:
-    """Log odds of a disc, as boards by rows by columns. `model_odds` are the shipped model's."""
-    # Even of discs that it has never seen, the model thinks better than of the room beside them.
-    leaning = model_odds.clip(-8, 8)
-    leaning = leaning - leaning.mean(axis=(0, 2), keepdims=True)
-    leaning /= leaning.std() + 1e-6
-
-    def merit_of(filled: Array) -> float:
-        return stacking(filled) + 2 * filled.shape[2] * float((filled * leaning).mean())
-
-    # The outermost ring alone still tells a pierced disc from a hole.
-    groupings = (
-        _grouped(_traits(appearance, first_ring), count).reshape(model_odds.shape)
-        for first_ring, count in product((0, -1), (4, 8, 14))
-    )
-    filled = max((_best_groups(groups, merit_of) for groups in groupings), key=merit_of)
-    # The model has learned gravity, so even its mistakes stack well.
-    if not filled.any() or stacking(filled) < max(0.75 * stacking(model_odds > 0), 0):
-        return model_odds
-    # Any room stacks a little by chance, which is not enough against a model that is certain.
-    if np.median(model_odds[filled]) < -2 * _CLEAR and stacking(filled) < _OVERWHELMING:
-        return model_odds
-    return np.where(filled, 2 * _CLEAR, np.where(model_odds > 2 * _CLEAR, 0, -2 * _CLEAR))
+def has_both_colours(examples: Sequence[Example]) -> bool:
+    return bool(examples and np.isin((1, 2), [one.labels for one in examples]).all())
 
 
-def settled(odds: Array) -> tuple[Array, Array]:
-    """Which holes hold a disc under gravity, and of which holes that is clear."""
-    heights = gravity.height_chances(odds)
-    filled, chances = gravity.likeliest_fill(heights), gravity.disc_chances(heights)
-    agrees = np.where(filled, odds, -odds) > -_CLEAR
-    # Unfamiliar discs are overlooked far more often than a hole is taken for one.
-    return filled, agrees & ((chances > 0.95) | (chances < 0.003))
+def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
+    """The same pictures, in the order in which they were taken, with all that is clear labelled.
 
-
-def guess_colours(appearance: Appearance, discs: Array) -> Array:
-    """1 or 2 for each of `discs` that is clearly of one colour, else 0; none if all are alike."""
-    mask = discs.reshape(len(discs), -1)
-    contents = np.zeros(mask.shape, np.uint8)
-    if mask.sum() < 2:
-        return contents.reshape(discs.shape)
-    vivid = np.repeat(appearance.vivid[mask][:, None], 4, axis=1)
-    tones = np.concatenate([vivid, appearance.rings[mask]], axis=1)
-    # Shade and haze change a colour's strength far more than its hue.
-    tones[..., 1:] /= np.linalg.norm(tones[..., 1:], axis=-1, keepdims=True) + 0.3
-    tones[..., 0] *= 0.4
-    traits = tones.reshape(len(tones), -1) / np.sqrt(tones.shape[1])
-    contents[mask] = groups = _grouped(traits, 2) + 1
-    # One colour under two lamps makes two groups too, but not within one picture.
-    if ((contents == 1).any(axis=1) & (contents == 2).any(axis=1)).any():
-        one, other = (traits[groups == group].mean(axis=0) for group in (1, 2))
-        gap = np.linalg.norm(other - one)
-        lean = np.abs((traits - (one + other) / 2) @ (other - one)) / gap**2
-        contents[mask] = groups * ((lean > 0.25) & (gap > _LEAST_GAP))
-        return contents.reshape(discs.shape)
-    return np.zeros(discs.shape, np.uint8)
-
-
-def stacking(filled: Array) -> float:
-    """Log odds that gravity made this pattern, and not something that only depends on the row.
-
-    No discs and a table's edge behind the board score nothing. A full column counts against, as
-    that is just what a door frame looks like, and a column that never changes counts once.
+    A label that was taught is never changed. Without both colours, nothing can be guessed.
     """
-    _, rows, width = filled.shape
-    codes = (2 ** np.arange(rows)) @ filled + (np.arange(width) << rows)
-    columns = (np.unique(codes)[:, None] >> np.arange(rows) & 1).astype(bool)
-    full = columns.all(axis=1)
-    if full.all():
-        return 0.0
-    columns = columns[~full]
-    stacks = np.arange(rows) >= rows - np.arange(rows + 1)[:, None]
-    strays = (columns[:, None] != stacks).sum(axis=-1)
-    chances = _STRAY**strays * (1 - _STRAY) ** (rows - strays)
-    heights = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
-    shares = columns.mean(axis=0).clip(_STRAY, 1 - _STRAY)
-    by_row = np.log(np.where(columns, shares, 1 - shares)).sum()
-    by_height = np.log(chances @ (heights + 1 / (rows + 1)) / 2).sum()
-    return float(by_height - by_row - full.sum())
+    if all(one.taught for one in given):
+        return tuple(given)
+    rings = np.array([ring_features(one.flat) for one in given])
+    examples = list(given)
+    if not has_both_colours(examples):
+        examples = _first_guess(examples, rings)
+    if has_both_colours(examples):
+        adapter = fit_adapter([one for one in examples if (one.labels > 0).any()])
+        revised = _revised(given, rings, adapter)
+        examples = revised if has_both_colours(revised) else examples
+    return tuple(examples)
 
 
-def _traits(appearance: Appearance, first_ring: int) -> Array:
-    """What a hole looks like whichever way a disc in it is turned, and wherever it is."""
-    holes = appearance.rings.shape[0] * appearance.rings.shape[1]
-    parts = (
-        part[:, :, first_ring:].reshape(holes, -1)
-        for part in (appearance.rings, appearance.texture)
-    )
-    return np.hstack([part / (part.std(axis=0).mean() + 1e-6) for part in parts])
+def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
+    verdicts = [Verdict.of(weigh(one.flat, twice=True)) for one in given]
+    odds = np.array([one.evidence.disc_odds for one in verdicts])
+    covered = _covered(verdicts)
+    odds = odds - 2 * _CLEAR * _changes_later(rings, odds, covered)
+    sure = [
+        one.confidence >= _SURE
+        for one, hidden in zip(verdicts, covered, strict=True)
+        if not hidden.any()
+    ]
+    familiar = sum(sure) >= 0.6 * len(sure)
+    if not familiar:
+        filled = stacked_looks(rings, odds)
+        # The network has learned gravity, so even its mistakes stack well.
+        if stacking(filled) > max(0.75 * stacking(odds > 0), 0):
+            odds = 0.25 * odds.clip(-8, 8) + np.where(filled, 4, -4)
+    filled, clear = _settled(odds)
+    discs = filled & clear & ~covered
+    labels = np.where(clear & ~filled & ~covered, 0, UNKNOWN)
+    if discs.sum() > 1:
+        labels[discs] = _colours(verdicts, rings, discs)
+    return _merged(given, labels)
 
 
-def _grouped(traits: Array, count: int) -> Array:
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return np.asarray(
-            KMeans(min(count, len(traits)), n_init=4, random_state=0).fit_predict(traits)
-        )
+def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
+    """1 or 2 for each of `discs`, or UNKNOWN for all if they are of one colour."""
+    groups = np.zeros(discs.shape, int)
+    groups[discs] = 2 * two_colours(rings[discs]) - 1
+    sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in verdicts]) * discs
+    # The network tells the colours apart within a picture, and their looks link the pictures.
+    agreement = (sides * groups).sum(axis=(1, 2), keepdims=True)
+    sides *= np.sign(agreement)
+    both = ((sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))).any()
+    if not both and (np.abs(sides[discs]) > 0.9).mean() > 0.9:
+        return np.full(discs.sum(), UNKNOWN)
+    disputed = (sides * groups < -0.9) & (np.abs(agreement).sum() > 0.7 * discs.sum())
+    return np.where(disputed, UNKNOWN, groups % 3)[discs]
 
 
-def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> Array:
-    """Which holes are in the groups with most merit together, by climbing from a few starts."""
-    count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
-    depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
-    peaks = []
-    for level in np.unique(np.quantile(depth, (0.2, 0.4, 0.6, 0.8), method="nearest")):
-        chosen, step = depth >= level, -1
-        while step:
-            options = [chosen, *(chosen ^ np.eye(count, dtype=bool))]
-            step = int(np.argmax([merit_of(option[groups]) for option in options]))
-            chosen = options[step]
-        peaks.append(chosen[groups])
-    return max(peaks, key=merit_of)
+def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:
+    verdicts = [Verdict.of(weigh(one.flat, adapter, twice=True)) for one in given]
+    odds = np.array([one.evidence.disc_odds for one in verdicts])
+    x_odds = np.array([one.evidence.side_odds for one in verdicts])
+    covered = _covered(verdicts)
+    filled, clear = _settled(odds - _CLEAR * _changes_later(rings, odds, covered))
+    clear &= ~covered & (~filled | (np.abs(x_odds) > 1))
+    return _merged(given, np.where(clear, filled * np.where(x_odds > 0, 1, 2), UNKNOWN))
+
+
+def _covered(verdicts: Sequence[Verdict]) -> Array:
+    covered = np.array([one.evidence.hidden_odds > 0 for one in verdicts])
+    # If a hand seems to be in every picture, it is the discs that are odd.
+    return covered & (covered.any(axis=(1, 2)).mean() < 0.7)
+
+
+def _changes_later(rings: Array, odds: Array, covered: Array) -> Array:
+    """The holes that look different in the next picture of the same game.
+
+    A disc stays, so such a hole was empty: either a disc has come, or the background has changed.
+    """
+    gaps = np.sqrt(((rings[1:] - rings[:-1]) ** 2).mean(axis=-1))
+    changed = (gaps > _CHANGED) & ~covered[1:] & ~covered[:-1]
+    discs = settled_odds(odds[:-1]) > 0
+    discs[:, : odds.shape[1] // 2] = False  # what is taken for discs up there is often not
+    same_game = (changed & discs).sum(axis=(1, 2)) <= 0.15 * discs.sum(axis=(1, 2))
+    changed &= (same_game & (discs.sum(axis=(1, 2)) > 2))[:, None, None]
+    return np.concatenate([changed, np.zeros_like(covered[:1])])
+
+
+def _settled(odds: Array) -> tuple[Array, Array]:
+    """Which holes hold a disc under gravity, and of which holes that is clear."""
+    margins = settled_odds(odds)
+    filled = margins > 0
+    agrees = np.where(filled, odds, -odds) > -2 * _CLEAR
+    # Unfamiliar discs are overlooked far more often than a hole is taken for one.
+    return filled, agrees & ((margins > 0.7 * _CLEAR) | (margins < -1.3 * _CLEAR))
+
+
+def _merged(given: Sequence[Example], labels: Array) -> list[Example]:
+    return [
+        one if one.taught else replace(one, labels=guess.astype(np.int8))
+        for one, guess in zip(given, labels, strict=True)
+    ]

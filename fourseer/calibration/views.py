@@ -10,16 +10,15 @@ from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Rules
 from fourseer.hardware.images import shrunk
-from fourseer.vision.discs.model import load_model
-from fourseer.vision.discs.samples import Sampler, Samples
-from fourseer.vision.doubts import CLEAR_FIT
+from fourseer.vision.discs.flat import flatten
+from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid import Search, find_grid, grid_from_corners
 from fourseer.vision.orientation import Orientation
-from fourseer.vision.way_up import way_up
 
 MOST_VIEWS = 64
 _LONGEST_SIDE = 1280
+_GOOD_FIT = 0.75
 _PROBES = 8  # pictures that are tried every way up
 
 
@@ -67,10 +66,6 @@ class Viewing:
     bend: float | None
     corners: Array | None  # as shares of the picture, if the search needs them
 
-    @property
-    def samples(self) -> Samples:
-        return Samples.joined([Sampler(view.grid).take(view.image) for view in self.views])
-
 
 def spread_of(frames: Iterable[Frame]) -> list[Shot]:
     """At most MOST_VIEWS frames, evenly from first to last, without knowing how many will come."""
@@ -89,20 +84,22 @@ def view_all(shots: list[Shot], rules: Rules, hints: Hints) -> Viewing:
     rotate = hints.rotate
     if rotate is None and hints.corners is None:
         probes = [shot.image for shot in shots[:: len(shots) // _PROBES + 1]]
-        rotate = way_up(probes, rules, load_model())
+        rotate = _turn_of(probes, rules)
     orientation = Orientation(rotate or 0, hints.mirror)
     shots = [replace(shot, image=orientation.apply(shot.image)) for shot in shots]
     searches = [_search(shot, rules, hints.corners, None) for shot in shots]
-    bends = [search.grid.lens.bend for search in searches if search.grid and _is_clear(search)]
+    bends = [
+        search.grid.lens.bend for search in searches if search.grid and _is_clear(search, rules)
+    ]
     # Pictures that disagree about the lens come from several cameras.
     agreed = bends and np.ptp(np.percentile(bends, [25, 75])) < 0.1
     bend = round(float(np.median(bends)), 4) if agreed else None
 
     views, missed = [], []
     for shot, search in zip(shots, searches, strict=True):
-        if bend and not _is_clear(search):
+        if bend and not _is_clear(search, rules):
             search = _search(shot, rules, hints.corners, bend)
-        if search.grid and _is_clear(search):
+        if search.grid and _is_clear(search, rules):
             views.append(View(shot.index, shot.image, search.grid))
         else:
             missed.append(shot)
@@ -122,8 +119,22 @@ def _search(shot: Shot, rules: Rules, corners: Array | None, bend: float | None)
     return Search(grid_from_corners(shot.image, scaled, rules.columns, rules.rows, bend))
 
 
-def _is_clear(search: Search) -> bool:
-    return search.grid is not None and search.grid.fit >= CLEAR_FIT
+def _turn_of(images: list[Image], rules: Rules) -> int:
+    """The clockwise degrees that most of the pictures need, the surer ones counting for more."""
+    votes = np.array([1e-3, 0, 0, 0])
+    for image in images:
+        grid = find_grid(image, rules.columns, rules.rows).grid
+        if grid and (upright := way_up(flatten(image, grid), rules)):
+            quarters, evidence = upright
+            votes[quarters] += np.exp(evidence.turn_odds[0]) * (
+                (evidence.disc_odds > 0).any() + 0.01
+            )
+    return 90 * int(votes.argmax())
+
+
+def _is_clear(search: Search, rules: Rules) -> bool:
+    grid = search.grid
+    return grid is not None and grid.fit >= _GOOD_FIT and grid.columns == rules.columns
 
 
 def _not_found(searches: list[Search], hints: Hints) -> str:

@@ -36,10 +36,10 @@ def calibrate(
 
     from fourseer.calibration.calibrate import calibrate as run
     from fourseer.calibration.labels import FILE_NAME as LABELS
+    from fourseer.calibration.profile_file import check_profile_path, save_profile
     from fourseer.calibration.views import GridNotFoundError, Hints, spread_of
     from fourseer.hardware.images import SUFFIXES, save_image
     from fourseer.hardware.window import display_problem, pick_points
-    from fourseer.vision.profile_file import check_profile_path, save_profile
 
     is_input = out.suffix.lower() in SUFFIXES or out.name.lower() == LABELS
     if is_input or out.resolve() in (Path(s).resolve() for s in sources):

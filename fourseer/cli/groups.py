@@ -106,7 +106,7 @@ def setup_from(
         options.corners_from(board.corners),
     )
     from fourseer.assistant.setup import Setup
-    from fourseer.vision.profile_file import load_profile
+    from fourseer.calibration.profile_file import load_profile
     from fourseer.vision.setup import orientation_from
 
     usual = recorded or Setup()

@@ -100,6 +100,10 @@ def _in_words(path: str, study: "Study") -> str:
         "".join(str(number).ljust(len(gap) + 1) for number in numbers).rstrip(),
         str(caption_of(view)),
     ]
+    if reading.turned:
+        lines.append(f"The picture was turned clockwise by {reading.turned} degrees.")
+    if reading.other_boards:
+        lines.append("There is another board in the picture. This is the largest.")
     if reading.doubtful:
         cells = (f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful)
         lines.append(f"Doubtful, with rows from the top: {', '.join(cells)}.")

@@ -1,4 +1,4 @@
-"""Balls in a deep frame, traced as spheres: seen from the side, the hole's wall hides much of one."""
+"""Balls in a deep frame, traced as spheres: from the side, a hole's wall hides much of one."""
 
 import numpy as np
 from numpy.random import Generator
@@ -20,14 +20,19 @@ class Balls:
         self, board_set: BoardSet, entry: Array, slope: Array, light_bearing: float, rng: Generator
     ) -> None:
         height, rules = float(board_set.row_height), board_set.rules
-        radius = float(height * rng.uniform(0.44, 0.49))
-        depth = float(board_set.plate + max(board_set.slot / 2, radius * 0.8))
+        radius = float(height * rng.uniform(0.39, 0.49))
+        depth = float(board_set.plate + max(board_set.slot * rng.uniform(0.45, 0.65), radius * 0.8))
         holes = np.rint(entry)
         self._row = holes[..., 1].clip(0, rules.rows - 1).astype(int)
         self._column = holes[..., 0].clip(0, rules.columns - 1).astype(int)
 
+        quirks = rng.normal(0, rng.uniform(0, (0.035, 0.02, 0.35)), (rules.rows, rules.columns, 3))
+        quirks = quirks.astype(np.float32)[self._row, self._column]
+
         stretch = np.array([1, height], np.float32)
-        offset = np.moveaxis((entry + depth * slope - holes) * stretch / radius, -1, 0)
+        offset = np.moveaxis(
+            (entry + depth * slope - holes + quirks[..., :2]) * stretch / radius, -1, 0
+        )
         ray = np.stack([slope[..., 0], slope[..., 1] * height, np.ones_like(offset[0])])
         ray /= np.sqrt((ray * ray).sum(axis=0))
         nearest = -(offset * ray[:2]).sum(axis=0) * ray
@@ -38,15 +43,13 @@ class Balls:
         self.places = holes + np.moveaxis(normal[:2].clip(-1, 1), 0, -1) * (0.95 * radius) / stretch
 
         # Light comes in through the hole, so it reaches only the cap that faces it.
-        facing, (edge, dark, power) = (
-            -normal[2],
-            rng.uniform((0, 0.03, 0.5), (0.6, 0.4, 1.4)).tolist(),
-        )
-        cap = np.clip((facing - edge) / (1 - edge), 0, 1) ** power
+        edge, dark, power = rng.uniform((0, 0.02, 0.5), (0.65, 0.3, 1.5)).tolist()
+        cap = np.clip((-normal[2] - edge) / (1 - edge), 0, 1) ** power
         slant = rng.uniform(0, 0.8)
         lamp = np.array([slant * np.cos(light_bearing), slant * np.sin(light_bearing), -1])
         lamp = (lamp / np.linalg.norm(lamp)).astype(np.float32)[:, None, None]
         self.shade = (dark + (1 - dark) * cap) * (0.45 + 0.7 * (normal * lamp).sum(axis=0).clip(0))
+        self.shade *= np.exp(quirks[..., 2] - rng.random() ** 2 * 0.7)
         halfway = lamp - ray
         glint = (normal * halfway).sum(axis=0) / np.sqrt((halfway * halfway).sum(axis=0))
         sharpness, gloss = float(np.exp(rng.uniform(2.3, 4.8))), rng.random() ** 2 * 0.6

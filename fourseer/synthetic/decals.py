@@ -23,7 +23,7 @@ def decorated(
     for index in range(_VARIANTS):
         shape, marks = _drawn(decal, decal.size * hole_radius * _SIDE, seed + side, rng)
         turn = rng.normal(0, 5) if upright else rng.uniform(0, 360)
-        pose = cv2.getRotationMatrix2D((_SIDE / 2, _SIDE / 2), turn, 1)
+        pose: Array = cv2.getRotationMatrix2D((_SIDE / 2, _SIDE / 2), turn, 1)
         pose[:, 2] += rng.normal(0, wobble * _SIDE, 2)
         cover, contrast = (
             cv2.resize(

@@ -70,6 +70,9 @@ class Stage:
         wall_light = warp(surfaces.wall_shade, near) * self._board_light
         self._wall = painted(board_set.frame, wall_light)
         self._face = shaded(warp(surfaces.face, near), self._board_light)
+        if scene.light.spot:  # even a black frame mirrors a lamp close by
+            lit = np.maximum(self._board_light - 1, 0)
+            self._face += painted(np.full(3, rng.random() ** 2 * 0.4), lit)
         self._sheen = self._reflection(rng)
 
         # The near plate throws the shape of its holes on what stands behind it.

@@ -106,7 +106,7 @@ def _add_things(rng: Generator, canvas: Array, room: Room, count: int) -> None:
 def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
     family = paints.pick(rng, _TABLES)
     height, width = canvas.shape[:2]
-    table = np.empty((height, width, 3), np.uint8)
+    table: Array = np.empty((height, width, 3), np.uint8)
     fill(table, _EVERYWHERE, paints.mix(rng, family))
     if family in ("wood", "brown"):
         grain = clouds(rng, (width, height), 2, rng.uniform(1, 6) * height / room.pitch)

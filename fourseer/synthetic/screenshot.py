@@ -86,7 +86,9 @@ def screenshot(theme: Theme, board: Board) -> Rendered:
     homography = np.array(
         [[theme.pitch, 0, origin - 0.5], [0, theme.pitch, origin - 0.5], [0, 0, 1]]
     )
-    grid = Grid(*counts.tolist(), homography, Lens(width, height), (theme.radius, theme.radius))
+    grid = Grid(
+        rules.columns, rules.rows, homography, Lens(width, height), (theme.radius, theme.radius)
+    )
     return Rendered(image, grid, np.zeros(counts[::-1], bool))
 
 

@@ -17,8 +17,8 @@ def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
         )
     saturate = sensor.saturation * np.eye(3) + (1 - sensor.saturation) * LUMA
     colour = saturate * np.array(light.cast) * (1 - sensor.haze)
-    mixing = np.column_stack([colour, np.full(3, sensor.haze * 0.8)]) * 255
-    picture = cv2.transform(radiance, mixing)
+    mixing = np.column_stack([colour, np.multiply(light.cast, sensor.haze * 0.8)]) * 255
+    picture: Array = cv2.transform(radiance, mixing)
     picture *= np.float32(light.exposure * _metered_gain(picture, sensor))
     if sensor.bloom:
         picture = _bloomed(picture, sensor.bloom)

@@ -1,12 +1,17 @@
 """Names for disc colours, and which of two is X."""
 
-import colorsys
 from collections.abc import Sequence
-from itertools import permutations
+from functools import cache
+from itertools import permutations, product
+from typing import Any
 
+import cv2
 import numpy as np
 
+from fourseer.core.frame import LUMA
 from fourseer.game.board import Player
+from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.flat import Flat, frame_colour
 from fourseer.vision.geometry import Array
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, DiscColour
 
@@ -23,47 +28,76 @@ SWATCHES = {
     "black": (30, 30, 30),
     "white": (240, 240, 240),
 }
-_HUES = {
-    "red": (-18, 13),
-    "orange": (18, 31),
-    "yellow": (37, 70),
-    "green": (82, 172),
-    "blue": (185, 248),
-    "purple": (262, 298),
-    "pink": (308, 334),
-    "brown": (14, 36),
+# The paints that people call so, in white light: ranges of hue in degrees, saturation and value.
+_SHADES = {
+    "red": ((-18, 12), (0.6, 1), (0.45, 1)),
+    "orange": ((17, 32), (0.65, 1), (0.75, 1)),
+    "yellow": ((38, 64), (0.5, 1), (0.65, 1)),
+    "green": ((80, 168), (0.4, 1), (0.25, 0.9)),
+    "blue": ((182, 245), (0.45, 1), (0.35, 1)),
+    "purple": ((260, 298), (0.35, 0.9), (0.35, 0.9)),
+    "pink": ((310, 345), (0.3, 0.8), (0.75, 1)),
+    "brown": ((10, 36), (0.4, 0.85), (0.25, 0.55)),
+    "black": ((0, 300), (0, 0.45), (0.04, 0.3)),
+    "white": ((0, 300), (0, 0.22), (0.65, 1)),
 }
-# Lamps and cameras shift hues, so a doubtful shade takes the name under which most sets are sold.
-_COMMON_PAIRS = {frozenset(("red", "yellow")): 1.6, frozenset(("red", "black")): 0.3}
-_COMMON_ALONE = {"red": 0.7, "yellow": 0.7}
+# In log odds: a doubtful shade takes the name under which most sets are sold.
+_COMMON_PAIRS = {frozenset(("red", "yellow")): 4.0, frozenset(("red", "black")): 1.5}
+_COMMON_ALONE = {"red": 2.0, "yellow": 2.0}
 _PARTNERS = {"red": "yellow", "yellow": "red", "black": "white", "white": "black", "blue": "red"}
+_COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
-def name_colours(tints: Sequence[Array], white: float, frame: Array) -> tuple[Colours, Player]:
-    """Name one or two BGR `tints`; also say which player the first of them is.
+def group_paints(evidence: Evidence, sides: Array) -> list[Array]:
+    """The typical paint of each group that has a disc in `sides`, the first group first."""
+    groups = (evidence.paints[sides == side] for side in (1, -1))
+    return [np.sort(group, axis=0)[len(group) // 2] for group in groups if len(group)]
 
-    `white` is the brightest level in the scene. With one tint, the other colour is a guess.
+
+def name_colours(
+    paints: Sequence[Array], flat: Flat, kept: str | None = None
+) -> tuple[Colours, Player]:
+    """Name one or two `paints`, and say which player the first of them is.
+
+    With one paint, the other colour is a guess. `kept` is a name that the first has already.
     """
-    costs = [_costs(tint, white) for tint in tints]
-    if len(tints) == 2:
-        names = min(
+    lumas = [float(LUMA @ paint) for paint in paints]
+    if is_colourless(flat) and not kept:
+        darker = lumas[0] <= (lumas[1] if len(paints) == 2 else 0.5)
+        return colours_called("black", "white"), Player.X if darker else Player.O
+    *merits, frame = _merits(np.array([*paints, frame_colour(flat) / 255]))
+    if kept:
+        merits[0][kept] = 1e6
+    if len(paints) == 2:
+        names = max(
             permutations(SWATCHES, 2),
             key=lambda pair: (
-                costs[0][pair[0]] + costs[1][pair[1]] - _COMMON_PAIRS.get(frozenset(pair), 0)
+                merits[0][pair[0]] + merits[1][pair[1]] + _COMMON_PAIRS.get(frozenset(pair), 0)
             ),
         )
-        first_is_darker = _luma(tints[0]) <= _luma(tints[1])
     else:
-        name = min(SWATCHES, key=lambda name: costs[0][name] - _COMMON_ALONE.get(name, 0))
-        names = (name, _partner(name, _costs(frame, white)["yellow"] < 0.5))
-        first_is_darker = _luma(SWATCHES[names[0]]) <= _luma(SWATCHES[names[1]])
-    first_is_x = names[0] == "red" or (names[1] != "red" and first_is_darker)
+        name = max(SWATCHES, key=lambda name: merits[0][name] + _COMMON_ALONE.get(name, 0))
+        names = (name, _partner(name, max(frame, key=frame.__getitem__) == "yellow"))
+    first_is_x = is_x(*names)
     x, o = names if first_is_x else names[::-1]
     return colours_called(x, o), Player.X if first_is_x else Player.O
 
 
+def is_x(name: str, other: str) -> bool:
+    """X is red, or else the darker colour."""
+    darker = LUMA @ SWATCHES[name] <= LUMA @ SWATCHES[other]
+    return name == "red" or (other != "red" and bool(darker))
+
+
 def colours_called(x: str, o: str) -> Colours:
     return Colours(DiscColour(x, SWATCHES[x]), DiscColour(o, SWATCHES[o]))
+
+
+def is_colourless(flat: Flat) -> bool:
+    """Whether everything in it has the same hue, as in a camera's night mode."""
+    logs = np.log(flat[2::4, 2::4].reshape(-1, 3) + np.float32(20))
+    chroma = logs - logs.mean(axis=1, keepdims=True)
+    return bool(np.abs(chroma - chroma.mean(axis=0)).max() < _COLOURLESS)
 
 
 def _partner(name: str, yellow_frame: bool) -> str:
@@ -72,23 +106,27 @@ def _partner(name: str, yellow_frame: bool) -> str:
     return _PARTNERS.get(name, "green" if name == "orange" else "yellow")
 
 
-def _costs(tint: Array, white: float) -> dict[str, float]:
-    """How badly each name fits: 0 is a perfect fit, and 1 a stretch."""
-    blue, green, red = (float(level) for level in tint)
-    top, bottom = max(blue, green, red), min(blue, green, red)
-    hue = colorsys.rgb_to_hsv(red + 1e-3, green, blue)[0] * 360
-    value = top / max(white, top, 1)
-    vividness = (top - bottom) / (top + 0.12 * white + 4)
-    costs = {}
-    for name, (low, high) in _HUES.items():
-        off = abs((hue - (low + high) / 2 + 180) % 360 - 180) - (high - low) / 2
-        costs[name] = max(off, 0) / 9 + max(0.33 - vividness, 0) * 12
-    costs["brown"] += 0.3 + max(value - 0.4, 0) * 8
-    costs["orange"] += max(0.5 - value, 0) * 4
-    costs["black"] = max(vividness - 0.24, 0) * 12 + max(value - 0.38, 0) * 8
-    costs["white"] = max(vividness - 0.24, 0) * 12 + max(0.55 - value, 0) * 8
-    return costs
+def _merits(paints: Array) -> list[dict[str, float]]:
+    """For each paint, the log likelihood of each name."""
+    namer = _namer()
+    rows = namer.decision_function(_lab(paints)).tolist()
+    return [dict(zip(namer.classes_.tolist(), row, strict=True)) for row in rows]
 
 
-def _luma(bgr: Array | tuple[int, int, int]) -> float:
-    return float(np.dot(bgr, (0.114, 0.587, 0.299)))
+@cache
+def _namer() -> Any:
+    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+    steps = (
+        product(*(np.linspace(low, high, 5) for low, high in spans)) for spans in _SHADES.values()
+    )
+    hsv = np.array([list(shades) for shades in steps], np.float32)
+    hsv[..., 0] %= 360
+    paints = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR).reshape(-1, 3)
+    names = np.repeat(list(_SHADES), hsv.shape[1])
+    return QuadraticDiscriminantAnalysis(reg_param=0.25).fit(_lab(paints), names)
+
+
+def _lab(paints: Array) -> Array:
+    """In steps of about what a camera can be trusted with."""
+    return cv2.cvtColor(paints[None].astype(np.float32), cv2.COLOR_BGR2Lab)[0].astype(float) / 12

@@ -4,10 +4,11 @@ Board coordinates are (x, y) in cells: the centre of the top left hole is (0, 0)
 hole in `row` and `column` is (column, row).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -28,6 +29,8 @@ class Lens:
 
     def straighten(self, pixels: ArrayLike) -> Array:
         """Where a perfect lens would have put these (..., 2) pixels."""
+        if not self.bend:
+            return np.asarray(pixels, float)
         centre, offsets, squared = self._about_centre(pixels)
         return centre + offsets / (1 + self.bend * squared)
 
@@ -47,8 +50,10 @@ class Lens:
 
 def transform(homography: Array, points: ArrayLike) -> Array:
     """Apply a 3x3 homography to (..., 2) points."""
-    mapped = np.asarray(points) @ homography[:, :2].T + homography[:, 2]
-    return mapped[..., :2] / mapped[..., 2:]
+    given = np.asarray(points, float)
+    if not given.size:
+        return given
+    return cv2.perspectiveTransform(given.reshape(1, -1, 2), homography).reshape(given.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +77,13 @@ class Grid:
 
     def locate(self, pixels: ArrayLike) -> Array:
         """Board coordinates of (..., 2) pixels."""
-        return transform(np.linalg.inv(self.homography), self.lens.straighten(pixels))
+        return transform(self._inverse, self.lens.straighten(pixels))
 
-    @property
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.homography)
+
+    @cached_property
     def centres(self) -> Array:
         """Pixels of every hole's centre: rows by columns by 2."""
         return self.project(np.dstack(np.meshgrid(np.arange(self.columns), np.arange(self.rows))))
@@ -84,6 +93,30 @@ class Grid:
         """Pixels of the corner holes' centres: top left, then clockwise."""
         right, bottom = self.columns - 1, self.rows - 1
         return self.project([(0, 0), (right, 0), (right, bottom), (0, bottom)])
+
+    @property
+    def area(self) -> float:
+        """Between the corner holes' centres, in square pixels."""
+        (ax, ay), (bx, by) = self.corners[2:] - self.corners[:2]
+        return float(abs(ax * by - ay * bx) / 2)
+
+    def turned(self, quarters: int) -> "Grid":
+        """The same holes, numbered as they would be after so many clockwise quarter turns."""
+        grid = self
+        for _ in range(quarters % 4):
+            turn = np.array([[0, 1, 0], [-1, 0, grid.rows - 1], [0, 0, 1]])
+            radii = grid.hole_radii[1], grid.hole_radii[0]
+            grid = Grid(grid.rows, grid.columns, grid.homography @ turn, grid.lens, radii, grid.fit)
+        return grid
+
+    def in_turned_picture(self, quarters: int) -> "Grid":
+        """The same grid, in the picture once that has had so many clockwise quarter turns."""
+        grid = self
+        for _ in range(quarters % 4):
+            turn = np.array([[0, -1, grid.lens.height - 1], [1, 0, 0], [0, 0, 1]])
+            lens = Lens(grid.lens.height, grid.lens.width, grid.lens.bend)
+            grid = replace(grid, homography=turn @ grid.homography, lens=lens)
+        return grid
 
     @cached_property
     def pitch(self) -> float:

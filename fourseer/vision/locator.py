@@ -4,8 +4,8 @@ from numpy.typing import ArrayLike
 
 from fourseer.core.frame import Image
 from fourseer.game.board import Rules
-from fourseer.vision.doubts import CLEAR_FIT
 from fourseer.vision.grid import Search, find_grid, grid_from_corners
+from fourseer.vision.grid.extent import CLEAR_FIT
 from fourseer.vision.profile import Profile
 
 

@@ -1,39 +1,34 @@
-"""What calibration learned about one set and camera."""
+"""What calibration and teaching know about one set and camera."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from fourseer.game.board import Rules
-from fourseer.vision.discs.appearance import Appearance, describe
-from fourseer.vision.discs.model import Model
-from fourseer.vision.discs.samples import Samples
+from fourseer.vision.discs.adapter import Adapter, fit_adapter
+from fourseer.vision.discs.examples import Example
+from fourseer.vision.discs.flat import Flat
+from fourseer.vision.discs.likeness import Likeness, SetLooks
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.reading import Colours
 
-# How far a change of lamp may move a tone. Another paint moves it further.
-_OTHER_FRAME, _OTHER_DISC = 0.5, 0.6
-_OTHER_RELIEF = 1.5  # standard deviations
-_BRIGHTNESS_WEIGHT = np.array([0.35, 1, 1], np.float32)
-
-
-class _Known(NamedTuple):
-    """How the set looks in a profile's examples."""
-
-    frames: Array
-    paints: tuple[Array, Array]  # of X's discs and of O's
-    reliefs: Array
+MOST_EXAMPLES = 80
+_RECHECK = 2.0  # seconds
+_MISFIT = (
+    "the profile does not fit this scene and is ignored, as {}: "
+    "calibrate again, or leave out --profile"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
     """`corners` are shares of the picture's width and height, for a grid that is not found.
 
-    `examples` and their `contents` (0 empty, 1 X, 2 O) are some of the boards that `model` was
-    fitted to. They tell this set from another, and a model can be fitted to them afresh.
+    The `examples` are what counts: the adapter is fitted to them, unless it comes `fitted`.
+    `name` is what people know the profile by.
     """
 
     rules: Rules
@@ -41,48 +36,61 @@ class Profile:
     bend: float | None
     corners: Array | None
     colours: Colours
-    model: Model
-    examples: Samples
-    contents: Array
-
-    def misfit(self, appearance: Appearance, sides: Array) -> str | None:
-        """What is unlike this set on a board whose clear discs are +1 (X) or -1 (O) in `sides`."""
-        frames, discs, _ = self._known
-        frame = np.median(appearance.frame[0], axis=0)
-        if np.linalg.norm((frames - frame)[:, 1:], axis=1).min() > _OTHER_FRAME:
-            return "the frame has another colour"
-        for side, known in zip((1, -1), discs, strict=True):
-            seen = _paints(appearance)[0, sides.ravel() == side]
-            gaps = np.linalg.norm((seen[:, None] - known) * _BRIGHTNESS_WEIGHT, axis=-1).min(
-                axis=-1
-            )
-            if len(seen) and np.median(np.quantile(gaps, 0.1, axis=1)) > _OTHER_DISC:
-                return "the discs have other colours"
-        return None
-
-    def finds_strange(self, appearance: Appearance, sides: Array) -> bool:
-        """Whether these discs are shaded and patterned unlike the set's, as a new view can be."""
-        seen, known = _reliefs(appearance)[0, sides.ravel() != 0], self._known.reliefs
-        gaps = np.linalg.norm((seen[:, None] - known) / (known.std(axis=0) + 0.02), axis=-1)
-        return bool(len(seen) and np.median(gaps.min(axis=1)) > _OTHER_RELIEF)
+    examples: tuple[Example, ...]
+    name: str = "profile"
+    fitted: Adapter | None = field(default=None, repr=False)
 
     @cached_property
-    def _known(self) -> _Known:
-        appearance = describe(self.examples)
-        marks, paints = self.contents.reshape(len(self.contents), -1), _paints(appearance)
-        return _Known(
-            np.median(appearance.frame, axis=1),
-            (paints[marks == 1], paints[marks == 2]),
-            _reliefs(appearance)[marks > 0],
+    def adapter(self) -> Adapter:
+        return self.fitted or fit_adapter(self.examples)
+
+    def likeness(self, flat: Flat) -> Likeness:
+        return self._looks.compare(flat, self.adapter)
+
+    @cached_property
+    def _looks(self) -> SetLooks:
+        return SetLooks(self.examples)
+
+
+def thinned(examples: Sequence[Example]) -> list[Example]:
+    """At most MOST_EXAMPLES, in order. Guesses go before answers, and the older first."""
+    ranks = sorted(range(len(examples)), key=lambda index: (examples[index].taught, index))
+    return [examples[index] for index in sorted(ranks[-MOST_EXAMPLES:])]
+
+
+class ProfileChoice:
+    """The profile to read with: the one `given` unless it is plainly another set's, or else one of
+    those `remembered` that is plainly this scene's.
+    """
+
+    def __init__(self, given: Profile | None, remembered: Sequence[Profile], rules: Rules) -> None:
+        self.given = given
+        size = rules.columns, rules.rows
+        self._remembered = [
+            one for one in remembered if (one.rules.columns, one.rules.rows) == size
+        ]
+        self._choice: tuple[Profile | None, tuple[str, ...]] = given, ()
+        self._chosen_at: float | None = None
+
+    def for_board(self, flat: Flat, time: float | None) -> tuple[Profile | None, tuple[str, ...]]:
+        """With any warning. Each still is judged alone; a video keeps its choice for a while."""
+        fresh = (
+            None not in (time, self._chosen_at)
+            and abs((time or 0) - (self._chosen_at or 0)) < _RECHECK
         )
-
-
-def _reliefs(appearance: Appearance) -> Array:
-    shading = appearance.rings[..., :1] - appearance.body[:, :, None, :1]
-    traits = np.concatenate([shading, np.sqrt(appearance.texture)], axis=-1)
-    return traits.reshape(*traits.shape[:2], -1)
-
-
-def _paints(appearance: Appearance) -> Array:
-    """Two measures of each disc's colour: prints upset the first, and deep holes the second."""
-    return np.stack([appearance.vivid, appearance.body], axis=2)
+        if fresh or not (self.given or self._remembered):
+            return self._choice
+        in_use = self._choice[0] if time is not None and self._chosen_at is not None else None
+        self._chosen_at = time
+        if held := self.given or in_use:
+            likeness = held.likeness(flat)
+            if not likeness.misfit or (in_use and likeness.covered):
+                self._choice = held, ()
+                return self._choice
+            if self.given:
+                self._choice = None, (_MISFIT.format(likeness.misfit),)
+                return self._choice
+        strangeness = [profile.likeness(flat).strangeness for profile in self._remembered]
+        fits = min(strangeness) < 1
+        self._choice = self._remembered[int(np.argmin(strangeness))] if fits else None, ()
+        return self._choice

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from fourseer.game.board import Board, Cell, Names, Player
+from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.geometry import Array, Grid
 
 
@@ -38,23 +41,13 @@ RED_AND_YELLOW = Colours(DiscColour("red", (40, 35, 215)), DiscColour("yellow", 
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
-    """What each cell looks like, before gravity. Every array starts with rows by columns."""
-
-    disc_odds: Array  # log odds that the hole holds a disc
-    x_odds: Array  # log odds that a disc there is X rather than O
-    hidden: Array  # 0 to 1: the chance that a hand or glare covers the hole
-    tint: Array  # by 3: the colour at the hole's centre, as BGR from 0 to 255
-    look: Array  # by n: a small picture of the hole, relative to the frame around it
-
-
-@dataclass(frozen=True, eq=False)
 class Reading:
     """`board`, `grid` and `evidence` are None only with no board; if unsure they are a best guess.
 
     `confidence` is the chance that every cell is right. `problems` say in words why the status is
     not OK and what to do; whether the board is a legal game is not the reader's business.
-    `warnings` are about the set-up, and come with any status.
+    `warnings` are about the set-up, and come with any status. `grid` is in the frame's own pixels,
+    and starts at the board's own top left even if the board had to be `turned`.
     """
 
     status: Status
@@ -68,3 +61,20 @@ class Reading:
     doubtful: tuple[Cell, ...] = ()
     problems: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    turned: int = 0  # clockwise degrees
+    other_boards: int = 0
+    profile: str | None = None  # the name of the one in use
+
+    @property
+    def looks_turned(self) -> bool:
+        """Whether the board would make more sense another way up."""
+        return self.evidence is not None and int(self.evidence.turn_odds.argmax()) != 0
+
+
+def sides_of(board: Board) -> Array:
+    """Rows by columns: 1 for X, -1 for O and 0 for an empty hole."""
+    return np.array([["O.X".index(mark) - 1 for mark in row] for row in board.rows])
+
+
+def board_of(sides: Array, connect: int = 4) -> Board:
+    return Board(tuple("".join(".XO"[side] for side in row) for row in sides.tolist()), connect)

@@ -21,9 +21,12 @@ class BoardSetup:
     corners: tuple[tuple[float, float], ...] | None = None
     orientation: Orientation = field(default_factory=Orientation)
     first: str | None = None
+    remembered: tuple[Profile, ...] = field(
+        default=(), kw_only=True
+    )  # to pick from, with no profile
 
     def reader(self) -> Reader:
-        return Reader(self.rules, self.profile, self.corners, self.orientation)
+        return Reader(self.rules, self.profile, self.corners, self.orientation, self.remembered)
 
     def judge(self, reading: Reading) -> Settled | None:
         """One photo's board, as the tracker would take it if a game were joined there."""

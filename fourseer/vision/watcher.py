@@ -1,18 +1,28 @@
-"""A frame's whole path: upright, grid, discs, tracker, events."""
+"""A frame's whole path: upright, grid, flattened board, evidence, tracker, events."""
 
 from dataclasses import replace
 
-from fourseer.core.frame import Frame
+import cv2
+import numpy as np
+
+from fourseer.core.frame import Frame, Image
+from fourseer.game.board import Board
 from fourseer.game.position import Position
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.grid import Search
+from fourseer.vision.grid.follower import GLANCE
+from fourseer.vision.grid.keeper import GridKeeper
+from fourseer.vision.own_board import OwnBoard
 from fourseer.vision.profile import Profile
+from fourseer.vision.reader import no_board
 from fourseer.vision.reading import Reading, Status
 from fourseer.vision.setup import BoardSetup
-from fourseer.vision.stillness import StillBoard
 from fourseer.vision.tracking import Tracker
 
 _LOST_AFTER = 1.0  # seconds without a board
+_REREAD_AFTER = 0.5  # seconds, which bounds the delay of a change too faint to notice
+_TURN_AFTER = 1.0  # seconds for which a board must look upside down, unlike a falling disc
 
 
 class Watcher:
@@ -27,23 +37,42 @@ class Watcher:
         self.captured: Frame | None = None
         self.frame: Frame | None = None
         self.reading: Reading | None = None
-        self._reader = self.setup.reader()
-        self._still: StillBoard | None = None
         self._missing_since: float | None = None
         self._lost = False
         self._warned: set[str] = set()
+        self._glance: Image | None = None  # at the frame that was last read
+        self._read_at = self._upright_at = 0.0
+        self._turned: int | None = None
+        self._look_afresh()
 
     def follow(self, frame: Frame) -> list[Event]:
         """What has happened, now that `frame` is seen."""
         if self.captured and self.captured.image.shape != frame.image.shape:
             self._look_afresh()  # another camera, or a phone that was turned
         self.captured, self.frame = frame, self._reader.upright(frame)
-        unchanged = self._still.reading_of(self.frame) if self._still else None
-        self.reading = reading = unchanged or self._reader.follow(self.frame)
+        self.reading = reading = self._read(self.frame)
+        if reading.grid:
+            self._own.seen(reading.grid, frame.time)
         events = [*self._lost_or_found(reading), *self.tracker.update(reading)]
-        if not unchanged:
-            self._still = StillBoard(self.frame, reading) if self._confirms(reading) else None
         return [*events, *self._new_warnings(reading, events)]
+
+    def _read(self, frame: Frame) -> Reading:
+        if frame.time is None:
+            return self._reader.read(frame, self._search(frame))
+        last, keeper = self.reading, self._keeper
+        fresh = self._glance is not None and 0 <= frame.time - self._read_at < _REREAD_AFTER
+        if last and fresh and not keeper.moving and self._is_unchanged(frame.image):
+            return replace(last, frame=frame.index, time=frame.time)
+        doubted = last is not None and last.status is not Status.OK
+        search = keeper.grid_in(frame, doubted, quick=fresh)
+        if search.grid is None:
+            self._glance = None
+            return no_board(frame, search.problem)
+        if last and last.grid and fresh and keeper.moving and self._is_unchanged(frame.image):
+            grid = search.grid.turned(last.turned // 90)
+            return replace(last, frame=frame.index, time=frame.time, grid=grid)
+        self._glance, self._read_at = keeper.glance(frame.image), frame.time
+        return self._read_upright(frame, search, frame.time)
 
     @property
     def position(self) -> Position | None:
@@ -61,13 +90,18 @@ class Watcher:
         return self.reading.grid.centres if self.reading and self.reading.grid else None
 
     @property
+    def turned(self) -> int:
+        """The clockwise degrees that stand the board upright in `frame`, as last seen."""
+        return self.reading.turned if self.reading and self.reading.grid else self._turned or 0
+
+    @property
     def now(self) -> tuple[int, float | None]:
         return (self.frame.index, self.frame.time) if self.frame else (0, None)
 
     def lose_sight(self, reason: str) -> list[Event]:
         """The board cannot be seen until a frame shows it again. The game is kept."""
         self.tracker.lose_sight()
-        was_lost, self._lost, self._still = self._lost, True, None
+        was_lost, self._lost, self._glance = self._lost, True, None
         return [] if was_lost else [BoardLost(*self.now, reason)]
 
     def new_game(self) -> list[Event]:
@@ -75,19 +109,59 @@ class Watcher:
         was_sure = not self.in_doubt
         self.tracker.forget()
         self._look_afresh()
+        return self._read_again(was_sure)
+
+    def use_profile(self, profile: Profile | None) -> list[Event]:
+        """The game is kept, and the board is read afresh at once."""
+        self.setup = replace(self.setup, profile=profile)
+        self._reader = self.setup.reader()
+        self.tracker.unlearn()
+        return self._read_again(was_sure=False)
+
+    def _read_again(self, was_sure: bool) -> list[Event]:
+        """No other frame may come, if a replay is paused or has ended."""
         if self.captured is None or self._lost:
             return []
-        # No other frame may come, if a replay is paused or has ended.
-        self.frame = self._reader.upright(self.captured)
-        self.reading = reading = self._reader.follow(self.frame)
+        self.frame, self._glance = self._reader.upright(self.captured), None
+        self.reading = reading = self._read(self.frame)
         return self.tracker.update(reading, at_once=was_sure or reading.status is Status.OK)
 
-    def use_profile(self, profile: Profile) -> None:
-        self.setup = replace(self.setup, profile=profile)
-        self._look_afresh()
-
     def _look_afresh(self) -> None:
-        self._reader, self._still = self.setup.reader(), None
+        self._reader = self.setup.reader()
+        self._keeper, self._own = GridKeeper(self._search), OwnBoard(self._board_through)
+        self._glance = self._turned = None
+
+    def _search(self, frame: Frame) -> Search:
+        settled = self.tracker.settled
+        return self._own.among(
+            self._reader.search(frame), frame, settled.board if settled else None
+        )
+
+    def _board_through(self, frame: Frame, grid: Grid) -> Board | None:
+        return self._reader.read(frame, Search(grid)).board
+
+    def _is_unchanged(self, image: Image) -> bool:
+        """A moving grid never lands on quite the same spots, so then only holes' middles count."""
+        assert self._glance is not None
+        inner = np.s_[GLANCE:-GLANCE, GLANCE:-GLANCE]
+        before, now = (
+            cv2.blur(glance[inner], (GLANCE // 2, GLANCE // 2))
+            for glance in (self._glance, self._keeper.glance(image))
+        )
+        spots = np.s_[GLANCE // 2 :: GLANCE] if self._keeper.moving else np.s_[2 :: GLANCE // 4]
+        before, now = before[spots, spots], now[spots, spots]
+        return bool((cv2.absdiff(before, now) < 7 + before // 12).all())
+
+    def _read_upright(self, frame: Frame, search: Search, time: float) -> Reading:
+        """The way up is kept from frame to frame, until another has made more sense for a while."""
+        reading = self._reader.read(frame, search, self._turned)
+        if self._turned is None or not reading.looks_turned:
+            self._upright_at = time
+        elif abs(time - self._upright_at) > _TURN_AFTER:
+            self._upright_at, other = time, self._reader.read(frame, search)
+            reading = other if other.status is Status.OK else reading
+        self._turned = reading.turned if reading.grid else None
+        return reading
 
     def _lost_or_found(self, reading: Reading) -> list[Event]:
         if reading.evidence is not None:
@@ -99,12 +173,6 @@ class Watcher:
             if reading.time - self._missing_since < _LOST_AFTER:
                 return []
         return self.lose_sight(next(iter(reading.problems), "no board in the picture"))
-
-    def _confirms(self, reading: Reading) -> bool:
-        """Whether it plainly shows the settled board, so that no change is being weighed."""
-        settled = self.tracker.settled
-        agrees = settled is not None and reading.board == settled.board
-        return agrees and reading.status is Status.OK and not self.in_doubt
 
     def _new_warnings(self, reading: Reading, events: list[Event]) -> list[Event]:
         """Those about the set-up, each once."""

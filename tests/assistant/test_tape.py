@@ -20,7 +20,7 @@ from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.vision.orientation import Orientation
-from fourseer.vision.profile_file import load_profile
+from fourseer.calibration.profile_file import load_profile
 from tests.assistant.table import photo, run
 
 PROFILE = Path(__file__).parents[1] / "calibration" / "samples" / "profile-v1.json"

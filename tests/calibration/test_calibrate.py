@@ -15,7 +15,7 @@ from fourseer.game.board import STANDARD
 from fourseer.synthetic.render import render
 from fourseer.vision.discs.model import load_model
 from fourseer.vision.discs.samples import Sampler, Samples
-from fourseer.vision.profile_file import load_profile, save_profile
+from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, stage

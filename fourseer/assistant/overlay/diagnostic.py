@@ -8,7 +8,7 @@ from fourseer.core.frame import Image
 from fourseer.game.board import Cell, Player
 from fourseer.hardware.sprites import WHITE, label
 from fourseer.vision.geometry import Grid
-from fourseer.vision.reading import Reading
+from fourseer.vision.reading import Reading, sides_of
 
 _CLEAR_ODDS = 3.0
 
@@ -16,14 +16,15 @@ _CLEAR_ODDS = 3.0
 def draw(image: Image, grid: Grid, reading: Reading, unit: float) -> None:
     """Each hole gets a ring in its likelier content's colour, and the chance of a disc."""
     evidence = reading.evidence
-    if evidence is None:
+    if evidence is None or reading.board is None:
         return
+    x_side = 1 if (sides_of(reading.board) * evidence.side_odds).sum() >= 0 else -1
     size = max(round(min(0.24 * grid.pitch, 22 * unit)), 7)
     tens = np.round(10 / (1 + np.exp(-evidence.disc_odds.clip(-20, 20)))).astype(int)
     centres = grid.centres
     for row, column in np.ndindex(tens.shape):
-        odds, hidden = evidence.disc_odds[row, column], evidence.hidden[row, column] >= 0.5
-        player = Player.X if evidence.x_odds[row, column] > 0 else Player.O
+        odds, hidden = evidence.disc_odds[row, column], evidence.hidden_odds[row, column] > 0
+        player = Player.X if x_side * evidence.side_odds[row, column] > 0 else Player.O
         outline = marks.hole_outline(grid, Cell(row, column), 1.0)
         if odds > 0 and not hidden:
             marks.stroke(image, outline, WHITE, 0.11 * grid.pitch)

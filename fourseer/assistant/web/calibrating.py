@@ -52,8 +52,8 @@ class Calibrator:
 
     def _calibrate(self) -> tuple[bool, str, str]:
         from fourseer.calibration.calibrate import calibrate  # slow
+        from fourseer.calibration.profile_file import save_profile
         from fourseer.calibration.views import Hints, spread_of
-        from fourseer.vision.profile_file import save_profile
 
         setup = self._site.setup
         corners = None if setup.corners is None else np.array(setup.corners)

@@ -1,1 +1,1 @@
-"""From a grid in a picture to what stands in each hole."""
+"""From a flattened board to evidence, and from evidence to the likeliest board."""

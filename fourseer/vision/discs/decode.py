@@ -1,87 +1,93 @@
-"""From the odds for each hole to one board, with the chance that each hole is right."""
+"""From the odds for each hole to one board, with the chance that it is right."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from fourseer.vision.discs import gravity, pairs
-from fourseer.vision.discs.appearance import Appearance
-from fourseer.vision.discs.model import Model
-from fourseer.vision.discs.network import sigmoid
+from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.gravity import landing_holes, settled_odds, sigmoid, top_discs
+from fourseer.vision.discs.network import load_network
 from fourseer.vision.geometry import Array
 
-_TRUST = 1.0
-_GRAVITY_BONUS = 3.0  # log odds by which gravity may overrule a hole before that is a conflict
+_BY_TURNS = 1.5  # the log odds by which equal numbers of discs tip a doubtful hole
+_SUREST = 12.0
 
 
 @dataclass(frozen=True, eq=False)
 class Decoded:
-    """Arrays are rows by columns. Only a calibrated model says that the +1 colour is X."""
+    """Arrays are rows by columns. Margins are log odds that a hole is read rightly."""
 
-    sides: Array  # 0 for an empty hole, else +1 or -1 by colour
-    side_odds: Array  # log odds that a disc is of the +1 colour
-    certainty: Array
-    hidden: Array  # the chance that a hand or glare covers the hole
-    defiant: Array  # the hole clearly shows what gravity rules out
-
-
-def decode(appearance: Appearance, verdicts: Array, model: Model) -> Decoded:
-    """`verdicts` are those of `Model.judge` for one board."""
-    hidden = sigmoid(verdicts[..., 1])
-    odds = verdicts[..., 0] * (1 - hidden) * _TRUST
-    first = _decode(appearance, odds, hidden, model)
-    # A set has two colours, so a disc of a third is more likely something behind the hole.
-    misfit = np.minimum(first.sides * first.side_odds, 0)
-    if misfit.min() > -1:
-        return first
-    second = _decode(appearance, odds + misfit, hidden, model)
-    doubt = np.where((first.sides != 0) & (second.sides == 0), sigmoid(-odds), 1)
-    return replace(second, certainty=second.certainty * doubt)
+    sides: Array  # 0 for an empty hole, 1 for a disc of the first group, -1 for one of the second
+    disc_margins: Array
+    colour_margins: Array
+    support: Array  # the hole's own odds for what gravity put there: negative if it floats
 
 
-def _decode(appearance: Appearance, odds: Array, hidden: Array, model: Model) -> Decoded:
-    visible = 1 - hidden
-    heights = gravity.height_chances(odds)
-    filled = gravity.likeliest_fill(heights)
-    chances = gravity.disc_chances(heights)
-    support = sigmoid(np.where(filled, odds, -odds) + _GRAVITY_BONUS)
-    certainty = np.minimum(np.where(filled, chances, 1 - chances), support)
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A flattened board, read, before its colours have names."""
 
-    discs = np.flatnonzero(filled)
-    sides, side_odds = np.zeros((2, *filled.shape), np.float32)
-    if model.x_colour:
-        side_odds = model.x_colour(appearance.livery[0]).reshape(filled.shape).clip(-12, 12)
-    if len(discs):
-        weights = (visible * chances).flat[discs] + 1e-3
-        kin = pairs.kinship(model.same_colour, appearance, discs)
-        if model.x_colour:
-            groups, margins = _by_known_colours(kin, weights, side_odds.flat[discs])
-        else:
-            groups = pairs.split(kin * weights * weights[:, None])
-            groups *= groups[weights.argmax()]
-            margins = _margins(kin, groups, weights)
-        margins *= visible.flat[discs]
-        sides.flat[discs], side_odds.flat[discs] = groups, groups * margins
-        certainty.flat[discs] *= sigmoid(margins)
-    return Decoded(sides, side_odds, certainty, hidden, support < 0.5)
+    evidence: Evidence
+    decoded: Decoded
+    hole_chances: Array
+    board_chance: float  # that the grid is in the right place, and the right way up
+
+    @classmethod
+    def of(cls, evidence: Evidence, fit: float = 1.0) -> "Verdict":
+        decoded = decode(evidence)
+        holes, board = chances(*doubts(evidence, decoded, fit))
+        return cls(evidence, decoded, holes, float(board))
+
+    @property
+    def confidence(self) -> float:
+        return float(self.hole_chances.prod()) * self.board_chance
 
 
-def _by_known_colours(kin: Array, weights: Array, x_odds: Array) -> tuple[Array, Array]:
-    """Each disc's own looks, checked against its likeness to the others."""
-    votes = np.tanh(x_odds / 2) * weights
-    odds = x_odds + 0.7 * (kin @ votes) / (np.abs(votes).sum() + 1)
-    return np.where(odds >= 0, np.float32(1), np.float32(-1)), np.abs(odds)
+def decode(evidence: Evidence) -> Decoded:
+    odds = settled_odds(evidence.disc_odds)
+    colours = np.where(evidence.side_odds >= 0, 1, -1)
+    sides = colours * (odds > 0)
+    margins = np.abs(np.stack([odds, evidence.side_odds]))
+    # Most boards are games, so of two readings that fit about as well, take the one that can be.
+    by_turns, changed = _with_turns(sides, colours, margins)
+    if by_turns.min() < 0:
+        kind, row, column = np.unravel_index(by_turns.argmin(), by_turns.shape)
+        sides[row, column] = changed[kind, row, column]
+        margins[kind, row, column] *= -1
+        by_turns = _with_turns(sides, colours, margins)[0]
+    support = np.where(sides != 0, evidence.disc_odds, -evidence.disc_odds)
+    return Decoded(sides, by_turns[0], np.where(sides != 0, by_turns[1], _SUREST), support)
 
 
-def _margins(kin: Array, groups: Array, weights: Array) -> Array:
-    """Log odds that each disc is in the right group: like its fellows, and unlike the others."""
-    if len(groups) == 1:
-        return np.full(1, 9, np.float32)
-    same = groups == groups[:, None]
-    fellows, others = (same & ~np.eye(len(groups), dtype=bool)) * weights, ~same * weights
-    fellow_count, other_count = fellows.sum(axis=1), others.sum(axis=1)
-    like = (kin * fellows).sum(axis=1) / (fellow_count + 1e-6)
-    unlike = -(kin * others).sum(axis=1) / (other_count + 1e-6)
-    # A disc unlike both groups is no disc of this set, so being unlike the others cannot save it.
-    both = np.minimum(like + unlike, 2 * like + 4)
-    return np.where(other_count == 0, like, np.where(fellow_count == 0, unlike, both))
+def _with_turns(sides: Array, colours: Array, margins: Array) -> tuple[Array, Array]:
+    """The margins against adding or removing a disc, and against recolouring it, once the count
+    has had its say; and what each of those changes would put in the hole.
+    """
+    filled, lead = sides != 0, sides.sum()
+    changed = np.stack([np.where(filled, 0, colours), -sides])
+    possible = np.stack([top_discs(filled) | landing_holes(filled), filled])
+    loss = int(abs(lead) <= 1) - (np.abs(lead + changed - sides) <= 1).astype(int)
+    return margins + _BY_TURNS * loss * possible, changed
+
+
+def doubts(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Array]:
+    """What the confidence is worked out from: numbers for each hole, and for the board."""
+    filled = decoded.sides != 0
+    matters = filled | landing_holes(filled)
+    visible = np.where(matters, -evidence.hidden_odds, _SUREST)
+    holes = np.stack([decoded.disc_margins, decoded.colour_margins, decoded.support, visible])
+    upright = evidence.turn_odds[0] - np.logaddexp.reduce(evidence.turn_odds[1:])
+    board = [-evidence.misplaced_odds, upright if filled.any() else _SUREST, 10 * fit]
+    return holes.clip(-_SUREST, _SUREST), np.clip(board, -_SUREST, _SUREST)
+
+
+def chances(holes: Array, board: Array, weights: Array | None = None) -> tuple[Array, Array]:
+    """From `doubts`, the chance that each hole is right, and that all else is.
+
+    Each doubt has a fitted slope and offset in `weights`, and any one of them can spoil a reading.
+    The arguments may have more axes in front, for many boards.
+    """
+    slopes, offsets = load_network().weights["confidence"] if weights is None else weights
+    kinds = holes.shape[-3]
+    each = sigmoid(holes * slopes[:kinds, None, None] + offsets[:kinds, None, None])
+    return each.prod(axis=-3), sigmoid(board * slopes[kinds:] + offsets[kinds:]).prod(axis=-1)

@@ -1,96 +1,105 @@
-"""Rendered boards with their true contents, seen through a grid that is slightly off."""
+"""Flattened boards with their labels, and more made from them: rearranged, and in other light."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.game.board import Board, Player, Rules
-from fourseer.synthetic import paints
-from fourseer.synthetic.fills import random_board
-from fourseer.synthetic.obstacles import Glare, Hand
-from fourseer.synthetic.render import Rendered, Stage
-from fourseer.synthetic.scene import Scene, random_scene
-from fourseer.synthetic.sensor import record
-from fourseer.vision.geometry import Array, Grid, transform
+from fourseer.core.frame import LUMA
+from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of
+from fourseer.vision.geometry import Array
 
-Staging: TypeAlias = Callable[[Scene], Stage]
+UNKNOWN = -1
+_TAUGHT = 3  # times as often as a guess is a person's answer drawn
+_REARRANGED = 0.65
+_STEPS = (np.arange(CELL) + 0.5) / CELL - 0.5
+_INSIDE = (
+    ((0.54 - np.hypot(_STEPS, _STEPS[:, None])) / 0.1).clip(0, 1)[..., None].astype(np.float32)
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    scene: Scene
-    rendered: Rendered
-    contents: Array  # rows by columns: 0 empty, 1 X, 2 O
+    """`labels` are rows by columns: 0 empty, 1 X, 2 O or UNKNOWN. If `taught`, by a person."""
+
+    flat: Flat
+    labels: Array
+    taught: bool = False
+
+    def relettered(self) -> "Example":
+        return Example(
+            self.flat, np.where(self.labels > 0, 3 - self.labels, self.labels), self.taught
+        )
+
+    def mirrored(self) -> "Example":
+        return Example(np.ascontiguousarray(self.flat[:, ::-1]), self.labels[:, ::-1], self.taught)
 
 
-def make_examples(seed: int, rules: Rules, staging: Staging) -> list[Example]:
-    """Two fills of one scene: setting the stage costs more than the discs."""
-    rng = np.random.default_rng([seed, 5])
-    width, height = (320, 270) if rng.random() < 0.2 else (210, 180)
-    size = width * max(rules.columns, 5) // 7, height * max(rules.rows, 4) // 6
-    hardness = float(rng.choice([0.5, 0.8, 1.0]))
-    stage = staging(random_scene(seed, rules, size, share=(0.42, 0.95), hardness=hardness))
-    return [_example(rng, stage), _example(rng, stage)]
+def variations(examples: Sequence[Example], count: int, rng: Generator) -> Iterator[Example]:
+    stock = [*examples, *(one.mirrored() for one in examples)]
+    cells = np.array([cells_of(one.flat, CELL) for one in stock])
+    labels = np.array([one.labels for one in stock])
+    frames = cells[:, :, :, :: CELL - 1, :: CELL - 1].mean(axis=(3, 4), dtype=np.float32) + 12
+    lights = np.log(frames).mean(axis=(1, 2))
+    shares = np.array([_TAUGHT if one.taught else 1 for one in stock])
+    for index in rng.choice(len(stock), count, p=shares / shares.sum()):
+        own, contents = cells[index].astype(np.float32), labels[index]
+        if rng.random() < _REARRANGED:
+            contents = _random_fill(contents.shape, rng)
+            unlike = np.linalg.norm(lights - lights[index], axis=1)
+            sources = _donors(labels, contents, unlike, rng)
+            gains = np.sqrt(frames[index] / frames[sources])[:, :, None, None]
+            own += _INSIDE * (cells[sources] * gains - own)
+            contents = labels[sources]
+        # Discs of one set differ in shade, and what is behind an empty hole differs far more.
+        shades = rng.normal(-0.1, 0.35, (*contents.shape, 1)) * rng.random()
+        dyes = (
+            rng.normal(0, 0.15, 3) + rng.normal(0, 0.3) + rng.normal(0, 0.1, (*contents.shape, 3))
+        )
+        changes = np.where(contents[..., None] > 0, shades, dyes * (rng.random() < 0.5))
+        own *= 1 + _INSIDE * (np.exp(changes) - 1).astype(np.float32)[:, :, None, None]
+        flat = stock[index].flat.astype(np.float32)
+        inner = flat[BORDER:-BORDER, BORDER:-BORDER]
+        inner[:] = own.swapaxes(1, 2).reshape(inner.shape)
+        yield Example(_retaken(flat, rng), contents)
 
 
-def _example(rng: Generator, stage: Stage) -> Example:
-    rules = stage.scene.board_set.rules
-    board = random_board(rng, rules)
-    if rng.random() < 0.04:
-        board = _with_falling_disc(rng, board)
-    hands = [_random_hand(rng, rules)] if rng.random() < 0.09 else []
-    glares = [_random_glare(rng, rules)] if rng.random() < 0.1 else []
-    contents = np.array([[".XO".index(mark) for mark in row] for row in board.rows], np.uint8)
-    clean = stage.picture(board, hands=hands, glares=glares)
-    image = record(clean.image, stage.scene.sensor, int(rng.integers(2**31)))
-    return Example(stage.scene, replace(clean, image=image), contents)
+def _random_fill(shape: tuple[int, ...], rng: Generator) -> Array:
+    rows, columns = shape
+    heights = rng.binomial(rows, rng.beta(1.2, 1.5) * rng.uniform(0.3, 1.4, columns).clip(0, 1))
+    return (np.arange(rows, 0, -1)[:, None] <= heights) * rng.integers(1, 3, shape)
 
 
-def misjudged_grid(rng: Generator, scene: Scene) -> Grid:
-    """The true grid with the errors that a finder makes."""
-    grid, board_set = scene.grid, scene.board_set
-    right, bottom = grid.columns - 1, grid.rows - 1
-    corners = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
-    # Where the frame's own edges are faint, a finder is drawn to what shows deeper in the holes.
-    depth = rng.random() ** 2 * (board_set.plate + board_set.slot / 2)
-    plane = scene.camera.homography(board_set.rules, board_set.row_height, depth)
-    sloppiness = rng.choice([0.015, 0.035, 0.07], p=[0.45, 0.4, 0.15])
-    pixels = transform(plane, corners + rng.normal(0, sloppiness, (4, 2))).astype(np.float32)
-    radii = np.multiply(grid.hole_radii, rng.normal(0.98, 0.06) + rng.normal(0, 0.025, 2))
-    return replace(
-        grid,
-        homography=cv2.getPerspectiveTransform(corners, pixels),
-        hole_radii=(float(radii[0]), float(radii[1])),
+def _donors(labels: Array, wanted: Array, unlike: Array, rng: Generator) -> tuple[Array, ...]:
+    """For each hole, one with the `wanted` label: from near its own place, which shares its angle,
+    and from a picture in a like light.
+    """
+    places = np.indices(wanted.shape).reshape(2, -1).T.astype(np.float32)
+    gaps = np.linalg.norm(places[:, None] - places, axis=-1)
+    boards = np.argsort(unlike + 0.6 * rng.random(len(unlike)))[:12]
+    stock = labels[boards].reshape(len(boards), -1)
+    costs = gaps[:, None] + 2 * unlike[boards, None] + 1.5 * rng.random(stock.shape)
+    costs += 1e3 * (stock != wanted.reshape(-1, 1, 1))
+    board, *hole = np.unravel_index(
+        costs.reshape(len(costs), -1).argmin(axis=1), (len(boards), *wanted.shape)
     )
+    return tuple(index.reshape(wanted.shape) for index in (boards[board], *hole))
 
 
-def _with_falling_disc(rng: Generator, board: Board) -> Board:
-    """Without these the model would learn to overlook a disc that defies gravity."""
-    landing = board.landing(int(rng.integers(board.rules.columns)))
-    if landing is None or landing.row == 0:
-        return board
-    disc = Player.X if rng.random() < 0.5 else Player.O
-    return board.with_cell((int(rng.integers(landing.row)), landing.column), disc)
-
-
-def _random_hand(rng: Generator, rules: Rules) -> Hand:
-    # Robot arms, gloves and mugs get in the way too, so not every hand is of skin.
-    family = paints.pick(rng, {"skin": 7, "any": 1, "black": 1, "white": 1})
-    return Hand(
-        (rng.uniform(-0.5, rules.columns - 0.5), rng.uniform(-0.5, rules.rows - 0.5)),
-        bearing=rng.uniform(0, 360),
-        scale=rng.uniform(0.6, 1.7),
-        skin=paints.mix(rng, family),
-        sleeve=paints.mix(rng, paints.pick(rng, paints.CLOTHES)),
-        motion_blur=0.02 + rng.random() ** 3 * 0.2,
-        seed=int(rng.integers(2**31)),
+def _retaken(flat: Array, rng: Generator) -> Flat:
+    """In another light, and through a grid that is slightly off."""
+    saturation, exposure, gamma = rng.normal(0, (0.2, 0.3, 0.15))
+    mixing = np.exp(saturation) * np.eye(3) + (1 - np.exp(saturation)) * LUMA
+    mixing *= np.exp(exposure + rng.normal(0, 0.1, (3, 1)))
+    lit = cv2.convertScaleAbs(np.maximum(cv2.transform(flat, mixing), 0))
+    curve = 255 * (np.arange(256) / 255) ** np.exp(gamma)
+    nudge = np.eye(2, 3) + rng.normal(0, (0.003, 0.003, 0.3), (2, 3))
+    return cv2.warpAffine(
+        cv2.LUT(lit, curve.round().astype(np.uint8)),
+        nudge,
+        flat.shape[1::-1],
+        flags=cv2.INTER_CUBIC,
+        borderMode=cv2.BORDER_REPLICATE,
     )
-
-
-def _random_glare(rng: Generator, rules: Rules) -> Glare:
-    centre = rng.uniform(0, rules.columns - 1), rng.uniform(0, rules.rows - 1)
-    return Glare(centre, rng.uniform(0.3, 1.8), rng.uniform(0.2, 1.4))

@@ -34,3 +34,9 @@ def cells_of(picture: Array, side: int) -> Array:
     inner = picture[BORDER:-BORDER, BORDER:-BORDER]
     small = cv2.resize(inner, (columns * side, rows * side), interpolation=cv2.INTER_AREA)
     return small.reshape(rows, side, columns, side, 3).swapaxes(1, 2)
+
+
+def frame_colour(flat: Flat) -> Array:
+    """The median BGR of the points where cells meet."""
+    corners = flat[BORDER::CELL, BORDER::CELL].reshape(-1, 3)
+    return np.sort(corners, axis=0)[len(corners) // 2]

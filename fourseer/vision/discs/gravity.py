@@ -1,31 +1,38 @@
-"""Discs rest on one another, so a column is described by its height alone."""
+"""Discs rest on one another, so a column is described by its height alone.
 
-from functools import cache
+Arrays end in rows by columns, and odds are natural logarithms.
+"""
 
 import numpy as np
 
 from fourseer.vision.geometry import Array
 
 
-def height_chances(disc_odds: Array) -> Array:
-    """From (..., rows, columns) log odds, the chance of each height: (..., rows + 1, columns)."""
-    scores = _filled(disc_odds.shape[-2]) @ disc_odds
-    chances = np.exp(np.maximum(scores - scores.max(axis=-2, keepdims=True), -40))
-    return chances / chances.sum(axis=-2, keepdims=True)
+def sigmoid(odds: Array) -> Array:
+    return 1 / (1 + np.exp(-np.maximum(odds, -30)))
 
 
-def disc_chances(heights: Array) -> Array:
-    """From the chances of the heights, the chance of a disc in each hole."""
-    return _filled(heights.shape[-2] - 1).T @ heights
+def settled_odds(disc_odds: Array) -> Array:
+    """By how much the best heights with a disc in each hole beat the best without one."""
+    totals = np.cumsum(disc_odds[..., ::-1, :], axis=-2)  # of the heights from 1 up
+    lower = np.concatenate([np.zeros_like(totals[..., :1, :]), totals[..., :-1, :]], axis=-2)
+    reaching = np.maximum.accumulate(totals[..., ::-1, :], axis=-2)
+    return reaching - np.maximum.accumulate(lower, axis=-2)[..., ::-1, :]
 
 
-def likeliest_fill(heights: Array) -> Array:
+def likeliest_fill(disc_odds: Array) -> Array:
     """Which holes hold a disc when every column has its likeliest height."""
-    rows = heights.shape[-2] - 1
-    return np.arange(rows)[:, None] >= rows - heights.argmax(axis=-2)[..., None, :]
+    return settled_odds(disc_odds) > 0
 
 
-@cache
-def _filled(rows: int) -> Array:
-    """For each height, which rows hold a disc."""
-    return (np.arange(rows) >= rows - np.arange(rows + 1)[:, None]).astype(np.float32)
+def landing_holes(filled: Array) -> Array:
+    """Where the next disc of each column would come to rest."""
+    landing = ~filled
+    landing[..., :-1, :] &= filled[..., 1:, :]
+    return landing
+
+
+def top_discs(filled: Array) -> Array:
+    on_top = filled.copy()
+    on_top[..., 1:, :] &= ~filled[..., :-1, :]
+    return on_top

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,7 +24,7 @@ class Blobs:
     centres: Array
     shapes: Array
 
-    @property
+    @cached_property
     def radii(self) -> Array:
         return (self.shapes[:, 0, 0] * self.shapes[:, 1, 1] - self.shapes[:, 0, 1] ** 2) ** 0.25
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid.rims import HOLE
@@ -12,6 +12,7 @@ from fourseer.vision.grid.survey import Survey
 
 _CHANCE = 0.05  # scores up to this are no evidence at all
 LEAST_FIT = 0.25
+CLEAR_FIT = 0.9  # from which a grid is not in doubt
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,26 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
     usual = float(np.median(scores[scores > HOLE]))
     votes = ((scores - _CHANCE) / (usual - _CHANCE)).clip(0, 1)
     clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.45, 0.62))
+    return sighting_by_votes(survey.grid, votes, clarity, columns, rows)
+
+
+def sighting_by_votes(
+    lattice: Grid, votes: Array, clarity: float, columns: int, rows: int
+) -> Sighting:
+    """`votes` run from 0 to 1 for each of the lattice's cells."""
     window = _best_of_size(votes, columns, rows)
     fit = min(_fit(votes, window), clarity)
+    if fit < CLEAR_FIT:  # on its side, perhaps
+        other = _best_of_size(votes, rows, columns)
+        if (other_fit := min(_fit(votes, other), clarity)) > max(fit, 0.5):
+            window, fit = other, other_fit
     if fit < LEAST_FIT:
         window = _best_of_any_size(votes)
         fit = min(_fit(votes, window), clarity)
-    grid = replace(window.cut(survey.grid), fit=fit)
+    grid = replace(window.cut(lattice), fit=fit)
+    columns, rows = (
+        (rows, columns) if (grid.rows, grid.columns) == (columns, rows) else (columns, rows)
+    )
     seen = in_picture(grid, Window(0, 0, grid.columns, grid.rows).widened(1).cells)
     cut_off = not seen[1:-1, 1:-1].all()
     if grid.columns < columns:
@@ -46,7 +61,9 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
 
 def _best_of_size(votes: Array, columns: int, rows: int) -> Window:
     pad = max(rows - votes.shape[0], columns - votes.shape[1], 0)
-    sums = sliding_window_view(np.pad(votes, pad), (rows, columns)).sum(axis=(2, 3))
+    totals = cv2.integral(_padded(votes, pad))
+    bands = totals[rows:] - totals[:-rows]
+    sums = bands[:, columns:] - bands[:, :-columns]
     top, left = divmod(int(sums.argmax()), sums.shape[1])
     return Window(left - pad, top - pad, columns, rows)
 
@@ -64,7 +81,11 @@ def _best_of_any_size(votes: Array) -> Window:
 def _with_border(votes: Array, window: Window) -> Array:
     pad = max(window.columns, window.rows) + 1
     top, left = window.top + pad - 1, window.left + pad - 1
-    return np.pad(votes, pad)[top : top + window.rows + 2, left : left + window.columns + 2]
+    return _padded(votes, pad)[top : top + window.rows + 2, left : left + window.columns + 2]
+
+
+def _padded(votes: Array, pad: int) -> Array:
+    return cv2.copyMakeBorder(votes, pad, pad, pad, pad, cv2.BORDER_CONSTANT)
 
 
 def _fit(votes: Array, window: Window) -> float:
@@ -72,12 +93,12 @@ def _fit(votes: Array, window: Window) -> float:
     around = _with_border(votes, window)
     reasons = [_ramp(around[1:-1, 1:-1].mean(), 0.4, 0.72)]
     for lines in (around[:, 1:-1], around.T[:, 1:-1]):
-        for outside, end, opposite in (lines[[0, 1, -2]], lines[[-1, -2, 1]]):
+        sums, clearest = lines.sum(axis=1).tolist(), np.sort(lines)[:, -3:].mean(axis=1).tolist()
+        for outside, end, opposite in ((0, 1, -2), (-1, -2, 1)):
             # Moving the window by a cell would trade `opposite` for `outside`.
-            reasons.append(_ramp(opposite.sum() - outside.sum(), 0.6, 2.2))
+            reasons.append(_ramp(sums[opposite] - sums[outside], 0.6, 2.2))
             # A fainter line beyond the end is a reflection; one as clear is more board.
-            beyond, within = np.sort(outside)[-3:].mean(), np.sort(end)[-3:].mean()
-            reasons.append(_ramp(beyond / max(within, 0.7), 0.85, 0.55))
+            reasons.append(_ramp(clearest[outside] / max(clearest[end], 0.7), 0.85, 0.55))
     return min(reasons)
 
 

@@ -1,6 +1,7 @@
 """Keep hold of a grid from frame to frame, far more cheaply than finding it again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -13,46 +14,54 @@ from fourseer.vision.grid.sampling import Window, flat_map, in_picture, sample
 from fourseer.vision.grid.slips import has_slipped, shows_every_end
 
 _SIDE, _REACH = 16, 4
-_GLANCE = 8  # pixels a cell in the view that tells whether anything has changed
+GLANCE = 8  # pixels a cell in the small view of the board and of one more cell all round
 _STILL = 0.035  # cells: a smaller move is noise
 _ROUNDS = 4
+_MATCH = 0.95  # the correlation from which two glances show the same board
+_FURTHEST = 0.3  # cells that a glance can be trusted to have moved
+_MATCHING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 4, 2e-3)
 
 
-@dataclass(frozen=True)
 class _View:
     """How to sample frames around one grid. All covers its cells and one more on every side."""
 
-    grid: Grid
-    where: Array
-    glance_at: Array
-    seen: Array
+    def __init__(self, grid: Grid, image: Image) -> None:
+        self.grid = grid
+        self._window = Window(0, 0, grid.columns, grid.rows).widened(1)
+        self._where = flat_map(self._window.cut(grid), _SIDE, _REACH, image)
+        self._image: Image | None = None
 
-    @classmethod
-    def of(cls, grid: Grid, image: Image) -> "_View":
-        window = Window(0, 0, grid.columns, grid.rows).widened(1)
-        where = flat_map(window.cut(grid), _SIDE, _REACH, image)
-        step = _SIDE // _GLANCE
-        glance_at = cv2.resize(
-            where[_REACH:-_REACH, _REACH:-_REACH], None, fx=1 / step, fy=1 / step
-        )
-        return cls(grid, where, glance_at, in_picture(grid, window.cells))
+    @cached_property
+    def seen(self) -> Array:
+        return in_picture(self.grid, self._window.cells)
 
-    def glance(self, image: Image) -> Array:
-        return cv2.resize(sample(image, self.glance_at), None, fx=0.5, fy=0.5)
+    def glance(self, image: Image) -> Image:
+        self._sample(image)
+        return self._glance
 
     def rims(self, image: Image) -> Rims:
-        return Rims(sample(image, self.where), _SIDE, _REACH)
+        self._sample(image)
+        return Rims(self._flat, _SIDE, _REACH)
+
+    def _sample(self, image: Image) -> None:
+        if image is not self._image:
+            self._image, self._flat = image, sample(image, self._where)
+            inner = self._flat[_REACH:-_REACH, _REACH:-_REACH]
+            self._glance = cv2.resize(inner, None, fx=GLANCE / _SIDE, fy=GLANCE / _SIDE)
 
 
 class GridFollower:
-    """Follows by the holes' rims, not by a remembered picture, so that errors never add up."""
+    """Follows by the holes' rims, so that errors never add up, and in between by a glance.
+
+    `moving` says whether the grid moved in the last frame.
+    """
 
     def __init__(self, image: Image, grid: Grid) -> None:
-        self._shape, self._moving = image.shape, False
+        self._shape, self.moving = image.shape, False
         self._radii = round_radii(*grid.hole_radii)
-        self._view = view = _View.of(grid, image)
+        self._view = view = _View(grid, image)
         self._whole_glance = view.glance(image)
-        self._remember(self._whole_glance)
+        self._pattern = _pattern(self._whole_glance)
         self._least_score = HOLE
         self._first_scores, motion = self._measure(view, view.rims(image))
         # Clutter makes faint rings by chance, so a hole must be nearly half as clear as at first.
@@ -60,42 +69,58 @@ class GridFollower:
         # This coarse measure differs a little from the one that made the grid.
         self._bias = motion.values if motion else np.zeros(8)
 
-    def follow(self, image: Image) -> Grid | None:
-        """The grid in this frame, the very same object while it is still, or None if it is lost."""
+    def glance(self, image: Image) -> Image:
+        """A small flattened view through the last grid."""
+        return self._view.glance(image)
+
+    def follow(self, image: Image, quick: bool = False) -> Grid | None:
+        """The grid in this frame, the very same object while it is still, or None if it is lost.
+
+        If `quick`, the rims are left alone for as long as the board looks as it did.
+        """
         if image.shape != self._shape:
             return None
-        glance = None if self._moving else self._view.glance(image)
-        if glance is not None and self._is_unchanged(glance):
-            return self._view.grid
+        view = (quick and self._matched(image)) or self._by_rims(image)
+        if view is None:
+            return None
+        self._view, self.moving = view, view is not self._view
+        return view.grid
+
+    def _matched(self, image: Image) -> _View | None:
+        grey = cv2.cvtColor(self.glance(image), cv2.COLOR_BGR2GRAY)
+        start = np.array([[1, 0, GLANCE], [0, 1, GLANCE]], np.float32)
+        try:
+            match, warp = cv2.findTransformECC(  # type: ignore[call-overload]
+                self._pattern, grey, start.copy(), cv2.MOTION_AFFINE, _MATCHING, None, 1
+            )
+        except cv2.error:
+            return None
+        height, width = self._pattern.shape
+        ends = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
+        moved = np.abs((warp - start) @ ends).max() / GLANCE
+        if not (match > _MATCH and moved < _FURTHEST):
+            return None
+        if moved < _STILL * (1 - 0.7 * self.moving):
+            return self._view
+        middle = (GLANCE - 1) / 2
+        to_pattern = np.array([[GLANCE, 0, middle], [0, GLANCE, middle], [0, 0, 1]])
+        change = np.vstack([warp - start + np.eye(2, 3), (0, 0, 1)])
+        return self._moved(self._view, np.linalg.solve(to_pattern, change @ to_pattern), image)
+
+    def _by_rims(self, image: Image) -> _View | None:
         aligned = self._align(image)
         if aligned is None:
             return None
         view, scores = aligned
-        self._moving = view is not self._view
-        if self._moving or glance is None:
-            glance = view.glance(image)
         if not view.seen[1:-1, 1:-1].all() or self._holes_beyond_ends(scores):
             return None
-        holes = scores > self._least_score
+        holes, glance = scores > self._least_score, view.glance(image)
         if shows_every_end(holes):
             self._whole_glance = glance
-        elif has_slipped(self._whole_glance, glance, view.seen, holes):
+        elif has_slipped(_halved(self._whole_glance), _halved(glance), view.seen, holes):
             return None
-        self._view = view
-        self._remember(glance)
-        return view.grid
-
-    def _is_unchanged(self, glance: Array) -> bool:
-        changes = cv2.absdiff(glance, self._last_glance) > self._step
-        return int(np.count_nonzero(changes)) < glance.size / 50
-
-    def _remember(self, glance: Array) -> None:
-        """Keep the last glance that was checked, and the change in it that a small move makes."""
-        self._last_glance = glance
-        board = glance[_GLANCE // 2 : -_GLANCE // 2, _GLANCE // 2 : -_GLANCE // 2]
-        contrasts = cv2.absdiff(board[1:, 1:], board[:-1, :-1]).ravel()
-        middle = len(contrasts) * 2 // 3
-        self._step = max(int(np.partition(contrasts, middle)[middle]) // 4, 2)
+        self._pattern = _pattern(glance)
+        return view
 
     def _align(self, image: Image) -> tuple[_View, Array] | None:
         view = self._view
@@ -120,7 +145,7 @@ class GridFollower:
 
     @staticmethod
     def _moved(view: _View, change: Array, image: Image) -> _View:
-        return _View.of(replace(view.grid, homography=view.grid.homography @ change), image)
+        return _View(replace(view.grid, homography=view.grid.homography @ change), image)
 
     def _measure(self, view: _View, rims: Rims) -> tuple[Array, Motion | None]:
         """Each cell's score, and the grid's move if enough holes agree on one."""
@@ -137,3 +162,11 @@ class GridFollower:
         """Whether new holes lie in line with the board's, as they do after it jumps by a cell."""
         new = scores > np.maximum(1.5 * self._first_scores, 1.2 * self._least_score)
         return any(line[1:-1].sum() >= 3 for line in (new[0], new[-1], new[:, 0], new[:, -1]))
+
+
+def _pattern(glance: Image) -> Image:
+    return cv2.cvtColor(glance[GLANCE:-GLANCE, GLANCE:-GLANCE], cv2.COLOR_BGR2GRAY)
+
+
+def _halved(glance: Image) -> Image:
+    return cv2.resize(glance, None, fx=0.5, fy=0.5)

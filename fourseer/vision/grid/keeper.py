@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fourseer.core.frame import Frame
+from fourseer.core.frame import Frame, Image
 from fourseer.vision.geometry import Grid
 from fourseer.vision.grid.follower import GridFollower
 from fourseer.vision.grid.search import Search
@@ -24,20 +24,30 @@ class GridKeeper:
         self._searched_at, self._wait = -np.inf, _FIRST_WAIT
         self._checked: Grid | None = None  # where two searches in a row found it
 
-    def grid_in(self, frame: Frame, doubted: bool) -> Search:
+    @property
+    def moving(self) -> bool:
+        return self._follower is not None and self._follower.moving
+
+    def glance(self, image: Image) -> Image:
+        """A small flattened view through the grid that `grid_in` last gave."""
+        assert self._follower
+        return self._follower.glance(image)
+
+    def grid_in(self, frame: Frame, doubted: bool, quick: bool) -> Search:
         """`doubted` says that the discs were not read surely through the last grid."""
-        grid = self._follower.follow(frame.image) if self._follower else None
-        since = np.inf if frame.time is None else abs(frame.time - self._searched_at)
+        assert frame.time is not None
+        grid = self._follower.follow(frame.image, quick) if self._follower else None
+        since = abs(frame.time - self._searched_at)
         if grid is None and self._follower is None and since < _LOST_WAIT:
             return self._last
-        if grid is not None and frame.time is not None:
+        if grid is not None:
             settled = not doubted and _agree(self._checked, grid, 4 * _SAME)
             self._wait = _FIRST_WAIT if settled else self._wait
             if settled or since < self._wait:
                 return Search(grid)
-        self._searched_at = -np.inf if frame.time is None else frame.time
+        self._searched_at = frame.time
         self._last = found = self._search(frame)
-        if grid is None or frame.time is None:
+        if grid is None:
             self._wait, self._checked = _FIRST_WAIT, None
         else:
             confirmed = _agree(found.grid, grid, _SAME)
@@ -48,7 +58,7 @@ class GridKeeper:
                 return Search(grid)
         grid = found.grid or grid
         self._follower = GridFollower(frame.image, grid) if grid else None
-        return Search(grid) if grid else found
+        return found if found.grid or not grid else Search(grid)
 
 
 def _agree(one: Grid | None, other: Grid, cells: float) -> bool:

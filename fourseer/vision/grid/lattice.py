@@ -28,13 +28,12 @@ class Patch:
 
     def squared(self) -> "Patch":
         """The same holes by rows and columns, if one axis turns out to run along a diagonal."""
-
-        def box(shear: Array) -> float:
-            return float(np.prod(np.ptp(self.cells @ shear[:2, :2].T, axis=0) + 1))
-
-        shear = min(_SHEARS, key=box)
-        if box(shear) > 0.8 * box(np.eye(3)):
+        axes = self.cells @ np.array([[1, 0, 1, 1], [0, 1, 1, -1]])
+        width, height, rising, falling = (axes.max(axis=0) - axes.min(axis=0) + 1).tolist()
+        boxes = [rising * height, falling * height, width * rising, width * falling]
+        if min(boxes) > 0.8 * width * height:
             return self
+        shear = _SHEARS[boxes.index(min(boxes))]
         grid = replace(self.grid, homography=self.grid.homography @ np.linalg.inv(shear))
         return Patch(grid, self.cells @ shear[:2, :2].T)
 
@@ -110,9 +109,9 @@ def _seeds(blobs: Blobs, lens: Lens) -> Iterator[Seed]:
     votes = np.maximum(1 - (error / 0.25) ** 2, 0) * np.where(reach < 1.5, 1, 0.5 * (reach < 2.5))
     support = votes.sum(axis=1) * usable
     # Larger holes first, as a board in the room is larger than its picture on a box or a screen.
-    for seed in np.argsort(-support * np.sqrt(radii), kind="stable"):
-        if support[seed] > 2.8:
-            yield Seed(int(seed), across[seed], down[seed])
+    order = np.argsort(-support * np.sqrt(radii), kind="stable")
+    for seed in order[support[order] > 2.8].tolist():
+        yield Seed(seed, across[seed], down[seed])
 
 
 def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
@@ -123,8 +122,8 @@ def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
         nearest = places.round()
         error = np.hypot(*(places - nearest).T)
         close = np.flatnonzero((error < 0.22) & (np.abs(nearest).max(axis=1) < _REACH))
-        gaps = np.abs((nearest[close, None] - cells) @ np.array([1, 1j]))
-        ratio = radii[close] / radii[members].mean()
+        gaps = np.abs(nearest[close].view(complex) - cells.view(complex).T)
+        ratio = radii[close] * (len(members) / radii[members].sum())
         close = close[(gaps.min(axis=1) < 2.3) & (ratio > 0.6) & (ratio < 1.6)]
         close = close[np.argsort(error[close])]
         chosen = close[np.unique(nearest[close] @ (1, 100), return_index=True)[1]]

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array
@@ -27,8 +27,11 @@ class Rims:
     def __init__(self, flat: Image, side: int, reach: int) -> None:
         self._side, self._reach = side, reach
         span = side + 2 * reach
-        views = sliding_window_view(_directions(flat), (span, span), axis=(1, 2))
-        self._patches = np.ascontiguousarray(views[:, ::side, ::side].transpose(1, 2, 0, 3, 4))
+        directions = _directions(flat)
+        rows, columns = ((length - span) // side + 1 for length in flat.shape[:2])
+        plane, down, across = directions.strides
+        strides = down * side, across * side, plane, down, across
+        self._patches = as_strided(directions, (rows, columns, 2, span, span), strides).copy()
 
     def offsets(self, radii: tuple[float, float]) -> Array:
         """Rows by columns by 2: where each cell's best ring is, in cells from its centre."""
@@ -47,7 +50,9 @@ class Rims:
 
     def edges(self, offsets: Array) -> Array:
         """Each cell's edges, centred that far from its middle."""
-        views = sliding_window_view(self._patches, (self._side, self._side), axis=(3, 4))
+        patches, count = self._patches, 2 * self._reach + 1
+        shape = (*patches.shape[:3], count, count, self._side, self._side)
+        views = as_strided(patches, shape, (*patches.strides, *patches.strides[3:]))
         at = ((offsets * self._side).round().astype(int) + self._reach).clip(0, 2 * self._reach)
         row, column = np.arange(len(offsets))[:, None], np.arange(offsets.shape[1])
         return views[row, column, :, at[..., 1], at[..., 0]]
@@ -126,7 +131,7 @@ def _ring(side: int, rx: float, ry: float) -> Array:
     return (np.stack([np.cos(angle), np.sin(angle)]) * weight / weight.sum()).astype(np.float32)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=48)
 def _shifted_rings(side: int, reach: int, rx: float, ry: float) -> Array:
     span = side + 2 * reach
     padded = np.zeros((2, span + 2 * reach, span + 2 * reach), np.float32)
@@ -140,7 +145,7 @@ def _sized_rings(side: int) -> Array:
     return np.array([_ring(side, rx, ry).ravel() for rx in _RADII for ry in _RADII])
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _arcs(side: int, rx: float, ry: float) -> Array:
     """A ring in four parts, each a pair of opposite arcs."""
     ring = _ring(side, rx, ry)

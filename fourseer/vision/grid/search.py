@@ -8,15 +8,23 @@ import numpy as np
 from fourseer.core.frame import Image
 from fourseer.vision.geometry import Array, Grid, Lens
 from fourseer.vision.grid.blobs import find_blobs
-from fourseer.vision.grid.extent import LEAST_FIT, Sighting, sighting_in
-from fourseer.vision.grid.lattice import Seedbed
+from fourseer.vision.grid.extent import (
+    CLEAR_FIT,
+    LEAST_FIT,
+    Sighting,
+    sighting_by_votes,
+    sighting_in,
+)
+from fourseer.vision.grid.lattice import Patch, Seedbed
+from fourseer.vision.grid.ruled import ruled_cells
 from fourseer.vision.grid.sampling import Pyramid
 from fourseer.vision.grid.survey import survey
 
 # The side of a square with as many pixels as the pass looks at, and whether it tries every mask.
-_PASSES = ((300, False), (520, False), (380, True), (700, True))
+_PASSES = ((240, False), (480, False), (380, True), (700, True))
 _SMALLEST_PICTURE = 24
-_CLEAR = 0.9
+_GOOD = 0.75  # a fit that another look at the same holes would hardly better
+_ANOTHER = 0.4  # of the holes: a lattice with so many may be a second board
 _LARGER = 1.25  # in pitch: from this, another lattice is another object
 _SMALL_SHARE = 0.12  # of the picture's width: a board this small may be a picture of one
 
@@ -27,11 +35,15 @@ _HIDDEN = "the board is partly hidden or too dim to see where it ends: uncover i
 
 @dataclass(frozen=True)
 class Search:
-    """A grid, or the `problem` in words. `size` is the (columns, rows) seen, wanted or not."""
+    """A grid, or the `problem` in words. `size` is the (columns, rows) seen, wanted or not.
+
+    The grid of a board on its side has its columns and rows exchanged. `others` are smaller boards.
+    """
 
     grid: Grid | None
     problem: str | None = None
     size: tuple[int, int] | None = None
+    others: tuple[Grid, ...] = ()
 
 
 def find_grid(image: Image, columns: int = 7, rows: int = 6, bend: float | None = None) -> Search:
@@ -49,7 +61,8 @@ def find_grid(image: Image, columns: int = 7, rows: int = 6, bend: float | None 
         return Search(None, _NO_BOARD)
     best = _best(sightings, wanted)
     if _is_board(best, wanted):
-        return Search(best.grid, None, wanted)
+        grid = best.grid
+        return Search(grid, None, (grid.columns, grid.rows), _others(sightings, grid, wanted))
     return _refusal(best, wanted)
 
 
@@ -69,17 +82,44 @@ def _look(
         for seed in seedbed.seeds():
             with suppress(np.linalg.LinAlgError):
                 patch = seedbed.grow(seed)
-                found = patch and survey(pyramid, patch, wanted, bend is None)
-                if not found:
+                if not patch or _is_beaten(patch, sightings, wanted):
                     continue
-                sighting = sighting_in(found, *wanted)
-                grid = sighting.grid
-                if not sighting.quality or min(grid.columns, grid.rows) < 3:
-                    continue
-                sightings.append(sighting)
-                if sighting.quality >= _CLEAR and grid.fit >= _CLEAR:
-                    smaller = seedbed.blobs.radii < grid.pitch * min(grid.hole_radii)
-                    seedbed.discard(smaller | _on(grid, seedbed.blobs.centres))
+                if sighting := _sighting(pyramid, patch, wanted, bend is None):
+                    sightings.append(sighting)
+                    if min(sighting.quality, sighting.grid.fit) >= _GOOD:
+                        seedbed.discard(_on(sighting.grid, seedbed.blobs.centres))
+
+
+def _sighting(
+    pyramid: Pyramid, patch: Patch, wanted: tuple[int, int], free_bend: bool
+) -> Sighting | None:
+    found = survey(pyramid, patch, wanted, free_bend)
+    sighting = found and sighting_in(found, *wanted)
+    if not (sighting and _is_board(sighting, wanted)) and (ruled := ruled_cells(pyramid, patch)):
+        squares = sighting_by_votes(ruled[0], ruled[1].astype(float), 1.0, *wanted)
+        sighting = squares if _is_board(squares, wanted) else sighting
+    if not sighting or not sighting.quality or min(sighting.grid.columns, sighting.grid.rows) < 3:
+        return None
+    return sighting
+
+
+def _is_beaten(patch: Patch, sightings: list[Sighting], wanted: tuple[int, int]) -> bool:
+    """Beside a clear board, only what may be another board is worth a survey."""
+    clear = [one.grid for one in sightings if one.grid.fit >= CLEAR_FIT and _is_board(one, wanted)]
+    if not clear:
+        return False
+    middle = patch.grid.project(patch.cells.mean(axis=0))
+    small = len(patch.cells) < _ANOTHER * wanted[0] * wanted[1]
+    return small or any(_on(grid, middle) for grid in clear)
+
+
+def _others(sightings: list[Sighting], best: Grid, wanted: tuple[int, int]) -> tuple[Grid, ...]:
+    grids = [best]
+    for sighting in sightings:
+        middle = sighting.grid.corners.mean(axis=0)
+        if _is_board(sighting, wanted) and not any(_on(grid, middle) for grid in grids):
+            grids.append(sighting.grid)
+    return tuple(grids[1:])
 
 
 def _on(grid: Grid, pixels: Array) -> Array:
@@ -90,14 +130,15 @@ def _on(grid: Grid, pixels: Array) -> Array:
 
 def _is_board(sighting: Sighting, wanted: tuple[int, int]) -> bool:
     grid = sighting.grid
-    return (grid.columns, grid.rows) == wanted and grid.fit >= LEAST_FIT and not sighting.cut_off
+    right_size = wanted in ((grid.columns, grid.rows), (grid.rows, grid.columns))
+    return right_size and grid.fit >= LEAST_FIT and not sighting.cut_off
 
 
 def _is_settled(best: Sighting, wanted: tuple[int, int], thorough: bool) -> bool:
     grid = best.grid
-    if grid.fit < _CLEAR or grid.pitch * grid.columns < _SMALL_SHARE * grid.lens.width:
+    if grid.fit < _GOOD or grid.pitch * grid.columns < _SMALL_SHARE * grid.lens.width:
         return False
-    return _is_board(best, wanted) or (thorough and best.quality >= _CLEAR and _is_large(grid))
+    return _is_board(best, wanted) or (thorough and best.quality >= CLEAR_FIT and _is_large(grid))
 
 
 def _is_large(grid: Grid) -> bool:
@@ -109,15 +150,18 @@ def _best(sightings: list[Sighting], wanted: tuple[int, int]) -> Sighting:
 
     def merit(sighting: Sighting) -> tuple[float, float]:
         grid = sighting.grid
-        sure = min(grid.fit, _CLEAR) * _is_board(sighting, wanted)
+        sure = min(grid.fit, CLEAR_FIT) * _is_board(sighting, wanted)
         return sure, sighting.quality * grid.columns * grid.rows + grid.fit
 
     best = max(sightings, key=merit)
+    boards = [one for one in sightings if _is_board(one, wanted) and one.grid.fit >= CLEAR_FIT]
+    elsewhere = [one for one in boards if not _on(best.grid, one.grid.corners.mean(axis=0))]
+    best = max([best, *elsewhere], key=lambda one: one.grid.area)
     larger = [
         other
         for other in sightings
         if other.grid.pitch > _LARGER * best.grid.pitch
-        and other.quality >= _CLEAR
+        and other.quality >= CLEAR_FIT
         and 0.55 <= other.grid.columns * other.grid.rows / (wanted[0] * wanted[1]) <= 1
         and not _on(other.grid, best.grid.corners.mean(axis=0))
     ]
@@ -131,12 +175,9 @@ def _refusal(sighting: Sighting, wanted: tuple[int, int]) -> Search:
         return Search(None, _NO_BOARD)
     name = f"{grid.columns}x{grid.rows}"
     found = f"found a {name} grid, not {wanted[0]}x{wanted[1]}"
-    if size != wanted and size == wanted[::-1] and grid.fit >= 0.5:
-        problem = f"{found}: if the picture is on its side, use --rotate 90 or --rotate 270"
-        return Search(None, f"{problem}; otherwise use --size {name}", size)
     if sighting.cut_off:
         return Search(None, _CUT_OFF)
-    if size == wanted or grid.fit < 0.5 or not _is_large(grid):
+    if wanted in (size, size[::-1]) or grid.fit < 0.5 or not _is_large(grid):
         return Search(None, _HIDDEN)
     if max(size) > 12:
         return Search(None, _NO_BOARD)

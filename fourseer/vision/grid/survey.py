@@ -9,13 +9,14 @@ from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.lattice import Patch
 from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores, round_radii, roundness
-from fourseer.vision.grid.sampling import Pyramid, Window, in_picture
+from fourseer.vision.grid.sampling import Pyramid, Window
 
-_SIDE, _REACH = 24, 6
+_SIDE, _REACH = 16, 4
 _ROUNDS = 9
 _FEWEST = 5
+_SETTLED = 0.12  # cells: after a smaller move, another round changes next to nothing
 _LARGEST = 13
-_TOLERANCES = (0.25, 0.12, 0.07)
+_TOLERANCES = (0.2, 0.08)
 _PERFECT = 0.93  # a mean score that only the true rims reach
 _USUAL_ASPECT = 1.08  # rows are a little closer together than columns
 
@@ -62,7 +63,7 @@ def _spread(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
         inner = Window(1, 1, extent.columns, extent.rows)
         patch = found.patch.squared()
         grid, extent = patch.grid, Window.around(patch.cells)
-        still = grid is found.grid and np.abs(found.offsets[found.holes]).max() < 0.08
+        still = grid is found.grid and np.abs(found.offsets[found.holes]).max() < _SETTLED
         settled = still and inner.contains(extent)
         if settled or max(extent.columns, extent.rows) > _LARGEST:
             break
@@ -72,7 +73,7 @@ def _spread(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
 def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> Survey | None:
     cells = _cells(grid)
     rims = Rims(pyramid.flatten(grid, _SIDE, _REACH), _SIDE, _REACH)
-    seen = in_picture(grid, cells)
+    seen = _edge_allowance(grid, cells)
     offsets = rims.offsets(grid.hole_radii)
     edges = rims.edges(offsets)
     scores = ring_scores(edges, grid.hole_radii) * seen
@@ -102,6 +103,18 @@ def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> Survey | None:
         return None
     fitted = replace(fitted, hole_radii=radii)
     return Survey(fitted, scores, holes, roundness(typical, radii), rims, expected)
+
+
+def _edge_allowance(grid: Grid, cells: Array) -> Array:
+    """The factor that makes up for the part of each rim beyond the picture's edge.
+
+    It is 0 if that is more than half.
+    """
+    pixels = grid.project(cells)
+    room = np.minimum(pixels, np.array([grid.lens.width - 1, grid.lens.height - 1]) - pixels)
+    reach = room / (grid.pitch * max(grid.hole_radii))
+    shares = (0.5 + 0.35 * reach).clip(0.5, 1)
+    return (reach > 0).all(axis=-1) / np.maximum(shares[..., 0] * shares[..., 1], 0.5)
 
 
 def _nearer(pyramid: Pyramid, found: Survey, free_bend: bool) -> Survey | None:

@@ -1,79 +1,163 @@
-"""Weighs the evidence: readings in, settled boards out."""
+"""The filter: a beam of boards, each of which pays for its change and gains by the frames."""
 
-from dataclasses import replace
+import numpy as np
 
 from fourseer.game.board import Board, Cell, Player, Rules
 from fourseer.game.order import Arrivals
-from fourseer.vision.reading import RED_AND_YELLOW, Reading
-from fourseer.vision.tracking import letters
-from fourseer.vision.tracking.history import History
-from fourseer.vision.tracking.observer import Observer
+from fourseer.vision.discs.gravity import landing_holes
+from fourseer.vision.geometry import Array
+from fourseer.vision.reading import RED_AND_YELLOW, Reading, board_of, sides_of
+from fourseer.vision.tracking.likelihood import FrameScores, Likelihood
+from fourseer.vision.tracking.parameters import Parameters, load_parameters
+
+_BEAM = 6
+_LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
+_GLIMPSE = 1 / 30  # what one frame is worth, until the next agrees with it
+_FURTHEST = 30.0  # seconds by which the settled board can fall behind
+_STALE = 8.0  # seconds after which what hides a hole or two is taken to be there for good
+_FEW = 2
+_PLAIN = 1.0  # log odds by which a board must beat all others for anyone to act on it
 
 
 class Filter:
     """`colours` and `relettered` go with the last board that `see` gave.
 
-    `relettered` says that X and O have exchanged letters: until a game's second colour appears,
-    they are a guess.
+    `relettered` says that X and O have exchanged letters, as a game's second colour can make them.
+    `vouches` is True while the latest frame plainly shows the settled board and hides no move.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self.colours, self.relettered = RED_AND_YELLOW, False
-        self._observer = Observer(Board.empty(rules))
-        self._history: History | None = None
-        self._candidate: History | None = None
-
-    @property
-    def vouches(self) -> bool:
-        """Whether the latest frame shows the settled board and hides no move."""
-        return self._observer.vouches
+    def __init__(self, rules: Rules, parameters: Parameters | None = None) -> None:
+        self.colours, self.relettered, self.vouches = RED_AND_YELLOW, False, False
+        self._p, self._connect = parameters or load_parameters(), rules.connect
+        self._model = Likelihood(rules.rows, rules.columns, self._p)
+        self._frame: FrameScores | None = None
+        self._started = self._calm = False
+        self._best = self._model.settled
+        self._beam: list[tuple[Array, float]] = []  # seconds behind the leader, as negatives
+        self._standing = 0.0  # the same for the settled board
+        self._time: float | None = None
+        self._tick = 0
+        self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
 
     def see(self, reading: Reading) -> Board | None:
         """A newly settled board, which `expect` must then confirm or amend."""
-        assert reading.evidence is not None
-        past, observer = self._history, self._observer
-        swapped = bool(past and letters.swapped(self.colours, reading.colours, past.board))
-        board = observer.see(reading, reading.evidence, swapped)
-        if board is None:
+        evidence, time, model = reading.evidence, reading.time, self._model
+        assert evidence is not None
+        if self._calm and self._frame and self._frame.evidence is evidence:
             return None
-        if self._candidate is None or self._candidate.board != board:
-            self._candidate = past.then(board) if past else History.begin(board)
-        if not observer.proves(self._candidate):
+        step = 0.0 if time is None or self._time is None else time - self._time
+        step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
+        self._frame = frame = model.score(evidence)
+
+        known = {board.tobytes(): (board, score) for board, score in self._beam}
+        for board in model.candidates(frame):
+            known.setdefault(board.tobytes(), (board, -np.inf))
+        if self._started:
+            known.pop(model.settled.tobytes(), None)
+        boards = np.array([*(board for board, _ in known.values()), model.settled])
+        fits = model.of(boards, frame)
+        best = boards[fits.argmax()]
+        as_settled = self._started and fits[-1] == fits.max()
+        steady = step if (best == self._best).all() else min(step, _GLIMPSE)
+        covered = self._note_holes(frame, best, step)
+        plain = model.margin(best, frame) >= _PLAIN
+        self.vouches = as_settled and plain and not covered
+        if self._started:
+            model.learn(frame, best, 1e3 if time is None else step)
+
+        costs = np.array([self._cost(board) for board in boards[:-1]])
+        scores = np.maximum([score for _, score in known.values()], -costs)
+        scores = np.append(scores, self._standing)
+        against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
+        if not self._started:
+            against[-1] = -1
+        scores += steady * against
+        scores = np.maximum(scores - scores.max(), -_FURTHEST)
+        order = np.argsort(-scores[:-1])[:_BEAM]
+        self._beam, self._standing = [(boards[i], scores[i]) for i in order], scores[-1]
+        self._calm = as_settled and self._standing == 0 and not covered
+        if as_settled:
             return None
-        if past and observer.swapped:
-            was_guess = self._candidate.new_game or not _has_both(past.board)
-            self.relettered = _has_both(board) and was_guess
-            if not self.relettered:
-                return board
-        self.colours = reading.colours
-        return board.relettered() if self.relettered else board
+        if time is None:
+            return self._announced(best, reading) if plain and covered <= _FEW else None
+        leader = int(fits.argmax())
+        # A move in turn stands whatever else is hidden; any other board may be half of the truth.
+        waiting = self._p.covered * (
+            covered if costs[leader] > self._p.move else 0.3 * bool(covered)
+        )
+        rivals = np.delete(scores, leader)
+        rivals[-1] += waiting
+        return (
+            self._announced(best, reading)
+            if scores[leader] - rivals.max() >= self._p.margin
+            else None
+        )
 
     def arrivals(self) -> Arrivals:
-        return self._observer.arrivals()
+        """For each disc of the newest board that is not settled yet, in frames."""
+        cells = map(
+            Cell._make, np.argwhere((self._best != 0) & (self._model.settled == 0)).tolist()
+        )
+        return {cell: (self._last_empty[cell], self._first_seen[cell]) for cell in cells}
 
     def expect(self, board: Board, mover: Player | None) -> None:
         """`board` is the settled one. `mover` is None unless the turn is known."""
-        past = self._history.relettered() if self._history and self.relettered else self._history
-        history = past.then(board) if past else History.begin(board)
-        if mover:
-            first = mover.opponent if board.count() % 2 else mover
-            history = History(board, (board,), first, first_known=True)
-        elif history.legal:
-            history = replace(history, first_known=False)
-        self._observer.settle(history, self.relettered)
-        self._history, self._candidate, self.relettered = history, None, False
+        assert self._frame
+        sides = sides_of(board)
+        self._model.settle(sides, self._frame, first=not self._started)
+        lead = int(sides.sum())
+        self._model.leads = (lead, lead + (1 if mover is Player.X else -1)) if mover else (-1, 1)
+        self._started, self._calm, self._beam, self._standing = True, False, [], 0.0
 
     def pin(self, cell: Cell) -> None:
         """Hold `cell` as it is settled now, until the hole visibly changes."""
-        self._observer.pin(cell)
+        assert self._frame
+        self._model.pin(cell, self._frame)
 
     def unpin(self, cell: Cell) -> None:
-        """The correction of `cell` was undone."""
-        self._observer.pin(cell)  # outweighs the looks that the correction taught
+        self._model.pinned[cell] = False
 
     def lose_sight(self) -> None:
-        self._observer.lose_sight()
+        self.vouches = self._calm = False
+        self._beam, self._standing, self._time = [], 0.0, None
 
+    def _note_holes(self, frame: FrameScores, best: Array, step: float) -> int:
+        """Time the discs' arrivals, and count the hidden holes where a move could be missed."""
+        self._tick += 1
+        plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear
+        self._last_empty[plainly_empty & frame.visible] = self._tick
+        self._first_seen[(best != 0) & (self._first_seen <= self._last_empty)] = self._tick
+        self._best, self._hidden_for = best, (self._hidden_for + step) * ~frame.visible
+        hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
+        return 0 if len(hidden_for) <= _FEW and (hidden_for > _STALE).all() else len(hidden_for)
 
-def _has_both(board: Board) -> bool:
-    return all(board.count(player) for player in Player)
+    def _cost(self, board: Array) -> float:
+        p, settled = self._p, self._model.settled
+        added = np.count_nonzero(board[settled == 0])
+        gone = np.count_nonzero(settled[board != settled])
+        in_turn = self._model.in_turn(board.sum())
+        if not gone and added == 1 and self._started:
+            return p.move if in_turn else p.odd_move
+        if not gone:
+            return p.moves if in_turn else p.other
+        if gone > _FEW and (not board.any() or (board == settled[:, ::-1]).all()):
+            return p.new_board
+        lifted = not added and np.count_nonzero(board) + gone == np.count_nonzero(settled)
+        return p.take_back if lifted and in_turn else p.other
+
+    def _announced(self, sides: Array, reading: Reading) -> Board:
+        assert reading.evidence is not None
+        model, self.relettered = self._model, False
+        if reading.evidence.lettered:
+            self.colours = reading.colours
+        else:
+            carries_on = bool(
+                model.settled.any() and (model.settled * (sides - model.settled) == 0).all()
+            )
+            exchanged = model.lettering.settle(sides, reading.evidence, carries_on)
+            self.colours, self.relettered = model.lettering.colours, exchanged and self._started
+            if exchanged:
+                sides, model.settled, self._frame = -sides, -model.settled, None
+                self._frame = model.score(reading.evidence)
+        self.vouches = bool(self._frame and model.margin(sides, self._frame) >= _PLAIN)
+        return board_of(sides, self._connect)

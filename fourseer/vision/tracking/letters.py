@@ -1,43 +1,90 @@
-"""Which of the reader's two colours is the game's X."""
-
-import math
+"""Gives the network's two anonymous groups of discs their letters and names, once."""
 
 import numpy as np
 
-from fourseer.game.board import Board, Player
+from fourseer.game.board import Player
+from fourseer.vision.colours import group_paints, is_colourless, name_colours
+from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.gravity import sigmoid
 from fourseer.vision.geometry import Array
-from fourseer.vision.reading import Colours, Evidence
-from fourseer.vision.tracking.scores import O, X
+from fourseer.vision.reading import RED_AND_YELLOW, Colours
+
+_OTHER_PAINT = 0.35  # the distance between two paints from which they are two colours
 
 
-def swapped(ours: Colours, theirs: Colours, board: Board) -> bool:
-    """Whether `theirs` calls O what `ours` calls X. Only colours that are on `board` count."""
-    if ours == theirs:
-        return False
-    present = [player for player in Player if board.count(player)]
-    if not present or any(ours.of(one).name == theirs.of(one).name for one in present):
-        return False
-    if any(ours.of(one).name == theirs.of(one.opponent).name for one in present):
-        return True
-    if len(present) == 2:
-        # The direction from one colour to the other outlasts a change of light.
-        before, now = (np.subtract(pair.x.bgr, pair.o.bgr) for pair in (ours, theirs))
-        return bool(before @ now < 0)
-    player = present[0]
-    known = ours.of(player).bgr
-    return math.dist(known, theirs.of(player.opponent).bgr) < math.dist(
-        known, theirs.of(player).bgr
-    )
+class Lettering:
+    """Boards are arrays of sides: 1 for X, -1 for O and 0 for an empty hole."""
 
+    def __init__(self) -> None:
+        self.colours = RED_AND_YELLOW
+        self._paints: dict[int, Array] = {}  # of the sides that have been on the board
 
-def differ(evidence: Evidence, leanings: tuple[Array, ...]) -> bool | None:
-    """Whether the reader calls O the discs that we know as X, by the first leaning that tells."""
-    sides = np.sign(evidence.x_odds) * ((evidence.hidden < 0.5) & (evidence.disc_odds > 0))
-    for leaning in leanings:
-        agreement = ((leaning[X] - leaning[O]) * sides).sum()
-        if abs(agreement) > 2:
-            return bool(agreement < 0)
-    return None
+    def x_odds(self, evidence: Evidence, unchanged: Array) -> Array:
+        """The log odds that a disc in each hole is X. `unchanged` holds the sides of settled discs,
+        each scaled by how much it looks as it did.
+        """
+        if evidence.lettered:
+            return evidence.side_odds
+        shown = sigmoid(evidence.disc_odds - 1) * sigmoid(-evidence.hidden_odds)
+        lean = self._lean(evidence)
+        votes = (shown * np.tanh(evidence.side_odds) * (lean + unchanged)).sum()
+        return evidence.side_odds * np.tanh(4 * votes) + 2 * lean
+
+    def settle(self, sides: Array, evidence: Evidence, carries_on: bool) -> bool:
+        """Name any colour that is new. True if X and O must then exchange letters.
+
+        Unless the board `carries_on` from the last, it may be another set's.
+        """
+        present = [side for side in (1, -1) if (sides == side).any()]
+        seen = dict(zip(present, group_paints(evidence, sides), strict=True))
+        if not (carries_on or is_colourless(evidence.flat)) and self._is_another_set(seen):
+            self._paints = {}
+        exchanged = False
+        if seen.keys() - self._paints.keys():
+            names = {1: self.colours.x.name, -1: self.colours.o.name}
+            paints = seen | self._paints
+            order = [*self._paints, *(side for side in seen if side not in self._paints)]
+            kept = names[order[0]] if self._paints else None
+            self.colours, first = name_colours([paints[s] for s in order], evidence.flat, kept)
+            exchanged = (first is Player.X) != (order[0] == 1)
+        if not is_colourless(evidence.flat) or not self._paints:
+            seen = {
+                side: (paint + 2 * self._paints.get(side, paint)) / 3
+                for side, paint in seen.items()
+            }
+            self._paints |= seen
+        self._paints = {
+            side * (1 - 2 * exchanged): paint for side, paint in (seen | self._paints).items()
+        }
+        return exchanged
+
+    def _lean(self, evidence: Evidence) -> Array:
+        """From -1 to 1: how much more each hole's paint is like X's than like O's."""
+        paints = self._paints
+        if not paints:  # until a board with discs settles, each frame is lettered as a photo is
+            sides = np.sign(evidence.side_odds) * (
+                evidence.disc_odds >= min(evidence.disc_odds.max(), 0)
+            )
+            if not sides.any():
+                return sides
+            first = name_colours(group_paints(evidence, sides), evidence.flat)[1]
+            return np.sign(evidence.side_odds) * (
+                1 if (first is Player.X) == (sides.max() > 0) else -1
+            )
+        if len(paints) == 1:
+            ((side, paint),) = paints.items()
+            gaps = np.linalg.norm(evidence.paints - paint, axis=-1)
+            return side * (2.5 * (1 - gaps / _OTHER_PAINT)).clip(-1, 1)
+        axis, middle = paints[1] - paints[-1], (paints[1] + paints[-1]) / 2
+        return ((evidence.paints - middle) @ axis * 2 / (axis @ axis + 0.01)).clip(-1, 1)
+
+    def _is_another_set(self, seen: dict[int, Array]) -> bool:
+        known = self._paints
+        return len(seen) == 2 and any(
+            np.linalg.norm(paint - known[side]) > _OTHER_PAINT
+            for side, paint in seen.items()
+            if side in known
+        )
 
 
 def player_called(name: str | None, colours: Colours) -> Player | None:

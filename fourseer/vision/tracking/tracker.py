@@ -9,6 +9,7 @@ from fourseer.vision.events import Event, Settled
 from fourseer.vision.reading import Reading
 from fourseer.vision.tracking.filter import Filter
 from fourseer.vision.tracking.game_keeper import GameKeeper
+from fourseer.vision.tracking.parameters import Parameters
 
 _DOUBT_AFTER = 0.25  # seconds, so that one bad frame does not make the advice blink
 
@@ -19,10 +20,15 @@ class Tracker:
     `first` is a colour's name, or X or O: who is taken to start when the board cannot tell.
     """
 
-    def __init__(self, rules: Rules = STANDARD, first: str | None = None) -> None:
-        self.rules = rules
+    def __init__(
+        self,
+        rules: Rules = STANDARD,
+        first: str | None = None,
+        parameters: Parameters | None = None,
+    ) -> None:
+        self.rules, self._parameters = rules, parameters
         self.in_doubt = True
-        self._filter, self._keeper = Filter(rules), GameKeeper(first)
+        self._filter, self._keeper = Filter(rules, parameters), GameKeeper(first)
         self._unvouched_since: float | None = None
 
     @property
@@ -42,8 +48,10 @@ class Tracker:
         events: list[Event] = []
         if board := seen.see(replace(reading, time=None) if at_once else reading):
             before = self.settled
-            events = self._keeper.settle(board, seen.colours, seen.arrivals(), seen.relettered)
-            self._tell_filter(before)
+            # A filter that has started afresh may find the board just as it was.
+            if not (before and (before.board, before.colours) == (board, seen.colours)):
+                events = self._keeper.settle(board, seen.colours, seen.arrivals(), seen.relettered)
+            self._tell_filter(before if events else None)
         self._weigh_doubt(reading.time)
         return events
 
@@ -65,7 +73,11 @@ class Tracker:
     def forget(self) -> None:
         """Drop the game, and all that was learned of the scene."""
         self._keeper.forget()
-        self._filter, self.in_doubt = Filter(self.rules), True
+        self.unlearn()
+
+    def unlearn(self) -> None:
+        """Keep the game, but drop all that was learned of the scene."""
+        self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
 
     def _tell_filter(self, before: Settled | None) -> None:
         settled = self.settled
@@ -79,7 +91,7 @@ class Tracker:
                 self._filter.pin(cell)
         for cell in was_pinned - pinned if settled.by_hand else ():
             self._filter.unpin(cell)
-        if self._keeper.reading.evidence is not None:
+        if self._keeper.reading.evidence is not None and (settled.by_hand or self._filter.vouches):
             self.in_doubt, self._unvouched_since = False, None
 
     def _weigh_doubt(self, time: float | None) -> None:

@@ -9,7 +9,7 @@ from fourseer.calibration import calibrate
 from fourseer.hardware import phone
 from fourseer.hardware.images import decode_image, encode_jpeg
 from fourseer.mcts.settings import Settings
-from fourseer.vision.profile_file import load_profile
+from fourseer.calibration.profile_file import load_profile
 from tests.assistant.table import board_of, photo, ringed_holes
 from tests.assistant.web.served import Table, events_of, served
 from tests.hardware.fakes import eventually

@@ -7,21 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from fourseer.calibration.first_format import examples_from_rings
 from fourseer.core.errors import InputError
 from fourseer.core.files import check_replaceable, check_writable, read_document, write_document
 from fourseer.game.board import Rules
 from fourseer.vision.colours import colours_called
-from fourseer.vision.discs.appearance import describe
-from fourseer.vision.discs.decode import decode
-from fourseer.vision.discs.model import Model
-from fourseer.vision.discs.samples import ANGLES, RINGS, Samples
+from fourseer.vision.discs.adapter import Adapter
+from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.flat import BORDER, CELL
+from fourseer.vision.discs.network import fingerprint
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
-from fourseer.vision.profile import Profile
+from fourseer.vision.profile import MOST_EXAMPLES, Profile
 
-_VERSION = 1
-_LIMIT = 8_000_000
-_FLOATS, _BYTES = "<f4", "u1"
+_VERSION = 2
+_LIMIT = 16_000_000
+_FLOATS, _BYTES, _LABELS = "<f4", "u1", "i1"
 
 
 def check_profile_path(path: Path) -> None:
@@ -40,65 +42,68 @@ def save_profile(path: Path, profile: Profile) -> None:
         "bend": profile.bend,
         "corners": None if profile.corners is None else profile.corners.tolist(),
         "colours": profile.colours.names,
-        "networks": {name: _packed(a, _FLOATS) for name, a in profile.model.to_arrays().items()},
         "examples": {
-            "holes": _packed(examples.holes, _BYTES),
-            "surround": _packed(examples.surround, _BYTES),
-            "pitch": _packed(examples.pitch, _FLOATS),
-            "contents": _packed(profile.contents, _BYTES),
+            "pictures": _packed(np.array([one.flat for one in examples]), _BYTES),
+            "labels": _packed(np.array([one.labels for one in examples]), _LABELS),
+            "taught": [one.taught for one in examples],
+        },
+        "network": fingerprint(),
+        "weights": {
+            name: _packed(array, _FLOATS) for name, array in asdict(profile.adapter).items()
         },
     }
     write_document(path, "profile", _VERSION, fields)
 
 
 def load_profile(path: Path) -> Profile:
+    """The profile is named after its file."""
     document = read_document(path, "profile", _VERSION, _LIMIT)
     try:
         with np.errstate(over="raise", invalid="raise"):
-            profile = _parsed(document)
-            _try_out(profile)
+            return _parsed(document, path.stem)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(
             f"{path} is a damaged profile. Make it again with `fourseer calibrate`."
         ) from error
-    return profile
 
 
-def _parsed(document: dict[str, Any]) -> Profile:
-    examples, bend, corners = document["examples"], document["bend"], document["corners"]
+def _parsed(document: dict[str, Any], name: str) -> Profile:
+    bend, corners = document["bend"], document["corners"]
     numbers = document["columns"], document["rows"], document["rotate"]
     _require(all(type(n) is int for n in numbers) and type(document["mirror"]) is bool)
     _require(bend is None or -1 < bend < 1)
     if corners is not None:
         corners = np.array(corners, float).reshape(4, 2)
         _require(((corners >= -0.01) & (corners <= 1)).all())
+    rules = Rules(document["columns"], document["rows"])
+    examples, adapter = _examples(document, rules), None
+    if document.get("network") == fingerprint():
+        adapter = Adapter.of({k: _unpacked(v, _FLOATS) for k, v in document["weights"].items()})
+        weigh(examples[0].flat, adapter)  # so that arrays which do not belong together fail now
     return Profile(
-        Rules(document["columns"], document["rows"]),
+        rules,
         Orientation(document["rotate"], document["mirror"]),
         bend,
         corners,
         colours_called(document["colours"]["X"], document["colours"]["O"]),
-        Model.from_arrays({k: _unpacked(v, _FLOATS) for k, v in document["networks"].items()}),
-        Samples(
-            _unpacked(examples["holes"], _BYTES),
-            _unpacked(examples["surround"], _BYTES),
-            _unpacked(examples["pitch"], _FLOATS),
-        ),
-        _unpacked(examples["contents"], _BYTES),
+        examples,
+        name,
+        adapter,
     )
 
 
-def _try_out(profile: Profile) -> None:
-    """Read the first example, so that arrays which do not belong together fail now."""
-    examples, rules = profile.examples, profile.rules
-    shape = len(examples), rules.rows, rules.columns
-    _require(examples.holes.shape == (*shape, RINGS + 1, ANGLES, 3))
-    _require(profile.contents.shape == shape and np.isin((1, 2), profile.contents).all())
-    _require(profile.model.specialist and profile.model.blend and profile.model.x_colour)
-    appearance = describe(examples[:1])
-    odds = profile.model.judge(appearance)[0]
-    full = decode(appearance, np.full_like(odds, 9) * (1, -1), profile.model)
-    profile.misfit(appearance, full.sides)
+def _examples(document: dict[str, Any], rules: Rules) -> tuple[Example, ...]:
+    stored = document["examples"]
+    _require(document["version"] > 1 or document["networks"])
+    labels = _unpacked(stored["labels" if document["version"] > 1 else "contents"], _LABELS)
+    _require(labels.shape[1:] == (rules.rows, rules.columns) and len(labels) <= MOST_EXAMPLES)
+    _require(np.isin((1, 2), labels).all() and np.isin(labels, (UNKNOWN, 0, 1, 2)).all())
+    if document["version"] == 1:
+        return examples_from_rings(_unpacked(stored["holes"], _BYTES), labels)
+    flats = _unpacked(stored["pictures"], _BYTES)
+    _require(flats.shape[1:] == (*(np.multiply(labels.shape[1:], CELL) + 2 * BORDER), 3))
+    _require(all(type(taught) is bool for taught in stored["taught"]))
+    return tuple(Example(*parts) for parts in zip(flats, labels, stored["taught"], strict=True))
 
 
 def _packed(array: Array, kind: str) -> dict[str, Any]:

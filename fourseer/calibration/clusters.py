@@ -1,0 +1,89 @@
+"""Finds discs that the network does not know: the looks that stack as only discs do."""
+
+import warnings
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from fourseer.vision.geometry import Array
+
+_STRAY = 0.03  # the chance that a hole is in the wrong group
+
+
+def stacked_looks(rings: Array, odds: Array) -> Array:
+    """Which holes of many boards have the looks that best obey gravity and the `odds` of a disc.
+
+    `rings` are the holes' ring features.
+    """
+    # Even of discs that it has never seen, the network thinks better than of the room beside them.
+    leaning = odds.clip(-8, 8)
+    leaning = leaning - leaning.mean(axis=(0, 2), keepdims=True)
+    leaning /= leaning.std() + 1e-6
+
+    def merit_of(filled: Array) -> float:
+        return stacking(filled) + 2 * filled.shape[2] * float((filled * leaning).mean())
+
+    # The outer rings alone still tell a pierced disc from a hole.
+    traits = rings.reshape(odds.size, -1, 6)
+    groupings = (
+        _grouped(traits[:, span].reshape(odds.size, -1), count).reshape(odds.shape)
+        for span, count in product((np.s_[:4], np.s_[2:4]), (4, 8, 14))
+    )
+    return max((_best_groups(groups, merit_of) for groups in groupings), key=merit_of)
+
+
+def two_colours(rings: Array) -> Array:
+    """0 or 1 for each of some discs' ring features."""
+    tones = rings.reshape(len(rings), -1, 6)[:, :4, :3]
+    light = tones.mean(axis=-1, keepdims=True)
+    # Shade and haze change a colour's strength far more than its hue.
+    hues = (tones - light) / (np.linalg.norm(tones - light, axis=-1, keepdims=True) + 1)
+    return _grouped(np.concatenate([hues, 0.15 * light], axis=-1).reshape(len(rings), -1), 2)
+
+
+def stacking(filled: Array) -> float:
+    """Log odds that gravity made this pattern, and not something that only depends on the row.
+
+    No discs and a table's edge behind the board score nothing. A full column counts against, as
+    that is just what a door frame looks like, and a column that never changes counts once.
+    """
+    _, rows, width = filled.shape
+    codes = (2 ** np.arange(rows)) @ filled + (np.arange(width) << rows)
+    columns = (np.unique(codes)[:, None] >> np.arange(rows) & 1).astype(bool)
+    full = columns.all(axis=1)
+    if full.all():
+        return 0.0
+    columns = columns[~full]
+    stacks = np.arange(rows) >= rows - np.arange(rows + 1)[:, None]
+    strays = (columns[:, None] != stacks).sum(axis=-1)
+    chances = _STRAY**strays * (1 - _STRAY) ** (rows - strays)
+    heights = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
+    shares = columns.mean(axis=0).clip(_STRAY, 1 - _STRAY)
+    by_row = np.log(np.where(columns, shares, 1 - shares)).sum()
+    by_height = np.log(chances @ (heights + 1 / (rows + 1)) / 2).sum()
+    return float(by_height - by_row - full.sum())
+
+
+def _grouped(traits: Array, count: int) -> Array:
+    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+        return np.asarray(
+            KMeans(min(count, len(traits)), n_init=2, random_state=0).fit_predict(traits)
+        )
+
+
+def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> Array:
+    """Which holes are in the groups with most merit together, by climbing from a few starts."""
+    count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
+    depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
+    peaks = []
+    for level in np.unique(np.quantile(depth, (0.2, 0.4, 0.6, 0.8), method="nearest")):
+        chosen, step = depth >= level, -1
+        while step:
+            options = [chosen, *(chosen ^ np.eye(count, dtype=bool))]
+            step = int(np.argmax([merit_of(option[groups]) for option in options]))
+            chosen = options[step]
+        peaks.append(chosen[groups])
+    return max(peaks, key=merit_of)

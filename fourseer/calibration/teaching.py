@@ -1,0 +1,58 @@
+"""A person's answers, which outweigh every guess."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fourseer.calibration.guessing import examples_of, has_both_colours
+from fourseer.core.errors import FourseerError, InputError
+from fourseer.game.board import Board, Rules
+from fourseer.vision.colours import SWATCHES, colours_called, is_x
+from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.flat import Flat
+from fourseer.vision.orientation import Orientation
+from fourseer.vision.profile import Profile, thinned
+from fourseer.vision.reading import Colours, sides_of
+
+ONE_COLOUR = (
+    "The pictures do not show discs of two colours. Drop a few of each into columns of "
+    "different heights, and record again."
+)
+
+
+def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
+    """The profile once it knows that `flat` shows `board`. Its guesses are made again."""
+    others = [one for one in profile.examples if not np.array_equal(one.flat, flat)]
+    examples = thinned([*others, Example(flat, sides_of(board) % 3, taught=True)])
+    lettered = has_both_colours([one for one in examples if one.taught])
+    if lettered:
+        examples = [one if one.taught else _unlabelled(one) for one in examples]
+    if not has_both_colours(examples):
+        raise FourseerError(ONE_COLOUR)
+    return replace(profile, examples=examples_of(examples), fitted=None)
+
+
+def first_lesson(flat: Flat, board: Board, colours: Colours) -> Profile:
+    """A profile from one board that a person has put right."""
+    example = Example(flat, sides_of(board) % 3, taught=True)
+    if not has_both_colours([example]):
+        raise FourseerError("A first lesson needs discs of both colours. Play on, and try again.")
+    rules = Rules(board.rules.columns, board.rules.rows)
+    return Profile(rules, Orientation(), None, None, colours, (example,))
+
+
+def with_names(profile: Profile, x: str, o: str) -> Profile:
+    """The profile with new names for what are now X and O.
+
+    X stays red or else the darker colour, so the letters may change places.
+    """
+    if x == o or not {x, o} <= SWATCHES.keys():
+        raise InputError(f"Name two different colours, from {', '.join(SWATCHES)}.")
+    if is_x(x, o):
+        return replace(profile, colours=colours_called(x, o), fitted=profile.adapter)
+    examples = tuple(one.relettered() for one in profile.examples)
+    return replace(profile, colours=colours_called(o, x), examples=examples, fitted=None)
+
+
+def _unlabelled(example: Example) -> Example:
+    return Example(example.flat, np.full_like(example.labels, UNKNOWN))

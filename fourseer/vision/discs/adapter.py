@@ -1,0 +1,118 @@
+"""What one set's examples add to the network: a small classifier on its features."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from fourseer.vision.discs.examples import UNKNOWN, Example, variations
+from fourseer.vision.discs.flat import CELL, LOG_LEVELS, Flat, cells_of
+from fourseer.vision.discs.network import DISC, HIDDEN, MISPLACED, Outputs, load_network
+from fourseer.vision.geometry import Array
+
+_BOARDS = 260  # of 42 holes, made from the examples to learn from
+_WIDTH, _PASSES = 48, 8
+_RINGS = np.array([0, 0.13, 0.22, 0.3, 0.38, 0.46, 1])  # in cells
+_LOUDEST = 8.0  # log odds
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    """Two layers, each a matrix whose last row is its bias, which score empty, X and O.
+
+    `say` holds the weight of the network's own odds of a disc and that of the layers', and what to
+    take off its odds that a hole is hidden and that the grid is misplaced.
+    """
+
+    first: Array
+    second: Array
+    say: Array
+
+    def judge(self, flat: Flat, outputs: Outputs) -> tuple[Array, Array]:
+        """The network's outputs as this set needs them, with the odds of X last for each hole."""
+        inner = np.maximum(hole_features(flat, outputs) @ self.first[:-1] + self.first[-1], 0)
+        empty, x, o = np.moveaxis(inner @ self.second[:-1] + self.second[-1], -1, 0)
+        trust, weight, less_hidden, less_misplaced = self.say
+        holes, board = np.dstack([outputs.holes, x - o]), outputs.board.copy()
+        own = holes[..., DISC].clip(-_LOUDEST, _LOUDEST)
+        holes[..., DISC] = trust * own + weight * (np.logaddexp(x, o) - empty)
+        holes[..., HIDDEN] -= less_hidden
+        board[MISPLACED] -= less_misplaced
+        return holes, board
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array]) -> "Adapter":
+        return cls(arrays["first"], arrays["second"], arrays["say"])
+
+
+def fit_adapter(examples: Sequence[Example]) -> Adapter:
+    """The examples must show both colours."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPClassifier
+
+    network, rng = load_network(), np.random.default_rng(0)
+    count = max(_BOARDS * 42 // examples[0].labels.size, 60)
+    boards = list(variations(examples, count, rng))
+    features = np.array([hole_features(one.flat, network(one.flat)) for one in boards])
+    labels = np.array([one.labels for one in boards])
+    features, labels = features[labels != UNKNOWN], labels[labels != UNKNOWN]
+    mean, scale = features.mean(axis=0), features.std(axis=0) + np.float32(0.1)
+    # A few hundred real holes are soon learned by heart, and noise stops that.
+    noisy = np.tile((features - mean) / scale, (2, 1))
+    noisy += 0.5 * rng.standard_normal(noisy.shape, np.float32)
+    classifier = MLPClassifier(
+        (_WIDTH,),
+        alpha=0.02,
+        batch_size=min(256, len(noisy)),
+        learning_rate_init=0.003,
+        max_iter=_PASSES,
+        random_state=0,
+    )
+    # One blank row of each class keeps all three outputs, even if no hole is empty.
+    noisy = np.vstack([noisy, np.zeros((3, noisy.shape[1]), np.float32)])
+    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+        classifier.fit(noisy, np.concatenate([labels, labels, (0, 1, 2)]))
+    (first, second), (first_bias, second_bias) = classifier.coefs_, classifier.intercepts_
+    first = first / scale[:, None]
+    layers = np.vstack([first, first_bias - mean @ first]), np.vstack([second, second_bias])
+    return Adapter(*(array.astype(np.float32) for array in (*layers, _say(examples))))
+
+
+def _say(examples: Sequence[Example]) -> Array:
+    """The more often the network is wrong about this set, the less it is heeded."""
+    outputs = [load_network()(one.flat) for one in examples]
+    labels = np.array([one.labels for one in examples])
+    holes = np.array([one.holes for one in outputs])[labels != UNKNOWN]
+    errors = np.mean((holes[:, DISC] > 0) != (labels[labels != UNKNOWN] > 0))
+    trust = np.interp(errors, (0.01, 0.06), (0.6, 0.05))
+    hidden = np.quantile(holes[:, HIDDEN], 0.95)
+    misplaced = np.median([one.board[MISPLACED] for one in outputs])
+    return np.array([trust, 1.1 - trust, max(hidden + 5, 0), max(misplaced + 6, 0)])
+
+
+def hole_features(flat: Flat, outputs: Outputs) -> Array:
+    return np.dstack([outputs.features, ring_features(flat)])
+
+
+def ring_features(flat: Flat) -> Array:
+    """What each hole looks like whichever way a disc in it is turned: the mean log colour of each
+    ring against the frame's, then how much each ring varies.
+    """
+    cells = cells_of(cv2.LUT(flat, LOG_LEVELS), CELL)
+    pixels = cells.reshape(*cells.shape[:2], -1, 3)
+    means = _ring_shares() @ pixels
+    spreads = np.sqrt(np.maximum(_ring_shares() @ (pixels * pixels) - means * means, 0))
+    level = means[:, :, -1].mean()
+    parts = 3 * (means[:, :, :-1] - level), 6 * spreads[:, :, :-1]
+    return np.concatenate(parts, axis=-1).reshape(*cells.shape[:2], -1)
+
+
+@cache
+def _ring_shares() -> Array:
+    steps = (np.arange(CELL) + 0.5) / CELL - 0.5
+    rings = np.digitize(np.hypot(steps, steps[:, None]).ravel(), _RINGS[1:])
+    members = rings == np.arange(len(_RINGS) - 1)[:, None]
+    return (members / members.sum(axis=1, keepdims=True)).astype(np.float32)

@@ -1,0 +1,52 @@
+"""Splits the discs into two colours, by how alike the network finds them."""
+
+import numpy as np
+
+from fourseer.vision.geometry import Array
+
+_FAINTEST = 0.05  # the weight under which a hole has no say
+
+
+def side_odds(looks: Array, weights: Array, alike: float) -> Array:
+    """For each hole, the log odds that a disc there is of the first group.
+
+    `weights` say how surely each hole shows a disc. Two discs share a colour with log odds of
+    `alike` less the squared distance between their `looks`.
+    """
+    points, shares = looks.reshape(-1, looks.shape[-1]), weights.ravel()
+    discs = np.flatnonzero(shares > _FAINTEST)
+    if not len(discs):
+        return np.zeros(weights.shape, np.float32)
+    same = alike - ((points[:, None] - points[discs]) ** 2).sum(axis=-1)
+    members = np.eye(2)[_split(points[discs], shares[discs], same[discs])] * shares[discs, None]
+    # A disc is no witness to itself.
+    others = np.arange(len(points))[:, None] != discs
+    totals = others @ members
+    likeness = (same * others) @ members / np.maximum(totals, 1e-9)
+    in_first = likeness[:, 0] >= likeness[:, 1] if members[:, 1].any() else likeness[:, 0] >= 0
+    in_first[discs] = members[:, 0] > 0
+    # To be sure of its colour, a disc must be like its own group and unlike the other.
+    reasons = likeness * np.where(in_first[:, None], (1, -1), (-1, 1))
+    margins = np.where(totals > 0, reasons, alike).min(axis=1)
+    return (np.where(in_first, 1, -1) * np.maximum(margins, 1e-3)).reshape(weights.shape)
+
+
+def _split(points: Array, weights: Array, same: Array) -> Array:
+    """0 or 1 for each disc; all 0 if they are of one colour."""
+    one_colour = np.zeros(len(points), int)
+    if same.min() > 0:
+        return one_colour
+    from sklearn import config_context
+    from sklearn.cluster import KMeans
+
+    # Starting from a typical disc and a sure one unlike it keeps a stray from making its own group.
+    typical = int((np.tanh(same) @ weights * weights).argmax())
+    unlike = (same[typical] < 0) * weights
+    if not unlike.any():
+        return one_colour
+    opposite = int(((same > 0) @ unlike * unlike).argmax())
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        means = KMeans(2, init=points[[typical, opposite]], n_init=1, tol=0, random_state=0)
+        groups = np.asarray(means.fit_predict(points, sample_weight=weights))
+    first, second = weights * (groups == 0), weights * (groups == 1)
+    return groups if first @ same @ second < 0 else one_colour

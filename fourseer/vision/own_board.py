@@ -1,0 +1,72 @@
+"""Tells the board that is being followed from any other in view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from fourseer.core.frame import Frame
+from fourseer.game.board import Board
+from fourseer.vision.geometry import Grid
+from fourseer.vision.grid import Search
+from fourseer.vision.reading import sides_of
+
+_NEAR = 2.5  # cells
+_MISSED = 4  # discs that can have been played while the board was out of sight
+_TELLING = 3  # discs, from which a position tells one board from another
+_GIVE_UP = 10.0  # seconds, after which a board that was never seen beside ours is taken for it
+_ANOTHER = "only another board is in view: bring this game's back, or start a new game"
+
+
+class OwnBoard:
+    """`read` gives the board that a frame shows through a grid."""
+
+    def __init__(self, read: Callable[[Frame, Grid], Board | None]) -> None:
+        self._read = read
+        self._last: tuple[Grid, float | None] | None = None
+        self._strangers: tuple[Grid, ...] = ()
+
+    def seen(self, grid: Grid, time: float | None) -> None:
+        self._last = grid, time
+
+    def among(self, found: Search, frame: Frame, settled: Board | None) -> Search:
+        if found.grid is None:
+            return found
+        grids = (found.grid, *found.others)
+        ours = found.grid if self._last is None else self._ours(grids, frame, settled)
+        if ours is None:
+            self._strangers = self._strangers if frame.time is not None else ()
+            return Search(None, _ANOTHER)
+        others = tuple(grid for grid in grids if grid is not ours)
+        self._strangers = others or tuple(one for one in self._strangers if not _is_near(one, ours))
+        return replace(found, grid=ours, others=others)
+
+    def _ours(self, grids: tuple[Grid, ...], frame: Frame, settled: Board | None) -> Grid | None:
+        assert self._last
+        last, time = self._last
+        if in_place := [grid for grid in grids if _is_near(grid, last)]:
+            return in_place[0]
+        impatient = frame.time is None or time is None or frame.time - time > _GIVE_UP
+        for grid in grids:
+            stranger = any(_is_near(grid, other) for other in self._strangers)
+            if impatient and not stranger:
+                return grid
+            board = self._read(frame, grid)
+            if board and settled and _continues(board, settled):
+                if not stranger or settled.count() >= _TELLING:
+                    return grid
+            elif not stranger and not (board and settled and board.count() > 1):
+                return grid
+        return None
+
+
+def _is_near(grid: Grid, other: Grid) -> bool:
+    gap = np.linalg.norm(grid.corners.mean(axis=0) - other.corners.mean(axis=0))
+    return bool(gap < _NEAR * other.pitch and 0.6 < grid.pitch / other.pitch < 1.6)
+
+
+def _continues(board: Board, settled: Board) -> bool:
+    """Whichever colour is called X, and whichever side of the board faces the camera."""
+    now, before = sides_of(board), sides_of(settled)
+    kept = max(abs((now * way).sum()) for way in (before, before[:, ::-1]))
+    return bool(kept >= 0.8 * settled.count() and board.count() <= settled.count() + _MISSED)

@@ -1,0 +1,131 @@
+"""How well each board explains one frame: by the network, and by how each hole has looked.
+
+Boards are arrays of sides: 1 for X, -1 for O and 0 for an empty hole. Scores are log likelihoods,
+3 by rows by columns, and are indexed by side.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.game.board import Cell
+from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.gravity import landing_holes, likeliest_fill, sigmoid, top_discs
+from fourseer.vision.geometry import Array
+from fourseer.vision.tracking.letters import Lettering
+from fourseer.vision.tracking.parameters import Parameters
+from fourseer.vision.tracking.templates import HoleTemplates, Likeness
+
+SIDES = np.array([0, 1, -1])
+_PINNED = 30.0  # more than the network can say
+_RIVALS = 3
+_PROOF_SECONDS = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class FrameScores:
+    evidence: Evidence
+    likeness: Likeness
+    read: Array  # the network's scores alone
+    scores: Array
+    visible: Array
+
+
+class Likelihood:
+    """`settled` is the last board announced or corrected, and an empty one before any."""
+
+    def __init__(self, rows: int, columns: int, parameters: Parameters) -> None:
+        self.settled = np.zeros((rows, columns), int)
+        self.pinned = np.zeros((rows, columns), bool)
+        self.leads: tuple[int, ...] = (-1, 0, 1)  # X's discs less O's, as the turns allow
+        self.lettering = Lettering()
+        self._p, self._templates = parameters, HoleTemplates(rows, columns)
+        self._proof = np.zeros((rows, columns))  # how clearly the settled contents have been read
+        self._witnessed = np.zeros((rows, columns), bool)
+
+    def score(self, evidence: Evidence) -> FrameScores:
+        p, settled, discs = self._p, self.settled, self.settled != 0
+        likeness = self._templates.compare(evidence.flat, p.change)
+        shown = sigmoid(-evidence.hidden_odds) * sigmoid(np.array(-evidence.misplaced_odds))
+        x_odds = self.lettering.x_odds(evidence, settled * (0.25 + likeness.same))
+        disc, x = (odds.clip(-p.surest, p.surest) * shown for odds in (evidence.disc_odds, x_odds))
+        read = np.stack([np.zeros_like(disc), disc + np.minimum(x, 0), disc - np.maximum(x, 0)])
+
+        proof = p.hold * (self._proof / p.clear).clip(0, 1) + p.witnessed * self._witnessed
+        holding = p.loyalty + likeness.same * proof + p.keep_disc * discs * (1 - likeness.as_empty)
+        is_settled, was_other = SIDES[:, None, None] == settled, -SIDES[:, None, None] == settled
+        scores = read + holding * (is_settled + (1 - p.colour_share) * (was_other & discs))
+        scores += _PINNED * self.pinned * likeness.same * is_settled
+        scores[0] += p.hold * discs * likeness.as_empty * (1 - likeness.same)
+
+        landing = landing_holes(discs)
+        elsewhere = likeness.changed[~landing].sum() + max(likeness.changed[landing].sum() - 2, 0)
+        scores[1:] += p.lone_change * np.exp(-elsewhere) * likeness.changed * landing * shown
+        return FrameScores(evidence, likeness, read, scores, (shown > 0.5) | (likeness.same == 1))
+
+    def of(self, boards: Array, frame: FrameScores) -> Array:
+        """The log likelihood of each of many boards."""
+        fits = np.where(boards == 0, frame.scores[0], np.where(boards > 0, *frame.scores[1:]))
+        return fits.sum(axis=(1, 2)) - self._p.out_of_turn * ~self.in_turn(boards.sum(axis=(1, 2)))
+
+    def in_turn(self, leads: Array) -> Array:
+        return (leads >= min(self.leads)) & (leads <= max(self.leads))
+
+    def candidates(self, frame: FrameScores) -> list[Array]:
+        """The board that fits best hole by hole, and the best of those one hole from it."""
+        scores = frame.scores
+        filled = likeliest_fill(scores[1:].max(axis=0) - scores[0])
+        best = filled * np.where(scores[1] >= scores[-1], 1, -1)
+        gains = self._gains(best, frame)
+        boards = [best]
+        for index in np.argsort(-gains, axis=None)[:_RIVALS].tolist():
+            side, row, column = np.unravel_index(index, gains.shape)
+            if np.isfinite(gains[side, row, column]):
+                boards.append(best.copy())
+                boards[-1][row, column] = SIDES[side]
+        return boards
+
+    def margin(self, board: Array, frame: FrameScores) -> float:
+        """By how much `board` beats any that differs from it in one visible hole."""
+        return float(-self._gains(board, frame)[:, frame.visible].max(initial=-np.inf))
+
+    def learn(self, frame: FrameScores, best: Array, seconds: float) -> None:
+        """Follow the holes that this frame shows to be as they were settled."""
+        holes = frame.visible & (best == self.settled)
+        self._templates.drift(frame.likeness, holes, self.settled == 0, seconds)
+        rate = holes * min(seconds / _PROOF_SECONDS, 1)
+        self._proof += rate * (_lead(frame.read, self.settled) - self._proof)
+
+    def settle(self, board: Array, frame: FrameScores, first: bool) -> None:
+        holes = (board != self.settled) | first
+        arrived = (board != 0) & (self.settled == 0) & (frame.likeness.changed > 0.5)
+        self._witnessed[holes], self.pinned[holes] = arrived[holes], False
+        self._proof[holes] = _lead(frame.read, board)[holes]
+        self._templates.settle(frame.likeness, holes, frame.visible, board == 0)
+        self.settled = board
+
+    def pin(self, cell: Cell, frame: FrameScores) -> None:
+        hole = np.zeros_like(self.pinned)
+        hole[cell] = self.pinned[cell] = True
+        self._templates.settle(frame.likeness, hole, hole, self.settled == 0)
+
+    def _gains(self, board: Array, frame: FrameScores) -> Array:
+        """By side and hole, what that one change adds to the board's log likelihood."""
+        filled, lead = board != 0, board.sum()
+        open_to_disc = filled | landing_holes(filled)
+        possible = np.stack([top_discs(filled), open_to_disc, open_to_disc])
+        steps = SIDES[:, None, None] - board
+        turns = self.in_turn(lead + steps).astype(int) - self.in_turn(lead)
+        gains = frame.scores - _own(frame.scores, board) + self._p.out_of_turn * turns
+        return np.where(possible & (steps != 0), gains, -np.inf)
+
+
+def _own(scores: Array, board: Array) -> Array:
+    return np.choose(board % 3, scores)
+
+
+def _lead(scores: Array, board: Array) -> Array:
+    """By how much each hole's contents on `board` beat the other two possibilities."""
+    return _own(scores, board) - np.where(SIDES[:, None, None] == board, -np.inf, scores).max(
+        axis=0
+    )

@@ -1,0 +1,1 @@
+"""Makes the shipped network and the tracker's parameters. Not installed."""

@@ -1,0 +1,72 @@
+"""Fits the chance that a reading is right, on pictures that the network was not trained on.
+
+They take the path that a photo takes, the search for the grid included.
+"""
+
+import cv2
+import numpy as np
+from joblib import Parallel, delayed
+from scipy.optimize import minimize
+
+from fourseer.game.board import STANDARD
+from fourseer.vision.discs.decode import chances, decode, doubts
+from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.flat import Flat, flatten
+from fourseer.vision.discs.network import Network
+from fourseer.vision.geometry import Array
+from fourseer.vision.grid import find_grid
+from training.examples import pictures_of
+
+_SCENES_A_JOB = 50
+_ZOOM = 1.15
+# Slopes and offsets that take the network at its word, which also hold what the data leave open.
+_START = np.array([[1, 1, 1, 1, 1, 1, 1], [0, 0, 3, 3, 0, 0, -2]], float)
+_PULL = 0.5
+
+Found = tuple[Flat, float, Array]  # the flattened board, the grid's fit, and the true sides
+
+
+def find_boards(scenes: int, first_seed: int) -> list[Found]:
+    starts = range(first_seed, first_seed + scenes, _SCENES_A_JOB)
+    jobs = (delayed(_found_in)(range(start, start + _SCENES_A_JOB)) for start in starts)
+    return [found for part in Parallel(n_jobs=-1)(jobs) for found in part]
+
+
+def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
+    """The weights for `decode.chances`, and a table of how well they foretell."""
+    rows = []
+    for flat, fit, sides in boards:
+        evidence = weigh(flat, twice=True, network=network)
+        decoded = decode(evidence)
+        right = (decoded.sides == sides).all() or (decoded.sides == -sides).all()
+        rows.append((*doubts(evidence, decoded, fit), right))
+    holes, board, right = map(np.array, zip(*rows, strict=True))
+
+    def foretold(weights: Array) -> Array:
+        each, rest = chances(holes.astype(float), board, weights.reshape(_START.shape))
+        return (each.prod(axis=(1, 2)) * rest).clip(1e-9, 1 - 1e-9)
+
+    def loss(weights: Array) -> float:
+        chance = foretold(weights)
+        surprise = -np.log(np.where(right, chance, 1 - chance)).sum()
+        return float(surprise + _PULL * ((weights - _START.ravel()) ** 2).sum())
+
+    weights = minimize(loss, _START.ravel(), method="L-BFGS-B", options={"maxiter": 40}).x
+    bands = np.digitize(foretold(weights), edges := (0.5, 0.85, 0.95, 0.99))
+    table = "; ".join(
+        f"from {low}: {right[bands == band].sum()} of {(bands == band).sum()} right"
+        for band, low in enumerate((0, *edges))
+    )
+    return weights.reshape(_START.shape).astype(np.float32), table
+
+
+def _found_in(seeds: range) -> list[Found]:
+    cv2.setNumThreads(1)
+    boards = []
+    for seed in seeds:
+        picture = next(pictures_of(seed, STANDARD, _ZOOM))
+        grid = find_grid(picture.image).grid
+        if grid and grid.columns == STANDARD.columns:
+            sides = [["O.X".index(mark) - 1 for mark in row] for row in picture.board.rows]
+            boards.append((flatten(picture.image, grid), grid.fit, np.array(sides)))
+    return boards

@@ -1,0 +1,194 @@
+"""Rendered boards with their true contents, flattened through a grid that is slightly off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from fourseer.core.frame import Image
+from fourseer.game.board import STANDARD, Board, Player, Rules
+from fourseer.synthetic import paints
+from fourseer.synthetic.fills import random_board
+from fourseer.synthetic.obstacles import Cover, Glare, Hand
+from fourseer.synthetic.render import Rendered, Stage
+from fourseer.synthetic.scene import Scene, random_scene
+from fourseer.synthetic.screenshot import random_theme, screenshot
+from fourseer.synthetic.sensor import expose, record
+from fourseer.vision.discs.flat import flatten
+from fourseer.vision.geometry import Array, Grid, transform
+from training.scenes import random_stage, through_a_camera
+
+FILLS = 3  # boards to a scene: setting the stage costs more than the discs
+_SCREENSHOTS = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    image: Image
+    board: Board
+    hidden: Array
+    discs: tuple[paints.Paint, paints.Paint]
+    grid: Grid  # as a finder might give it
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Boards of one size. Every array has the boards first."""
+
+    flats: Array
+    contents: Array  # 0 empty, 1 X, 2 O
+    hidden: Array
+    paints: Array  # of X and of O
+    misplaced: Array  # the grid is off by a whole cell, and the holes' labels do not count
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*(np.concatenate([getattr(p, one.name) for p in parts]) for one in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.flats)
+
+    def __getitem__(self, boards: Array | slice) -> "Examples":
+        return Examples(*(getattr(self, one.name)[boards] for one in fields(self)))
+
+
+def render_examples(seeds: range, rules: Rules = STANDARD) -> Examples:
+    cv2.setNumThreads(1)  # the pictures are small, and each core has a process of its own
+    rows = []
+    for seed in seeds:
+        rng = np.random.default_rng([seed, 6])
+        for picture in pictures_of(seed, rules):
+            grid, misplaced = picture.grid, rng.random() < 0.025
+            if misplaced:
+                across, down = [(1, 0), (-1, 0), (0, 1), (0, -1)][rng.integers(4)]
+                shift = np.array([[1, 0, across], [0, 1, down], [0, 0, 1]])
+                grid = replace(grid, homography=grid.homography @ shift)
+            contents = [[".XO".index(mark) for mark in row] for row in picture.board.rows]
+            flat = flatten(picture.image, grid)
+            rows.append((flat, np.uint8(contents), picture.hidden, picture.discs, misplaced))
+    return Examples(*map(np.array, zip(*rows, strict=True)))
+
+
+def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterator[Picture]:
+    rng = np.random.default_rng([seed, 5])
+    if rng.random() < _SCREENSHOTS:
+        yield from (_screenshot(rng, rules) for _ in range(FILLS))
+        return
+    stage = random_stage(seed, rules, zoom)
+    yield from (_photo(rng, through_a_camera(rng, stage)) for _ in range(FILLS))
+
+
+def _photo(rng: Generator, stage: Stage) -> Picture:
+    scene, rules = stage.scene, stage.scene.board_set.rules
+    board = _fill(rng, rules)
+    rendered = stage.picture(
+        board,
+        hands=[_hand(rng, rules)] if rng.random() < 0.07 else [],
+        glares=[_glare(rng, rules)] if rng.random() < 0.07 else [],
+        covers=[_cover(rng, board)] if rng.random() < 0.07 else [],
+    )
+    rendered = replace(rendered, image=record(rendered.image, scene.sensor, _seed(rng)))
+    if rng.random() < 0.07:
+        rendered = _cut_off(rng, rendered)
+    grid = _misjudged(rng, scene)
+    return Picture(rendered.image, board, rendered.hidden, scene.board_set.discs, grid)
+
+
+def _screenshot(rng: Generator, rules: Rules) -> Picture:
+    theme, board = random_theme(_seed(rng), rules), _fill(rng, rules)
+    rendered, camera = screenshot(theme, board), random_scene(_seed(rng))
+    image, sensor = rendered.image, replace(camera.sensor, blur=0.5, noise=0.0)
+    if rng.random() < 0.25:  # a photo of the screen
+        sensor = replace(sensor, moire=rng.uniform(0, 0.15), noise=camera.sensor.noise)
+        image = expose(image.astype(np.float32) / 255, camera.light, sensor)
+    nudge = np.eye(3)
+    nudge[:2, 2] = rng.normal(0, 0.015, 2)
+    grid = replace(rendered.grid, homography=rendered.grid.homography @ nudge)
+    return Picture(record(image, sensor, _seed(rng)), board, rendered.hidden, theme.discs, grid)
+
+
+def _fill(rng: Generator, rules: Rules) -> Board:
+    board, kind = random_board(rng, rules), rng.random()
+    if 0.5 < kind < 0.58:  # filled a handful at a time
+        holes = np.array([list(row) for row in board.rows])
+        patches = cv2.resize(rng.normal(0, 1, (3, 4)), holes.shape[::-1]) + rng.normal(
+            0, 0.3, holes.shape
+        )
+        marks = np.where(holes == ".", ".", np.where(patches > 0, "X", "O"))
+        return Board(tuple(map("".join, marks.tolist())), rules.connect)
+    if kind < 0.03 and board.count() <= 14:  # someone trying the camera out
+        disc = "XO"[rng.integers(2)]
+        rows = tuple(row.replace("X", disc).replace("O", disc) for row in board.rows)
+        return Board(rows, rules.connect)
+    # Without falling discs the network would learn to overlook one that defies gravity.
+    landing = board.landing(int(rng.integers(rules.columns)))
+    if kind > 0.98 and landing and landing.row:
+        cell = int(rng.integers(landing.row)), landing.column
+        return board.with_cell(cell, list(Player)[rng.integers(2)])
+    return board
+
+
+def _misjudged(rng: Generator, scene: Scene) -> Grid:
+    """The true grid with the errors that a finder makes."""
+    grid, board_set = scene.grid, scene.board_set
+    right, bottom = grid.columns - 1, grid.rows - 1
+    corners = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
+    # Where the frame's own edges are faint, a finder is drawn to what shows deeper in the holes.
+    depth = rng.random() ** 3 * (board_set.plate + board_set.slot / 2)
+    plane = scene.camera.homography(board_set.rules, board_set.row_height, depth)
+    sloppiness = rng.choice([0.015, 0.035, 0.07], p=[0.55, 0.35, 0.1])
+    pixels = transform(plane, corners + rng.normal(0, sloppiness, (4, 2))).astype(np.float32)
+    return replace(grid, homography=cv2.getPerspectiveTransform(corners, pixels))
+
+
+def _cut_off(rng: Generator, rendered: Rendered) -> Rendered:
+    """Flattening repeats the picture's edge outwards, so doing that here is as good as cropping."""
+    grid, size = rendered.grid, np.array(rendered.image.shape[1::-1])
+    slack = rng.uniform(-0.15, 0.55, (2, 2)) * grid.pitch + 1e4 * (rng.random((2, 2)) < 0.35)
+    low = (grid.corners.min(axis=0) - slack[0]).clip(0, size / 2 - 1).astype(int)
+    high = (grid.corners.max(axis=0) + slack[1]).clip(size / 2 + 1, size).astype(int)
+    kept = rendered.image[low[1] : high[1], low[0] : high[0]]
+    (left, top), (right, bottom) = low.tolist(), (size - high).tolist()
+    image = cv2.copyMakeBorder(kept, top, bottom, left, right, cv2.BORDER_REPLICATE)
+    reach = 0.2 * grid.pitch
+    outside = ((grid.centres < low - reach) | (grid.centres > high + reach)).any(axis=-1)
+    return Rendered(image, grid, rendered.hidden | outside)
+
+
+def _hand(rng: Generator, rules: Rules) -> Hand:
+    # Robot arms and gloves get in the way too, so not every hand is of skin.
+    family = paints.pick(rng, {"skin": 8, "any": 1, "black": 1, "white": 1})
+    return Hand(
+        (rng.uniform(-0.5, rules.columns - 0.5), rng.uniform(-0.5, rules.rows - 0.5)),
+        bearing=rng.uniform(0, 360),
+        scale=rng.uniform(0.6, 2),
+        skin=paints.mix(rng, family),
+        sleeve=paints.mix(rng, paints.pick(rng, paints.CLOTHES)),
+        motion_blur=0.02 + rng.random() ** 3 * 0.2,
+        seed=_seed(rng),
+    )
+
+
+def _glare(rng: Generator, rules: Rules) -> Glare:
+    centre = rng.uniform(0, rules.columns - 1), rng.uniform(0, rules.rows - 1)
+    return Glare(centre, rng.uniform(0.3, 1.8), rng.uniform(0.2, 1.7))
+
+
+def _cover(rng: Generator, board: Board) -> Cover:
+    """Often just where it matters: on a column's top disc, or on the hole above that."""
+    column = int(rng.integers(board.rules.columns))
+    landing = board.landing(column)
+    row = (landing.row if landing else -1) + rng.integers(2)
+    if rng.random() < 0.35:
+        row = rng.uniform(0, board.rules.rows)
+    x, y = np.add((column, row), rng.normal(0, rng.choice([0.04, 0.3]), 2))
+    spread = rng.choice([0.12, 0.8])
+    across, down = 0.56 * np.exp(rng.normal(0.3 * spread, spread, 2)).clip(0.15, 6)
+    family = paints.pick(rng, {**paints.THINGS, "skin": 10, "yellow": 5})
+    return Cover((x, y), (across, down), paints.mix(rng, family), _seed(rng))
+
+
+def _seed(rng: Generator) -> int:
+    return int(rng.integers(2**31))
