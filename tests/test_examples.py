@@ -27,7 +27,9 @@ def test_the_robot_over_http():
     table = Table()
     table.game = "112233"
     with served(table, Settings("mcts", playouts=200, seed=1), token="this-tests-token") as client:
+        client.follows(None)
         client.control("side", value="X")
+        client.state_when(lambda state: state["coaching"]["side"] == "X")
         url = f"https://127.0.0.1:{client.port}/?token=this-tests-token"
         command = [sys.executable, EXAMPLES / "robot.py", url]
         with running(command, stdout=subprocess.PIPE, text=True) as robot:

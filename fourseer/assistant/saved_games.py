@@ -39,7 +39,8 @@ class SavedGames(GameFolder):
     def resume(self, tracker: "Tracker") -> None:
         """Offer `tracker` the latest games, of which it takes up one that the board continues."""
         self._offered = list(islice(self.newest_first(), _MOST_OFFERED))
-        tracker.resume([record for _, record in self._offered])
+        if self._offered:  # or a recording's own game stands
+            tracker.resume([record for _, record in self._offered])
 
     def keep(self, events: Iterable[Event]) -> None:
         """Save the positions among `events`, before they are announced."""

@@ -55,9 +55,10 @@ class GameFolder:
                 raise FourseerError(f"Cannot remove {path}: {error.strerror}.") from error
             return
         name = f"game-{record.started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
-        file.path = path or self.folder / name
+        path = path or self.folder / name
         latest = max((order for order, *_ in self._ranks() if order < math.inf), default=0)
-        save_record(file.path, replace(record, order=int(latest) + 1, writer=self._writer))
+        save_record(path, replace(record, order=int(latest) + 1, writer=self._writer))
+        file.path = path
 
     def _owns(self, file: GameFile) -> bool:
         stamp = _stamp(file.path) if file.path else None

@@ -122,6 +122,12 @@ def test_an_opening_shared_with_an_old_game_does_not_resume_it():
     assert saved_moves() == ["?", "77", "4"]
 
 
+def test_what_was_left_of_a_cleared_game_does_not_resume_it():
+    live().play("4453").show("445", "44", "4", "")
+    live().show("4", "41")
+    assert saved_moves() == ["41", "4453"]
+
+
 def test_a_restart_remembers_who_started():
     live().play("1234", first=O)
     settled = live().show(board("1234", O)).settled
@@ -163,6 +169,17 @@ def test_a_damaged_file_is_passed_over(data_folder):
     live().play("4135")
     (data_folder / "games" / "game-broken.json").write_text("{")
     assert live().show("4135", "41352").moves == "41352"
+
+
+def test_a_folder_that_was_away_for_a_while_gets_no_second_copy(data_folder):
+    play, folder = live().play("44"), data_folder / "games"
+    folder.rename(data_folder / "away")
+    folder.touch()
+    assert play.show("445").games.problem
+    folder.unlink()
+    (data_folder / "away").rename(folder)
+    play.games.flush()
+    assert saved_moves() == ["445"]
 
 
 def test_a_full_disk_loses_nothing(data_folder, monkeypatch):

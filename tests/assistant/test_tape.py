@@ -109,6 +109,8 @@ def test_a_resumed_game_and_the_options_are_replayed(tmp_path, capsys):
     assert live[0]["board"][5] == "..OXXXO"
     assert live[0]["moves"] is not None
     assert replay(capsys, tmp_path).objects == live
+    with_page = ("--port", 0, "--out", tmp_path / "out.avi")
+    assert replay(capsys, tmp_path, *with_page).objects == live
 
 
 def test_each_profile_is_kept_from_its_frame_and_can_be_ignored(tmp_path, capsys):

@@ -3,10 +3,13 @@
 import json
 import os
 import signal
+import ssl
 import sys
 from itertools import chain, cycle
 from urllib.request import urlopen
 
+import cv2
+import numpy as np
 import pytest
 
 from fourseer.assistant.loop import Loop
@@ -113,6 +116,25 @@ def test_a_signal_ends_cleanly_and_the_recording_replays(tmp_path, capsys, data_
     assert next(SavedGames().newest_first())[1].moves == (3,)
     kept = [*tmp_path.glob("*.json*"), *data_folder.rglob("*.json")]
     assert not any("secret" in path.read_text() for path in kept)
+
+
+def test_a_phones_frame_that_cannot_be_encoded_does_not_end_the_program():
+    def send(image):
+        picture = cv2.imencode(".png", image)[1].tobytes()
+        urlopen(page.replace("/?", "/api/camera?"), picture, context=unverified).close()
+
+    unverified = ssl.create_default_context()  # the certificate is the program's own
+    unverified.check_hostname, unverified.verify_mode = False, ssl.CERT_NONE
+    with fourseer("live", "phone", "--no-advice", "--port", 0) as live:
+        page = live.page()
+        send(np.zeros((2, 70_000, 3), np.uint8))
+        live.says("70000x2 pixels cannot be stored")
+        with urlopen(page.replace("/?", "/video?"), context=unverified) as video:
+            assert any(line.startswith(b"Content-Length") for line in video)
+        picture = photo("4")
+        eventually(lambda: send(picture) or "Yellow to move" in "".join(live.lines))
+        live.process.send_signal(signal.SIGINT)
+        assert live.ends() == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X can be absent")

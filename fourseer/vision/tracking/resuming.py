@@ -37,11 +37,13 @@ def _continued(record: GameRecord, seen: Board, names: Names, latest: bool) -> R
     for cell, _ in corrections:
         corrected = corrected.with_cell(cell, saved.board[cell])
 
+    slips = max(min(_SLIPS, saved.board.count() - 1), 0) if latest else 0
+    cleared = saved.board.count() < past.end.count() / 2  # what was left may be any game's opening
     found = []
     for board, kept in ((corrected, corrections), (seen, ())):
         facing = past.facing(board)
         missed = distance(facing.board, board)
-        near = missed == 0 or (latest and missed <= min(_SLIPS, saved.board.count() - 1))
+        near = missed <= slips and not cleared
         if not (near or _goes_on(facing, board, latest)):
             continue
         history = past.then(board)
