@@ -34,7 +34,7 @@ def way_up(flat: Flat, rules: Rules, adapter: Adapter | None = None) -> tuple[in
         # Every view has its say on the turn, and the right one makes the most sense.
         votes = sum(view.turn_odds[(turn - made) % 4] for made, view in tried.items())
         sense = np.log(Verdict.of(evidence).hole_chances.prod() + 0.01)
-        merits[turn] = votes + sense + _AS_IT_IS * (turn == 0)
+        merits[turn] = votes + sense + _AS_IT_IS * (turn == 0) * (3 if adapter else 1)
     best = max(fitting, key=merits.__getitem__)
     if 0 not in fitting:
         if (first.disc_odds > 0).sum() > 2 and merits[0] > merits[best] + 2 * _AS_IT_IS:
