@@ -21,8 +21,9 @@ _WEIGHTS = {"disc": 1, "colour": 0.8, "hidden": 0.3, "paint": 0.25, "turn": 0.04
 
 
 def fit_network(
-    dataset: list[Examples], steps: int, seed: int, report: Callable[[str], None]
+    dataset: list[Examples], steps: int, seed: int, report: Callable[[str, dict[str, Array]], None]
 ) -> dict[str, Array]:
+    """Now and then it `report`s its losses, and the weights so far."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # more gain little, and would make the result depend on the machine
     torch.set_flush_denormal(True)
@@ -51,7 +52,7 @@ def fit_network(
             totals[name] += loss.item() / _REPORT_EVERY
         if (step + 1) % _REPORT_EVERY == 0:
             means = ", ".join(f"{name} {total:.4f}" for name, total in totals.items())
-            report(f"Step {step + 1} of {steps}: {means}")
+            report(f"Step {step + 1} of {steps}: {means}", model.arrays())
             totals = dict.fromkeys(_WEIGHTS, 0.0)
     return model.arrays()
 

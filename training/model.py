@@ -1,5 +1,7 @@
 """The network in PyTorch. `fourseer.vision.discs.network` runs the same thing in numpy."""
 
+from copy import deepcopy
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -22,8 +24,7 @@ class Model(nn.Module):
                 _CHANNELS[:-1], _CHANNELS[1:], network.CONVOLUTIONS, strict=True
             )
         )
-        for convolution in self.convolutions:
-            nn.init.kaiming_normal_(convolution.weight, nonlinearity="relu")
+        self.norms = nn.ModuleList(nn.BatchNorm2d(after, momentum=0.01) for after in _CHANNELS[1:])
         self.embed = nn.Linear(_WIDTH + 3 * network.COARSE**2 + 1 + network.PLACES, _WIDTH)
         self.layers = nn.ModuleList(_Layer() for _ in range(_LAYERS))
         self.hole = nn.Linear(_WIDTH, network.HOLE_OUTPUTS)
@@ -35,8 +36,8 @@ class Model(nn.Module):
         maps = (logs - level).permute(0, 3, 1, 2)
         inner = maps[..., BORDER:-BORDER, BORDER:-BORDER]
         coarse = functional.avg_pool2d(inner, CELL // network.COARSE).permute(0, 2, 3, 1)
-        for convolution in self.convolutions:
-            maps = convolution(maps).relu_()
+        for convolution, norm in zip(self.convolutions, self.norms, strict=True):
+            maps = norm(convolution(maps)).relu_()
         boards, _, rows, columns = maps.shape
         coarse = coarse.reshape(boards, rows, network.COARSE, columns, -1).transpose(2, 3)
         places, offsets = (torch.from_numpy(array) for array in network.layout(rows, columns))
@@ -55,7 +56,11 @@ class Model(nn.Module):
     def arrays(self) -> dict[str, Array]:
         """The weights as the product holds them: matrices whose last row is the bias."""
         arrays = {}
-        for name, module in self.named_modules():
+        folded = deepcopy(self).eval()
+        folded.convolutions = nn.ModuleList(
+            map(nn.utils.fuse_conv_bn_eval, folded.convolutions, folded.norms)  # type: ignore[arg-type]
+        )
+        for name, module in folded.named_modules():
             name = name.replace("layers.", "layer").replace("convolutions.", "convolution")
             if isinstance(module, nn.Conv2d | nn.Linear):
                 assert module.bias is not None

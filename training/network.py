@@ -24,7 +24,7 @@ _HELD_OUT = 16  # scenes trained on, for each one that the confidence is fitted 
 
 def train(
     out: Annotated[Path, typer.Option(metavar="FILE")] = SHIPPED,
-    scenes: Annotated[int, typer.Option(min=20, max=1_000_000, help="Three boards each.")] = 30_000,
+    scenes: Annotated[int, typer.Option(min=20, max=1_000_000, help="Three boards each.")] = 26_000,
     seed: Annotated[int, typer.Option(min=0, max=2000)] = 0,
 ) -> None:
     """Render scenes on every core, fit the network and its confidence, and write them."""
@@ -43,13 +43,16 @@ def train(
     def report(stage: str) -> None:
         typer.echo(f"{time.monotonic() - began:5.0f} s  {stage}", err=True)
 
+    def keep(stage: str, arrays: dict[str, Array]) -> None:
+        _save(out.with_suffix(".part"), arrays)  # up to an hour's work, should it be interrupted
+        report(stage)
+
     cv2.setNumThreads(1)
     report(f"Rendering {scenes} scenes")
     dataset = render_dataset(scenes, seed * _SEEDS)
-    arrays = fit_network(dataset, round(scenes / _SCENES_A_STEP), seed, report)
+    arrays = fit_network(dataset, round(scenes / _SCENES_A_STEP), seed, keep)
     del dataset
-    _save(out.with_suffix(".part"), arrays)  # an hour's work, should the rest be interrupted
-    report("Fitting the confidence")
+    keep("Fitting the confidence", arrays)
     boards = find_boards(scenes // _HELD_OUT, seed * _SEEDS + scenes)
     arrays["confidence"], table = fit_confidence(Network.of(arrays), boards)
     _save(out, arrays)
