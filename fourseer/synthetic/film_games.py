@@ -10,7 +10,9 @@ from fourseer.game.board import Player
 from fourseer.game.position import Position
 from fourseer.synthetic import paints
 from fourseer.synthetic.film_script import Script
-from fourseer.synthetic.scene import Scene
+from fourseer.synthetic.scene import Scene, random_scene
+
+_UNSEEN = 7_000_000_000  # far beyond the seeds of the scenes that the network is trained on
 
 
 class Disturbance(StrEnum):
@@ -41,6 +43,14 @@ class StagedGame:
 def stage_game(scene: Scene, seed: int, disturbances: Collection[Disturbance]) -> StagedGame:
     """A short random game on a standard board, with each of `disturbances` once."""
     return _Players(scene, seed, disturbances).perform()
+
+
+def seeded_game(seed: int, hardness: float = 0.4) -> tuple[StagedGame, list[Disturbance]]:
+    """The seed fixes the set, room, light, camera, moves and three disturbances."""
+    kinds = list(Disturbance)
+    chosen = [kinds[i] for i in np.random.default_rng(seed).choice(len(kinds), 3, replace=False)]
+    scene = random_scene(_UNSEEN + seed, size=(320, 240), share=(0.5, 0.7), hardness=hardness)
+    return stage_game(scene, seed, chosen), chosen
 
 
 class _Players:

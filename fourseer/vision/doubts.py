@@ -16,6 +16,7 @@ _DOUBTFUL = 0.97  # the chance under which a hole is named
 _DARK = 45  # of 255, for the brighter holes
 _FAR = 14  # pixels between holes
 _WHITENED = 215
+_BURNT = 245
 _PLAIN = 14  # levels by which the empty holes differ when there is a card behind them
 _DYED = 3.5  # the ratio of the strongest channel to the next, under a coloured lamp
 _GLARE = "glare on the board; move the lamp or turn the board a little"
@@ -48,7 +49,7 @@ def _cause(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, grid: 
     if not in_picture(grid, np.add(cells[0][::-1], [(-0.2, -0.2), (0.2, 0.2)])).all():
         return "the picture's edge cuts the board off; move the camera back"
     if covered.any():
-        glare = (covered & white).any() and evidence.flat.max() == 255
+        glare = (covered & (tints[worst].min(axis=-1) > _BURNT)).any()
         return _GLARE if glare else "the board is partly hidden; move what is in front of it"
     second, first = np.sort(evidence.flat.reshape(-1, 3).mean(axis=0))[1:]
     dyed = first > _DYED * second and (tints.argmax(axis=-1) == tints[0, 0].argmax()).all()

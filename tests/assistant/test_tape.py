@@ -14,13 +14,13 @@ from fourseer.assistant.screens import Request
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.tape import Tape
+from fourseer.calibration.profile_file import load_profile
 from fourseer.core.frame import Frame
 from fourseer.hardware import recording
 from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.vision.orientation import Orientation
-from fourseer.calibration.profile_file import load_profile
 from tests.assistant.table import photo, run
 
 PROFILE = Path(__file__).parents[1] / "calibration" / "samples" / "profile-v1.json"

@@ -5,17 +5,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-
 from fourseer.calibration.beliefs import first_beliefs
+from fourseer.vision.discs.model import load_model
+from fourseer.vision.discs.samples import Sampler, Samples
+
 from fourseer.calibration.calibrate import calibrate
+from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.calibration.views import MOST_VIEWS, Hints, spread_of, view_all
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD
 from fourseer.synthetic.render import render
-from fourseer.vision.discs.model import load_model
-from fourseer.vision.discs.samples import Sampler, Samples
-from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, stage

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Player, Rules
 from fourseer.synthetic.fills import random_board
-from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import Stage, render
 from fourseer.synthetic.scene import random_scene
 
@@ -51,3 +51,25 @@ def test_the_whole_grid_is_in_view(seed, hardness):
 def test_fills_obey_gravity(seed, columns, rows):
     board = random_board(np.random.default_rng(seed), Rules(columns, rows))
     assert all("." not in "".join(column).lstrip(".") for column in zip(*board.rows, strict=True))
+
+
+def test_a_cover_marks_the_hole_that_it_hides():
+    stage = Stage(random_scene(3, size=(320, 260), hardness=0.3))
+    assert np.argwhere(stage.picture(Board.empty(), covers=[Cover((2, 4))]).hidden).tolist() == [
+        [4, 2]
+    ]
+
+
+def test_a_ball_seen_from_the_side_is_partly_behind_the_holes_wall():
+    scene = random_scene(3, size=(320, 260), hardness=0)
+    balls = replace(scene.board_set, balls=True, plate=0.25, slot=0.9, opacity=1.0, tray=False)
+    close = replace(scene.camera, distance=5, yaw=0, tilt=0, roll=0, shift=(0, 0))
+    stage = Stage(replace(scene, board_set=balls, camera=close))
+    empty = stage.picture(Board.empty()).image.astype(int)
+
+    def middle_of(column):
+        ball = stage.picture(Board.empty().with_cell((3, column), Player.O)).image
+        y, x = np.nonzero(np.abs(ball - empty).max(axis=-1) > 12)
+        return stage.grid.locate([x.mean(), y.mean()])[0] - column
+
+    assert middle_of(0) > 0.04 and middle_of(6) < -0.04 and abs(middle_of(3)) < 0.04

@@ -5,15 +5,16 @@ import cv2
 import numpy as np
 import pytest
 
+import fourseer
 from fourseer.calibration.evaluation import evaluate
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Rules
-from fourseer.hardware.sources import open_source
 from fourseer.synthetic.fills import random_board
-from fourseer.synthetic.obstacles import Glare, Hand
+from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import render
 from fourseer.synthetic.scene import random_scene
+from fourseer.synthetic.screenshot import random_theme, screenshot
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, stage
@@ -88,9 +89,85 @@ def test_an_unsure_reading_names_the_cells_and_the_remedy(obstacle, remedy):
     assert "column" in reading.problems[0] and remedy in reading.problems[0]
 
 
-def test_an_upside_down_picture_is_not_trusted():
-    reading = read(cv2.rotate(photo("4453321"), cv2.ROTATE_180))
-    assert reading.status is Status.UNSURE and "--rotate 180" in reading.problems[0]
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_picture_any_way_up_is_turned_and_read(quarters):
+    reading = read(np.ascontiguousarray(np.rot90(photo(GAME), quarters)))
+    assert (reading.status, reading.board) == (Status.OK, board_of(GAME))
+    assert reading.turned == 90 * quarters
+    upright = reading.grid.in_turned_picture(quarters)
+    assert np.abs(upright.centres - stage().grid.centres).max() < 5
+
+
+def test_a_full_board_on_its_side_is_not_guessed_at():
+    full = Board(("XXOOXXO", "OOXXOOX", "XXOOXOO", "OOXXOXX", "XXOOXXO", "OXXOOXO"))
+    theme = replace(random_theme(3), margin=1.5)
+    reading = read(np.ascontiguousarray(np.rot90(screenshot(theme, full).image)))
+    assert reading.status is Status.UNSURE and "which way up" in reading.problems[-1]
+
+
+def test_an_upright_board_of_the_other_shape_is_named():
+    board = midgame(np.random.default_rng(0), Rules(6, 7))
+    image = render(varied(board_set={"rules": board.rules}), board).image
+    assert "--size 6x7" in read(image).problems[0]
+
+
+@pytest.mark.parametrize("size", [(4, 4), (8, 7), (12, 12)], ids=str)
+def test_any_size_is_read(size):
+    board = midgame(np.random.default_rng(1), Rules(*size))
+    scene = varied(board_set={"rules": board.rules}, camera={"pitch": 28, "distance": 30})
+    assert read(render(scene, board).image, rules=board.rules).board == board
+
+
+@pytest.mark.parametrize("card", [(0.06, 0.06, 0.06), (0.95, 0.95, 0.95), (0.3, 0.6, 0.2)], ids=str)
+@pytest.mark.parametrize("game", ["", "4", GAME])
+def test_a_card_behind_the_holes_is_not_discs(card, game):
+    reading = read(render(varied(room={"card": card}), board_of(game)).image)
+    assert (reading.status, reading.board) == (Status.OK, board_of(game))
+
+
+def test_a_player_before_a_window():
+    room = {"shirt": (0.2, 0.2, 0.7), "window": 3.0}
+    scenes = (varied(room={**room, "seed": seed}, sensor={"metering": 0.45}) for seed in range(6))
+    assert {read(render(scene, board_of(GAME)).image).board for scene in scenes} == {board_of(GAME)}
+
+
+@pytest.mark.parametrize("paint", [(0.9, 0.9, 0.9), (0.15, 0.15, 0.15), (0.45, 0.6, 0.75)], ids=str)
+def test_a_note_over_a_top_disc_is_not_read_past(paint):
+    image = stage().picture(board_of(GAME), covers=[Cover((4, 5), paint=paint)]).image
+    reading = read(image)
+    assert reading.status is Status.UNSURE and (5, 4) in reading.doubtful
+    assert "column 5 row 6" in reading.problems[0] and "hidden" in reading.problems[0]
+
+
+def test_a_picture_without_colour_is_not_an_empty_board():
+    grey = cv2.cvtColor(cv2.cvtColor(photo(GAME), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    reading = read(grey)
+    assert reading.board.count() >= 4
+    assert reading.board == board_of(GAME) or "hardly any colour" in reading.problems[0]
+
+
+def test_outer_holes_that_are_partly_cut_off():
+    scene = varied(camera={"yaw": 0, "tilt": 0})
+    (left, top), (right, bottom) = scene.grid.project([(-0.2, -0.2), (6.2, 5.2)]).astype(int)
+    reading = read(render(scene, board_of(GAME)).image[top:bottom, left:right].copy())
+    assert (reading.status, reading.board) == (Status.OK, board_of(GAME))
+
+
+@pytest.mark.parametrize("square", [False, True])
+def test_screenshots(square):
+    themes = (random_theme(seed) for seed in range(40))
+    for theme in islice((one for one in themes if one.square == square and one.margin), 3):
+        reading = read(screenshot(replace(theme, pitch=48), board_of(GAME)).image)
+        assert same_discs(board_of(GAME), reading.board), theme
+
+
+def test_of_two_boards_the_larger_is_read():
+    small = cv2.copyMakeBorder(
+        cv2.resize(photo("11"), (480, 360)), 60, 60, 0, 0, cv2.BORDER_REPLICATE
+    )
+    for pair in ([small, photo(GAME)], [photo(GAME), small]):
+        reading = read(np.hstack(pair))
+        assert (reading.board, reading.other_boards) == (board_of(GAME), 1)
 
 
 def test_corners_are_not_believed_where_there_is_no_board():
@@ -99,27 +176,38 @@ def test_corners_are_not_believed_where_there_is_no_board():
     assert read(np.full_like(photo(""), 90), corners=corners).status is Status.UNSURE
 
 
-def test_following_notices_a_new_disc_in_the_very_next_frame():
-    reader, games = Reader(), ["44", "44", "44", "445", "445"]
-    boards = [reader.follow(Frame(photo(game), i, i / 100)).board for i, game in enumerate(games)]
-    assert boards == [board_of(game) for game in games]
-
-
-def test_a_lost_board_is_found_again():
-    reader, wall = Reader(), np.full_like(photo(""), 90)
-    images = [photo(""), wall, wall, photo("")]
-    boards = [reader.follow(Frame(image, i, i / 5)).board for i, image in enumerate(images)]
-    assert boards == [Board.empty(), None, None, Board.empty()]
-
-
 def test_real_photos(shared):
     result = evaluate(load_labels(shared / "photos" / "labels.jsonl"), Reader())
-    assert result.exact >= 103 and result.exact_and_ok >= 98
-    assert result.wrong_and_ok <= 1 and result.not_boards_ok == 0
+    assert result.exact >= 105 and result.exact_and_ok >= 98
+    assert result.wrong_and_ok == result.not_boards_ok == 0
 
 
-def test_the_colours_of_real_footage_are_named_despite_blurred_falls(shared):
-    reader = Reader()
-    with open_source(shared / "footage" / "out-of-turn.mp4") as source:
-        readings = [reader.follow(frame) for frame in islice(source, 240)]
-    assert {r.colours.o.name for r in readings[125:]} == {"yellow"}
+@pytest.mark.parametrize(
+    ("name", "rows", "colours"),
+    [
+        ("faults/cropped-screenshot.png", ("...X...", ".XXOO..", ".OOXXXO"), ("red", "yellow")),
+        ("faults/square-cells.png", ("...X...", ".XXOO..", ".OOXXXO"), ("red", "black")),
+    ],
+)
+def test_real_screenshots(shared, name, rows, colours):
+    reading = fourseer.read(shared / name)
+    assert (reading.status, reading.board.rows[3:]) == (Status.OK, rows)
+    assert (reading.colours.x.name, reading.colours.o.name) == colours
+
+
+def test_real_pictures_that_were_once_misread(shared):
+    assert fourseer.read(shared / "faults/two-boards.jpg").other_boards == 1
+    assert fourseer.read(shared / "rig/040.jpg").turned == 0
+    one_disc = cv2.imread(str(shared / "backed/033.jpg"))
+    for quality in (100, 90, 60):
+        jpeg = cv2.imencode(".jpg", one_disc, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+        reading = read(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        assert (reading.status, reading.board.count()) == (Status.OK, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "colours"), [("set04-09", ("black", "white")), ("set12-01", ("red", "yellow"))]
+)
+def test_real_colours_are_named_allowing_for_the_light(shared, name, colours):
+    seen = fourseer.read(shared / "photos" / f"{name}.jpg").colours
+    assert (seen.x.name, seen.o.name) == colours

@@ -1,53 +1,84 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
+import pytest
 
 import fourseer
+from fourseer.core.frame import Frame
+from fourseer.game.board import Board
+from fourseer.synthetic.render import render
+from fourseer.vision.events import BoardLost
 from tests.assistant.table import board_of, photo, stage
-
-DARK = np.zeros_like(photo(""))
-
-
-def names(events):
-    return [event.name for event in events]
+from tests.vision.tracking.viewing import Viewing
 
 
-def test_stills_give_moves_and_the_holes_pixels():
-    watcher = fourseer.Watcher()
-    assert (watcher.position, watcher.in_doubt, watcher.centres) == (None, True, None)
-    watcher.see(photo("4"))
-    position, move = (event.to_json() for event in watcher.see(photo("45")))
-    fields = {"frame": 1, "time": None, "player": "O", "column": 5, "advised": None}
-    assert move == {"event": "move", **fields}
-    assert (watcher.position.moves, watcher.in_doubt) == ((3, 4), False)
-    assert np.abs(np.array(position["centres"]) - stage().grid.centres).max() < 4
-    assert np.allclose(position["centres"], watcher.centres, atol=0.06)
+def film(*scenes, fps=5):
+    """Each scene is a picture's maker, and its seconds."""
+    images = [make() for make, seconds in scenes for _ in range(round(seconds * fps))]
+    return [Frame(image, index, index / fps) for index, image in enumerate(images)]
 
 
-def test_a_board_is_lost_once_and_not_for_a_blink():
-    watcher, board = fourseer.Watcher(), photo("4")
-    frames = [board] * 8 + [DARK] * 2 + [board] * 4 + [DARK] * 12 + [board] * 4
-    events = [event for at, frame in enumerate(frames) for event in watcher.see(frame, at / 4)]
-    assert names(events) == ["position", "board_lost", "board_found"]
-    assert events[1].frame == 18
+def small(game):
+    return cv2.resize(photo(game), (320, 240), interpolation=cv2.INTER_AREA)
 
 
-def test_new_game_while_the_board_is_lost():
-    watcher = fourseer.Watcher()
-    watcher.see(photo("4"))
-    assert names(watcher.see(DARK)) == ["board_lost"]
-    assert watcher.new_game() + watcher.see(DARK) == []
-    assert (watcher.position, watcher.in_doubt) == (None, True)
-    assert names(watcher.see(photo("4"))) == ["board_found", "position", "new_game"]
+def test_a_still_board_is_not_read_again_and_a_new_disc_is_noticed_in_the_very_next_frame():
+    watcher, games, readings = fourseer.Watcher(), ["44", "44", "44", "445", "445"], []
+    for index, game in enumerate(games):
+        watcher.see(photo(game), index / 100)
+        readings.append(watcher.reading)
+    assert [one.board for one in readings] == [board_of(game) for game in games]
+    assert len({id(one.evidence) for one in readings}) == 2
 
 
-def test_a_correction_holds_until_it_is_undone_or_the_game_is_forgotten():
-    watcher, picture = fourseer.Watcher(), photo("44")
-    watcher.see(picture)
-    watcher.tracker.correct((5, 0))
-    assert (watcher.see(picture), watcher.position.board) == ([], board_of("441"))
-    watcher.new_game()
-    assert watcher.position.board == board_of("44")
-    for _ in range(3):
-        watcher.tracker.correct((5, 0))
-    assert watcher.see(picture) == []
-    watcher.see(photo("441"))
-    assert watcher.position.moves == (3, 3, 0)
+def test_a_lost_board_is_found_again():
+    watcher, wall, boards = fourseer.Watcher(), np.full_like(photo(""), 90), []
+    for index, image in enumerate([photo(""), wall, wall, photo("")]):
+        watcher.see(image, index / 5)
+        boards.append(watcher.reading.board)
+    assert boards == [Board.empty(), None, None, Board.empty()]
+
+
+@pytest.mark.parametrize("other", ["", "7711"])
+def test_it_keeps_to_its_board_while_that_is_covered(other):
+    def both(game):
+        ours = np.full_like(small(""), 90) if game is None else small(game)
+        theirs = cv2.resize(small(other), (256, 192))
+        return lambda: np.hstack(
+            [ours, cv2.copyMakeBorder(theirs, 24, 24, 0, 0, cv2.BORDER_REPLICATE)]
+        )
+
+    seen = Viewing(film((both("44"), 1), (both(None), 3), (both("445"), 2)))
+    assert seen.moves == ["44", "445"]
+    assert "another board" in seen.of(BoardLost)[0].reason
+
+
+def test_a_board_that_is_carried_elsewhere_is_still_ours():
+    wall = np.full_like(small(""), 90)
+    here, there = (
+        (lambda: np.hstack([small("443"), wall])),
+        (lambda: np.hstack([wall, small("4435")])),
+    )
+    assert Viewing(film((here, 1), (there, 2))).boards == [board_of("443"), board_of("4435")]
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_camera_any_way_up_follows_a_game_from_its_empty_board(quarters):
+    def turned(game):
+        return lambda: np.ascontiguousarray(np.rot90(small(game), quarters))
+
+    seen = Viewing(film(*[(turned("4453"[:count]), 2.4) for count in range(5)]))
+    assert seen.boards[-1] == board_of("4453") and seen.watcher.turned == 90 * quarters
+    assert all(one.position for one in seen.positions)
+
+
+def test_stills_of_different_sets_each_get_their_own_colours():
+    scene = stage().scene
+    other = replace(
+        scene.board_set, frame=(0.3, 0.5, 0.7), discs=((0.7, 0.3, 0.1), (0.1, 0.5, 0.95))
+    )
+    images = photo("4453"), render(replace(scene, board_set=other), board_of("1122")).image
+    positions = Viewing([Frame(image) for image in images]).positions
+    assert [one.colours.x.name for one in positions] == ["red", "blue"]
+    assert positions[-1].board == board_of("1122")

@@ -28,7 +28,7 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
     scores = survey.scores
     usual = float(np.median(scores[scores > HOLE]))
     votes = ((scores - _CHANCE) / (usual - _CHANCE)).clip(0, 1)
-    clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.45, 0.62))
+    clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.48, 0.74))
     return sighting_by_votes(survey.grid, votes, clarity, columns, rows)
 
 
@@ -93,7 +93,7 @@ def _fit(votes: Array, window: Window) -> float:
     around = _with_border(votes, window)
     reasons = [_ramp(around[1:-1, 1:-1].mean(), 0.4, 0.72)]
     for lines in (around[:, 1:-1], around.T[:, 1:-1]):
-        sums, clearest = lines.sum(axis=1).tolist(), np.sort(lines)[:, -3:].mean(axis=1).tolist()
+        sums, clearest = lines.sum(axis=1).tolist(), np.sort(lines)[:, -2:].mean(axis=1).tolist()
         for outside, end, opposite in ((0, 1, -2), (-1, -2, 1)):
             # Moving the window by a cell would trade `opposite` for `outside`.
             reasons.append(_ramp(sums[opposite] - sums[outside], 0.6, 2.2))

@@ -17,6 +17,7 @@ _SIDE, _REACH = 16, 4
 GLANCE = 8  # pixels a cell in the small view of the board and of one more cell all round
 _STILL = 0.035  # cells: a smaller move is noise
 _ROUNDS = 4
+_SAME = 3  # levels of 255
 _MATCH = 0.95  # the correlation from which two glances show the same board
 _FURTHEST = 0.3  # cells that a glance can be trusted to have moved
 _MATCHING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 4, 2e-3)
@@ -81,6 +82,9 @@ class GridFollower:
         if image.shape != self._shape:
             return None
         view = (quick and self._matched(image)) or self._by_rims(image)
+        # Holes that are too faint to follow are where they were, if the picture is as it was.
+        if view is None and cv2.absdiff(self.glance(image), self._whole_glance).mean() < _SAME:
+            view = self._view
         if view is None:
             return None
         self._view, self.moving = view, view is not self._view

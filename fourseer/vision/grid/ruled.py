@@ -12,7 +12,7 @@ from fourseer.vision.grid.sampling import Pyramid, Window
 
 _SIDE, _REACH = 16, 4
 _LINE = 8  # levels of 255 between neighbouring pixels
-_DISC = 0.5  # the ring score of a drawn disc
+_DISC = 0.75  # a ring score that a drawn disc reaches, and a square does not
 _RADII = (0.3, 0.34, 0.38, 0.42, 0.46)
 _FEWEST = 12
 
@@ -22,14 +22,15 @@ def ruled_cells(pyramid: Pyramid, patch: Patch) -> tuple[Grid, Array] | None:
 
     None unless one of those holds a disc, since calendars, tiles and chessboards are ruled too.
     """
-    grid = Window.around(patch.cells).widened(4).cut(patch.grid)
+    grid = Window.around(patch.cells).widened(5).cut(patch.grid)
     flat = pyramid.flatten(grid, _SIDE, _REACH)
     boxed = _between_lines(flat) & _between_lines(cv2.transpose(flat)).T
     if np.count_nonzero(boxed) < _FEWEST:
         return None
     edges = Rims(flat, _SIDE, _REACH).edges(np.zeros((*boxed.shape, 2)))[boxed]
-    score, radius = max((ring_scores(edges, (r, r)).max(), r) for r in _RADII)
-    return (replace(grid, hole_radii=(radius, radius)), boxed) if score > _DISC else None
+    scores = np.array([ring_scores(edges, (radius, radius)) for radius in _RADII])
+    radius = _RADII[int(scores.max(axis=1).argmax())]
+    return (replace(grid, hole_radii=(radius, radius)), boxed) if scores.max() > _DISC else None
 
 
 def _between_lines(flat: Array) -> Array:

@@ -50,7 +50,7 @@ class Filter:
         self._frame = frame = model.score(evidence)
 
         known = {board.tobytes(): (board, score) for board, score in self._beam}
-        for board in model.candidates(frame):
+        for board in (*model.candidates(frame), model.settled):
             known.setdefault(board.tobytes(), (board, -np.inf))
         if self._started:
             known.pop(model.settled.tobytes(), None)
@@ -65,7 +65,7 @@ class Filter:
         if self._started:
             model.learn(frame, best, 1e3 if time is None else step)
 
-        costs = np.array([self._cost(board) for board in boards[:-1]])
+        costs = np.array([self._cost(board, frame) for board in boards[:-1]])
         scores = np.maximum([score for _, score in known.values()], -costs)
         scores = np.append(scores, self._standing)
         against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
@@ -73,7 +73,7 @@ class Filter:
             against[-1] = -1
         scores += steady * against
         scores = np.maximum(scores - scores.max(), -_FURTHEST)
-        order = np.argsort(-scores[:-1])[:_BEAM]
+        order = np.argsort(-fits[:-1])[:_BEAM]
         self._beam, self._standing = [(boards[i], scores[i]) for i in order], scores[-1]
         self._calm = as_settled and self._standing == 0 and not covered
         if as_settled:
@@ -82,9 +82,10 @@ class Filter:
             return self._announced(best, reading) if plain and covered <= _FEW else None
         leader = int(fits.argmax())
         # A move in turn stands whatever else is hidden; any other board may be half of the truth.
-        waiting = self._p.covered * (
-            covered if costs[leader] > self._p.move else 0.3 * bool(covered)
-        )
+        is_move = costs[leader] == self._p.move
+        if covered > _FEW and not is_move:
+            return None
+        waiting = self._p.covered * (0.3 * bool(covered) if is_move else covered)
         rivals = np.delete(scores, leader)
         rivals[-1] += waiting
         return (
@@ -125,25 +126,31 @@ class Filter:
         """Time the discs' arrivals, and count the hidden holes where a move could be missed."""
         self._tick += 1
         plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear
-        self._last_empty[plainly_empty & frame.visible] = self._tick
-        self._first_seen[(best != 0) & (self._first_seen <= self._last_empty)] = self._tick
+        self._last_empty[plainly_empty & frame.visible & ~frame.suspects] = self._tick
+        self._first_seen[
+            ((best != 0) | frame.suspects) & (self._first_seen <= self._last_empty)
+        ] = self._tick
         self._best, self._hidden_for = best, (self._hidden_for + step) * ~frame.visible
         hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
         return 0 if len(hidden_for) <= _FEW and (hidden_for > _STALE).all() else len(hidden_for)
 
-    def _cost(self, board: Array) -> float:
+    def _cost(self, board: Array, frame: FrameScores) -> float:
         p, settled = self._p, self._model.settled
         added = np.count_nonzero(board[settled == 0])
         gone = np.count_nonzero(settled[board != settled])
-        in_turn = self._model.in_turn(board.sum())
+        in_turn = not self._model.excess(board.sum())
         if not gone and added == 1 and self._started:
             return p.move if in_turn else p.odd_move
         if not gone:
             return p.moves if in_turn else p.other
-        if gone > _FEW and (not board.any() or (board == settled[:, ::-1]).all()):
+        if gone > 1 and (board == settled[:, ::-1]).all():
             return p.new_board
-        lifted = not added and np.count_nonzero(board) + gone == np.count_nonzero(settled)
-        return p.take_back if lifted and in_turn else p.other
+        lifted = (settled != 0) & (board == 0)
+        if not lifted.any() or frame.likeness.unlike_empty[lifted].mean() > 0.8:
+            return p.contradiction
+        if not board.any():
+            return p.new_board
+        return p.take_back if not added and lifted.sum() == gone and in_turn else p.other
 
     def _announced(self, sides: Array, reading: Reading) -> Board:
         assert reading.evidence is not None

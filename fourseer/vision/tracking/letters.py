@@ -28,7 +28,11 @@ class Lettering:
         shown = sigmoid(evidence.disc_odds - 1) * sigmoid(-evidence.hidden_odds)
         lean = self._lean(evidence)
         votes = (shown * np.tanh(evidence.side_odds) * (lean + unchanged)).sum()
-        return evidence.side_odds * np.tanh(4 * votes) + 2 * lean
+        # With both groups in view, the only question is which way round they go.
+        both = np.ptp(shown * np.sign(evidence.side_odds)) > 1.5
+        return (
+            evidence.side_odds * (np.copysign(1, votes) if both else np.tanh(4 * votes)) + 2 * lean
+        )
 
     def settle(self, sides: Array, evidence: Evidence, carries_on: bool) -> bool:
         """Name any colour that is new. True if X and O must then exchange letters.

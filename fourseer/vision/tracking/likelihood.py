@@ -19,6 +19,7 @@ from fourseer.vision.tracking.templates import HoleTemplates, Likeness
 SIDES = np.array([0, 1, -1])
 _PINNED = 30.0  # more than the network can say
 _RIVALS = 3
+_CROWD = 4  # holes
 _PROOF_SECONDS = 3.0
 
 
@@ -29,6 +30,8 @@ class FrameScores:
     read: Array  # the network's scores alone
     scores: Array
     visible: Array
+    suspects: Array  # the holes that have changed just as if a disc had landed
+    new_backdrop: bool
 
 
 class Likelihood:
@@ -41,35 +44,44 @@ class Likelihood:
         self.lettering = Lettering()
         self._p, self._templates = parameters, HoleTemplates(rows, columns)
         self._proof = np.zeros((rows, columns))  # how clearly the settled contents have been read
-        self._witnessed = np.zeros((rows, columns), bool)
+        self._witnessed = np.zeros((rows, columns))  # from 0 to 1: the change was seen to happen
 
     def score(self, evidence: Evidence) -> FrameScores:
         p, settled, discs = self._p, self.settled, self.settled != 0
-        likeness = self._templates.compare(evidence.flat, p.change)
+        likeness = self._templates.compare(evidence.flat, p.change, p.noise)
         shown = sigmoid(-evidence.hidden_odds) * sigmoid(np.array(-evidence.misplaced_odds))
         x_odds = self.lettering.x_odds(evidence, settled * (0.25 + likeness.same))
         disc, x = (odds.clip(-p.surest, p.surest) * shown for odds in (evidence.disc_odds, x_odds))
         read = np.stack([np.zeros_like(disc), disc + np.minimum(x, 0), disc - np.maximum(x, 0)])
 
-        proof = p.hold * (self._proof / p.clear).clip(0, 1) + p.witnessed * self._witnessed
-        holding = p.loyalty + likeness.same * proof + p.keep_disc * discs * (1 - likeness.as_empty)
+        proof = p.unchanged + p.hold * (self._proof / p.clear).clip(0, 1)
+        proof += p.witnessed * self._witnessed + _PINNED * self.pinned
+        strange = discs * (1 - np.maximum(likeness.same, likeness.as_empty))
+        holding = p.loyalty + likeness.same * proof + p.keep_disc * strange
         is_settled, was_other = SIDES[:, None, None] == settled, -SIDES[:, None, None] == settled
         scores = read + holding * (is_settled + (1 - p.colour_share) * (was_other & discs))
-        scores += _PINNED * self.pinned * likeness.same * is_settled
         scores[0] += p.hold * discs * likeness.as_empty * (1 - likeness.same)
 
-        landing = landing_holes(discs)
+        # A disc lands in one hole and leaves the others alone, unlike a new backdrop.
+        landing, altered = landing_holes(discs), likeness.changed * ~discs * shown
         elsewhere = likeness.changed[~landing].sum() + max(likeness.changed[landing].sum() - 2, 0)
-        scores[1:] += p.lone_change * np.exp(-elsewhere) * likeness.changed * landing * shown
-        return FrameScores(evidence, likeness, read, scores, (shown > 0.5) | (likeness.same == 1))
+        lone = np.exp(-elsewhere) * altered * landing
+        if lone.max() > 0.05:
+            twins = [self._templates.twins(likeness, settled == side) for side in (1, -1)]
+            scores[1:] += lone * (p.lone_change + p.twin * np.array(twins))
+        backdrop = min(((altered * (disc < 0) * ~landing).sum() / _CROWD) ** 2, 1)
+        scores[1:] -= p.backdrop * backdrop * altered
+        visible = (shown > 0.5) | (likeness.same == 1)
+        return FrameScores(evidence, likeness, read, scores, visible, lone > 0.5, backdrop == 1)
 
     def of(self, boards: Array, frame: FrameScores) -> Array:
         """The log likelihood of each of many boards."""
         fits = np.where(boards == 0, frame.scores[0], np.where(boards > 0, *frame.scores[1:]))
-        return fits.sum(axis=(1, 2)) - self._p.out_of_turn * ~self.in_turn(boards.sum(axis=(1, 2)))
+        return fits.sum(axis=(1, 2)) - self._p.out_of_turn * self.excess(boards.sum(axis=(1, 2)))
 
-    def in_turn(self, leads: Array) -> Array:
-        return (leads >= min(self.leads)) & (leads <= max(self.leads))
+    def excess(self, leads: Array) -> Array:
+        """By how many discs one colour is further ahead than the turns allow."""
+        return np.maximum(np.maximum(min(self.leads) - leads, leads - max(self.leads)), 0)
 
     def candidates(self, frame: FrameScores) -> list[Array]:
         """The board that fits best hole by hole, and the best of those one hole from it."""
@@ -86,13 +98,26 @@ class Likelihood:
         return boards
 
     def margin(self, board: Array, frame: FrameScores) -> float:
-        """By how much `board` beats any that differs from it in one visible hole."""
-        return float(-self._gains(board, frame)[:, frame.visible].max(initial=-np.inf))
+        """By how much `board` beats any that differs from it in one visible hole.
+
+        That a hole has stayed as it was counts for nothing if it was never known what it holds.
+        """
+        unproved = (board == self.settled) & (self._witnessed == 0)
+        habit = (self._p.loyalty + self._p.unchanged * frame.likeness.same) * unproved
+        gains = self._gains(board, frame) + habit * np.where(
+            SIDES[:, None, None] == -board, self._p.colour_share, 1
+        )
+        return float(-gains[:, frame.visible].max(initial=-np.inf))
 
     def learn(self, frame: FrameScores, best: Array, seconds: float) -> None:
         """Follow the holes that this frame shows to be as they were settled."""
-        holes = frame.visible & (best == self.settled)
-        self._templates.drift(frame.likeness, holes, self.settled == 0, seconds)
+        if (
+            frame.new_backdrop
+            and frame.likeness.same[self.settled != 0].sum() > 0.5 * abs(self.settled).sum()
+        ):
+            self._templates.forget_backdrop()
+        holes = frame.visible & (best == self.settled) & ~frame.suspects
+        self._templates.drift(frame.likeness, holes, frame.visible, self.settled == 0, seconds)
         rate = holes * min(seconds / _PROOF_SECONDS, 1)
         self._proof += rate * (_lead(frame.read, self.settled) - self._proof)
 
@@ -100,6 +125,8 @@ class Likelihood:
         holes = (board != self.settled) | first
         arrived = (board != 0) & (self.settled == 0) & (frame.likeness.changed > 0.5)
         self._witnessed[holes], self.pinned[holes] = arrived[holes], False
+        if not board.any():  # games start so, and spare discs often show through the holes
+            self._witnessed[:] = 0.5
         self._proof[holes] = _lead(frame.read, board)[holes]
         self._templates.settle(frame.likeness, holes, frame.visible, board == 0)
         self.settled = board
@@ -115,7 +142,7 @@ class Likelihood:
         open_to_disc = filled | landing_holes(filled)
         possible = np.stack([top_discs(filled), open_to_disc, open_to_disc])
         steps = SIDES[:, None, None] - board
-        turns = self.in_turn(lead + steps).astype(int) - self.in_turn(lead)
+        turns = self.excess(lead) - self.excess(lead + steps)
         gains = frame.scores - _own(frame.scores, board) + self._p.out_of_turn * turns
         return np.where(possible & (steps != 0), gains, -np.inf)
 

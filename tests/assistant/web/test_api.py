@@ -6,10 +6,10 @@ import pytest
 
 from fourseer.assistant.web import calibrating, streams
 from fourseer.calibration import calibrate
+from fourseer.calibration.profile_file import load_profile
 from fourseer.hardware import phone
 from fourseer.hardware.images import decode_image, encode_jpeg
 from fourseer.mcts.settings import Settings
-from fourseer.calibration.profile_file import load_profile
 from tests.assistant.table import board_of, photo, ringed_holes
 from tests.assistant.web.served import Table, events_of, served
 from tests.hardware.fakes import eventually

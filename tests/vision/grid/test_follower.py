@@ -57,6 +57,13 @@ def test_follows_a_slow_push_and_turn(start):
         assert error(follower.follow(frame), centres) < 0.08
 
 
+def test_a_glance_follows_a_gentle_sway_between_looks_at_the_rims(start):
+    image, grid, follower = start
+    for step in range(30):
+        frame, centres = moved(image, grid, 0.3 * np.sin(step / 4), 0.02 * step, np.sin(step / 3))
+        assert error(follower.follow(frame, quick=True), centres) < 0.08
+
+
 def test_a_shaking_camera_leaves_no_drift(start):
     image, grid, follower = start
     for x, y, degrees in np.random.default_rng(0).uniform(-1, 1, (60, 3)) * (0.15, 0.15, 1):

@@ -87,10 +87,11 @@ def test_names_another_size_and_finds_it_when_asked(size):
     assert error(grid, truth.grid.centres) < 0.15
 
 
-def test_suggests_rotating_a_board_on_its_side():
-    search = find_grid(cv2.rotate(picture(1).image, cv2.ROTATE_90_CLOCKWISE))
-    assert (search.grid, search.size) == (None, (6, 7))
-    assert "--rotate" in search.problem
+def test_finds_a_board_on_its_side():
+    truth = picture(1)
+    search = find_grid(cv2.rotate(truth.image, cv2.ROTATE_90_CLOCKWISE))
+    assert search.size == (6, 7)
+    assert error(search.grid.turned(3).in_turned_picture(3), truth.grid.centres) < 0.15
 
 
 @pytest.mark.parametrize("side", ["left", "right", "top", "bottom"])
@@ -156,6 +157,9 @@ def pattern(kind):
             cv2.putText(image, chr(65 + row * 3 + column), (x - 8, y + 8), 0, 0.7, (255,) * 3, 2)
         elif kind == "chessboard" and (row + column) % 2:
             cv2.rectangle(image, (x - 30, y - 30), (x + 29, y + 29), ink, -1)
+        elif kind == "calendar":
+            cv2.rectangle(image, (x - 30, y - 30), (x + 30, y + 30), ink, 1)
+            cv2.putText(image, str(row * 7 + column), (x - 18, y + 10), 0, 0.9, ink, 2)
         elif kind == "dots":
             cv2.circle(image, (x, y), 8, ink, -1)
         elif kind == "honeycomb":
@@ -163,7 +167,7 @@ def pattern(kind):
     return cv2.GaussianBlur(image, (0, 0), 1)
 
 
-@pytest.mark.parametrize("kind", ["tiles", "chessboard", "dots", "honeycomb"])
+@pytest.mark.parametrize("kind", ["tiles", "chessboard", "calendar", "dots", "honeycomb"])
 def test_other_patterns_are_not_boards(kind):
     assert find_grid(pattern(kind)).grid is None
 

@@ -4,11 +4,14 @@ import numpy as np
 
 from fourseer.game.board import Board, Player
 from fourseer.game.notation import format_moves, parse_moves
+from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.flat import BORDER, CELL
 from fourseer.vision.events import Settled
-from fourseer.vision.reading import RED_AND_YELLOW, Evidence, Reading, Status
+from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status
 from fourseer.vision.tracking import Tracker
 
 X, O = Player.X, Player.O
+FRAME = (170, 70, 20)
 TINTS = {".": (120, 130, 125), "X": (40, 35, 215), "O": (30, 205, 245), "glare": (250, 250, 250)}
 
 
@@ -56,6 +59,7 @@ class Table(Reports):
         sureness=7.0,
         noise=0.0,
         colours=RED_AND_YELLOW,
+        misplaced=False,
     ):
         """Show a board or move string. `tints` and `odds` override what single holes give."""
         shown = shown if isinstance(shown, Board) else board(shown)
@@ -74,8 +78,15 @@ class Table(Reports):
             for cell, value in (odds or {}).items():
                 disc_odds[cell] = value
             tint += self.random.normal(0, 1.5, tint.shape)
-            x_odds = np.where(marks == "X", 7.0, -7.0)
-            evidence = Evidence(disc_odds, x_odds, covered, tint, look_of(tint))
+            evidence = evidence_of(
+                marks == "X",
+                tint,
+                disc_odds,
+                covered,
+                self.random.choice([1, -1]),
+                colours,
+                misplaced,
+            )
             sure = not covered.any() and np.abs(disc_odds).min() > 3
             status = Status.OK if sure else Status.UNSURE
             self._feed(status, board=shown, colours=colours, evidence=evidence)
@@ -97,8 +108,22 @@ class Table(Reports):
         self.frame += 1
 
 
-def look_of(tint):
-    return np.tile(np.log(np.maximum(tint, 0) + 10) - np.log(100), 9).astype(np.float32)
+def evidence_of(is_x, tint, disc_odds, covered, x_group, colours, misplaced):
+    """As the network gives it: either colour may be its first group."""
+    steps = (np.arange(CELL) + 0.5) / CELL - 0.5
+    inside = (np.hypot(steps, steps[:, None]) < 0.4)[..., None]
+    cells = np.where(inside, tint[:, :, None, None], FRAME).swapaxes(1, 2)
+    flat = cells.reshape(len(tint) * CELL, -1, 3).clip(0, 255).astype(np.uint8)
+    flat = np.pad(flat, ((BORDER, BORDER), (BORDER, BORDER), (0, 0)), mode="edge")
+    return Evidence(
+        flat,
+        disc_odds,
+        np.where(is_x, 7.0, -7.0) * x_group,
+        np.where(covered, 6.0, -8.0),
+        np.where(is_x[..., None], colours.x.bgr, colours.o.bgr) / 255,
+        np.log([0.997, 0.001, 0.001, 0.001]),
+        4.0 if misplaced else -8.0,
+    )
 
 
 def moves_of(settled):

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 import pytest
 
+import fourseer
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Player
-from fourseer.vision.events import GameOver, Warned
+from fourseer.hardware.sources import open_source
+from fourseer.vision.events import BoardLost, GameOver, Warned
 from fourseer.vision.reader import Reader
-from fourseer.vision.tracking import Tracker
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
 
@@ -186,8 +187,44 @@ def test_a_restart_resumes_the_game(film):
     SavedGames().keep(Viewing(timed(film.cut("", "4345"))).events)
     later = timed(film.cut("4345", "43453"))
     assert Viewing(later).moves == [None, None]
-    tracker = Tracker()
-    SavedGames().resume(tracker)
-    resumed = Viewing(later, tracker)
+    watcher = fourseer.Watcher()
+    SavedGames().resume(watcher.tracker)
+    resumed = Viewing(later, watcher)
     assert resumed.moves == ["4345", "43453"]
     assert resumed.boards[-1] == board("43453")
+
+
+def fault(shared, name):
+    with open_source(shared / "faults" / name) as source:
+        return Viewing(list(islice(source, 0, None, 2)))
+
+
+def test_a_second_board_is_not_followed_while_the_first_is_covered(shared):
+    seen = fault(shared, "two-boards.mp4")
+    assert seen.boards == labelled(shared, "out-of-turn")
+    assert "another board" in seen.of(BoardLost)[0].reason
+
+
+def test_a_picture_that_turns_grey_is_followed_or_doubted(shared):
+    seen, truth = fault(shared, "night-mode.mp4"), labelled(shared, "out-of-turn")
+    assert seen.boards[:4] == truth[:4] and all(board in truth[4:] for board in seen.boards[4:])
+    assert seen.watcher.in_doubt or seen.boards[-1] == truth[-1]
+    assert {one.colours.o.name for one in seen.positions} == {"yellow"}
+
+
+def test_the_first_yellow_disc_is_called_yellow(shared):
+    seen = fault(shared, "yellow-called-white.mp4")
+    assert seen.moves == MOVES[:4]
+    assert {(one.colours.x.name, one.colours.o.name) for one in seen.positions} == {
+        ("red", "yellow")
+    }
+
+
+def test_real_stills_many_moves_apart(shared):
+    with open_source(shared / "footage" / "black-white-stills") as source:
+        boards = Viewing(list(source)).boards
+    states = json.loads((shared / "footage" / "black-white-stills.json").read_text())["states"]
+    letters = str.maketrans("KW", "XO")
+    assert [board.rows for board in boards] == [
+        tuple(row.translate(letters) for row in state["rows"]) for state in states
+    ]

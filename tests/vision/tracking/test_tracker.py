@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Cell, Rules
 from fourseer.game.position import Position
+from fourseer.vision.colours import SWATCHES
 from fourseer.vision.events import GameOver, Settled, Warned
 from fourseer.vision.reading import Colours, DiscColour
 from fourseer.vision.tracking import Tracker
@@ -128,7 +129,7 @@ def test_a_board_turned_round_mirrors_the_moves(fps):
 
 
 def test_a_grid_that_slips_for_a_moment_is_not_believed():
-    table = Table().play("4453").show("3342", 2).show("4453")
+    table = Table().play("4453").show("3342", 2, misplaced=True).show("4453")
     assert table.moves == prefixes("4453")
 
 
@@ -167,7 +168,7 @@ def test_a_correction_holds_until_the_hole_changes():
     assert table.show("44", 4).moves[-1] == "44"
 
 
-BLUE, GREEN = DiscColour("blue", (200, 60, 20)), DiscColour("green", (60, 190, 40))
+BLUE, GREEN = (DiscColour(name, SWATCHES[name]) for name in ("blue", "green"))
 RED = DiscColour("red", TINTS["X"])
 
 
@@ -186,6 +187,26 @@ def test_the_letters_hold_once_both_colours_are_down():
         table.show(board(moves).relettered(), 4, colours=Colours(GREEN, BLUE))
     assert table.moves == prefixes("445")
     assert table.tracker.settled.colours == Colours(BLUE, GREEN)
+
+
+def test_a_colour_keeps_its_name_when_the_light_changes_its_look():
+    table, pale = Table().play("44"), Colours(RED, DiscColour("white", (200, 240, 245)))
+    table.show("445", 2, colours=pale).show("4453", 2, colours=pale)
+    assert table.moves == prefixes("4453")
+    assert {one.colours.o.name for one in table.positions} == {"yellow"}
+
+
+def test_a_hole_that_stays_in_doubt_holds_the_advice_back_until_it_is_corrected():
+    table = Table().show("44", 5, odds={(5, 0): 0.2})
+    assert table.moves == ["44"] and table.tracker.in_doubt
+    table.tracker.correct(Cell(5, 0))
+    assert not table.show("44", 1, odds={(5, 0): 0.2}).tracker.in_doubt
+
+
+def test_a_correction_made_while_the_board_is_out_of_sight_holds():
+    table = Table().play("44").hide(2)
+    table.tracker.correct(Cell(5, 0))
+    assert table.show("44", 5).tracker.settled.board == board("441")
 
 
 def test_another_size_of_board():
@@ -303,7 +324,7 @@ def test_spare_discs_of_one_colour_behind_a_new_board_are_not_a_position():
         shown = board(moves)
         for cell in tray:
             shown = shown.with_cell(cell, X)
-        table.show(shown, 2, tints=dict.fromkeys(tray, DARK_DISC), odds=dict.fromkeys(tray, 5))
+        table.show(shown, 2, tints=dict.fromkeys(tray, DARK_DISC), odds=dict.fromkeys(tray, 1.5))
     assert table.moves == prefixes("445")
 
 

@@ -1,22 +1,22 @@
-"""Frames through the real reader and tracker."""
+"""Frames through the public watcher."""
 
 from dataclasses import replace
 
 import numpy as np
 
+import fourseer
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
-from fourseer.vision.reader import Reader
 from tests.vision.tracking.table import Reports
 
 
 class Viewing(Reports):
-    def __init__(self, frames, tracker=None):
-        super().__init__(tracker)
-        reader = Reader()
+    def __init__(self, frames, watcher=None):
+        self.watcher = watcher or fourseer.Watcher()
+        super().__init__(self.watcher.tracker)
         for frame in frames:
-            self.events += self.tracker.update(reader.follow(frame))
+            self.events += self.watcher.see(frame.image, frame.time)
 
 
 def overlay_changes(frames, after):

@@ -1,0 +1,99 @@
+"""Fits the filter's parameters to rendered games: `python -m training.tracker`.
+
+Each game goes through the watcher once. Its readings are then played to the tracker again for each
+set of parameters that is tried, starting from the shipped ones.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import numpy as np
+import typer
+from joblib import Parallel, delayed
+
+from fourseer.core.files import write_bytes
+from fourseer.synthetic.film import Film
+from fourseer.synthetic.film_games import StagedGame, seeded_game
+from fourseer.synthetic.film_marks import Marks, mark
+from fourseer.vision.events import Settled
+from fourseer.vision.reading import Reading
+from fourseer.vision.tracking import Tracker
+from fourseer.vision.tracking.parameters import SHIPPED, Parameters, load_parameters
+from fourseer.vision.watcher import Watcher
+
+_RATES = (4, 4, 12)  # frames a second, by seed
+_HARDNESS = (0.4, 0.7)
+_STEP = 1.4  # the factor by which a parameter is tried larger and smaller
+_EASY = 12  # games that went well, and are played with those that did not to screen a trial
+_WORTHWHILE = 0.4  # a smaller gain is only luck
+
+
+def record(seed: int) -> list[Reading]:
+    cv2.setNumThreads(1)
+    watcher, readings = Watcher(), []
+    for frame in Film.of(game_of(seed).script, _RATES[seed % len(_RATES)]):
+        watcher.follow(frame)
+        assert watcher.reading
+        readings.append(watcher.reading)
+    return readings
+
+
+def game_of(seed: int) -> StagedGame:
+    return seeded_game(seed, _HARDNESS[seed % len(_HARDNESS)])[0]
+
+
+def marks_of(game: StagedGame, readings: list[Reading], parameters: Parameters) -> Marks:
+    tracker = Tracker(parameters=parameters)
+    events = [event for reading in readings for event in tracker.update(reading)]
+    return mark(game, [event for event in events if isinstance(event, Settled)])
+
+
+def loss_of(game: StagedGame, marks: Marks) -> float:
+    """In games gone wrong. A move that comes half a second late costs a fiftieth of one."""
+    missed = len(game.script.rests) - 1 - len(marks.lags)
+    faults = (not marks.exact) + (not marks.ends_right) + 0.5 * min(len(marks.false), 4)
+    return faults + 0.05 * min(missed, 6) + 0.04 * sum(np.clip(marks.lags, 0, 1))
+
+
+def fit(films: dict[int, list[Reading]], rounds: int, report: Callable[[str], None]) -> Parameters:
+    games = {seed: game_of(seed) for seed in films}
+
+    def losses(parameters: Parameters, seeds: list[int]) -> dict[int, float]:
+        return {s: loss_of(games[s], marks_of(games[s], films[s], parameters)) for s in seeds}
+
+    best = load_parameters()
+    known = losses(best, list(films))
+    report(f"Loss {sum(known.values()):.2f} at the start")
+    for name in [one.name for one in fields(best)] * rounds:
+        ranked = sorted(known, key=known.__getitem__, reverse=True)
+        screen = ranked[: sum(loss > 0.45 for loss in known.values()) + _EASY]
+        for factor in (_STEP, 1 / _STEP):
+            trial = replace(best, **{name: round(getattr(best, name) * factor, 3)})
+            found = losses(trial, screen)
+            if sum(found.values()) > sum(known[seed] for seed in screen) - _WORTHWHILE:
+                continue
+            found |= losses(trial, ranked[len(screen) :])
+            if sum(found.values()) <= sum(known.values()) - _WORTHWHILE:
+                best, known = trial, found
+                report(f"Loss {sum(known.values()):.2f} with {name} {getattr(best, name)}")
+                break
+    return best
+
+
+def train(
+    out: Annotated[Path, typer.Option(metavar="FILE")] = SHIPPED,
+    games: Annotated[int, typer.Option(min=1, max=5000, help="Seeds from 0.")] = 120,
+    rounds: Annotated[int, typer.Option(min=1, max=20)] = 1,
+) -> None:
+    """Render games, fit the parameters one at a time, and write them."""
+    recorded = Parallel(n_jobs=-1)(map(delayed(record), range(games)))
+    best = fit(dict(enumerate(recorded)), rounds, lambda line: typer.echo(line, err=True))
+    write_bytes(out, (json.dumps(asdict(best), indent=2) + "\n").encode())
+
+
+if __name__ == "__main__":
+    typer.run(train)
