@@ -16,13 +16,12 @@ import cv2
 import numpy as np
 from timing import decode_time, timed
 
+import fourseer
 from fourseer.calibration.labels import load_labels
-from fourseer.core.frame import Frame
 from fourseer.hardware.images import load_image
 from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.render import render
 from fourseer.synthetic.scene import random_scene
-from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 
 ALTERATIONS = {
@@ -52,7 +51,7 @@ def accuracy(labels):
     for name, alter in ALTERATIONS.items():
         outcomes, fooled = [], 0
         for label in labels:
-            reading = Reader().read(Frame(alter(load_image(label.path))))
+            reading = fourseer.read(alter(load_image(label.path)))
             sure, board = reading.status is Status.OK, reading.board
             if label.marks is None:
                 fooled += sure
@@ -68,7 +67,7 @@ def rendered(count):
     outcomes, swap = [], str.maketrans("XO", "OX")
     for seed in range(3 * 10**9, 3 * 10**9 + count):
         board = random_board(np.random.default_rng(seed))
-        reading = Reader().read(Frame(render(random_scene(seed, share=(0.15, 0.9)), board).image))
+        reading = fourseer.read(render(random_scene(seed, share=(0.15, 0.9)), board).image)
         exact = str(reading.board) in (str(board), str(board).translate(swap))
         outcomes.append((exact, reading.status is Status.OK))
     tally("unseen rendered scenes", outcomes)
@@ -88,27 +87,27 @@ def video_of(image, shake, rng):
     for index in range(91):
         x, y = shake * np.sin([index / 3, index / 5])
         moved = cv2.warpAffine(image, np.array([[1, 0, x], [0, 1, y]]), (1280, 720))
-        yield Frame(cv2.add(moved, noise[index % 40 :][:720]), index, index / 30)
+        yield cv2.add(moved, noise[index % 40 :][:720]), index / 30
 
 
 def speed(labels):
     rng, finding, following = np.random.default_rng(0), [], {0: [], 8: []}
-    Reader().read(Frame(load_image(labels[0].path)))  # loads the model
+    fourseer.read(labels[0].path)  # loads the network
     for number, label in enumerate(labels):
         photo = load_image(label.path)
         frame, decoding = in_720p(photo), decode_time(photo)
-        finding.append((timed(Reader().read, Frame(frame))[1], decoding))
+        finding.append((timed(fourseer.read, frame)[1], decoding))
         for shake, times in following.items() if number % 6 == 0 else ():
-            reader = Reader()
-            _, *rest = (timed(reader.follow, each)[1] for each in video_of(frame, shake, rng))
+            watcher = fourseer.Watcher()
+            _, *rest = (timed(watcher.see, *each)[1] for each in video_of(frame, shake, rng))
             times.append((np.mean(rest), decoding))
-    for title, times, target in (
-        ("finding and reading", finding, 10),
-        ("following, camera still", following[0], 1),
-        ("following, camera moving in every frame", following[8], 1),
+    for title, times in (
+        ("finding and reading", finding),
+        ("following, camera still", following[0]),
+        ("following, camera moving in every frame", following[8]),
     ):
         ours, decoding = np.mean(times, axis=0)
-        print(f"{title}: {1000 * ours:.2f} ms, {ours / decoding:.2f} decodes (target {target})")
+        print(f"{title}: {1000 * ours:.2f} ms, {ours / decoding:.2f} decodes")
 
 
 def main():

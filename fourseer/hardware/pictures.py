@@ -17,7 +17,7 @@ _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
 def image_from(picture: Picture) -> Image:
-    """A copy in 8-bit BGR, since a camera's library may fill the same array again."""
+    """In 8-bit BGR. Always a new object, since a camera's library may fill one array again."""
     if isinstance(picture, str | os.PathLike):
         return load_image(os.fspath(picture))
     if isinstance(picture, PIL.Image.Image):
@@ -41,7 +41,7 @@ def image_from(picture: Picture) -> Image:
             f"Cannot read a picture of {picture.dtype}. Convert it to uint8, from 0 to 255."
         )
     _check_size(picture.shape[1], picture.shape[0])
-    image = np.array(picture, order="C")
+    image = np.ascontiguousarray(picture).view()
     # The fourth channel of a camera's frame is padding, and often zero.
     return image if channels == 3 else cv2.cvtColor(image, _TO_BGR[channels])
 

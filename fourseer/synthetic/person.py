@@ -15,7 +15,7 @@ def add_person(canvas: Array, room: Room, shirt: paints.Paint) -> None:
     """Lengths below are in half-widths of the head, from its centre."""
     rng = np.random.default_rng([room.seed, 1])
     unit = room.pitch * room.scale * rng.uniform(1.2, 2.2)
-    head = np.add(room.centre, rng.uniform((-3, -5.5), (3, 1.5)) * room.pitch)
+    head = np.add(room.centre, (rng.uniform((-3, -5.5), (3, 1.5)) + room.sway) * room.pitch)
     lean = rng.normal(0, 0.15)
     skin = np.array(paints.mix(rng, "skin"))
 

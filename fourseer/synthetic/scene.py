@@ -61,6 +61,7 @@ class Room:
     card: Paint | None = None  # right behind the holes, and no larger than the board
     window: float = 0.0  # its brightness; 0 for none
     scale: float = 1.0  # of the person: less when they sit further back
+    sway: tuple[float, float] = (0.0, 0.0)  # by how much the person has moved, across and down
 
 
 @dataclass(frozen=True)

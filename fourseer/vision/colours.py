@@ -1,7 +1,7 @@
 """Names for disc colours, and which of two is X."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations, product
 from typing import Any
 
@@ -45,6 +45,7 @@ _SHADES = {
 _COMMON_PAIRS = {frozenset(("red", "yellow")): 4.0, frozenset(("red", "black")): 1.5}
 _COMMON_ALONE = {"red": 2.0, "yellow": 2.0}
 _PARTNERS = {"red": "yellow", "yellow": "red", "black": "white", "white": "black", "blue": "red"}
+_LEVELS = 32
 _COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
@@ -65,9 +66,10 @@ def name_colours(
     if is_colourless(flat) and not kept:
         darker = lumas[0] <= (lumas[1] if len(paints) == 2 else 0.5)
         return colours_called("black", "white"), Player.X if darker else Player.O
-    *merits, frame = _merits(np.array([*paints, frame_colour(flat) / 255]))
+    levels = np.round(np.array([*paints, frame_colour(flat) / 255]) * _LEVELS).astype(np.uint8)
+    *merits, frame = _merits(levels.tobytes())
     if kept:
-        merits[0][kept] = 1e6
+        merits[0] = merits[0] | {kept: 1e6}
     if len(paints) == 2:
         names = max(
             permutations(SWATCHES, 2),
@@ -106,9 +108,10 @@ def _partner(name: str, yellow_frame: bool) -> str:
     return _PARTNERS.get(name, "green" if name == "orange" else "yellow")
 
 
-def _merits(paints: Array) -> list[dict[str, float]]:
+@lru_cache(maxsize=256)  # a video shows the same paints again and again
+def _merits(levels: bytes) -> list[dict[str, float]]:
     """For each paint, the log likelihood of each name."""
-    namer = _namer()
+    namer, paints = _namer(), np.frombuffer(levels, np.uint8).reshape(-1, 3) / _LEVELS
     rows = namer.decision_function(_lab(paints)).tolist()
     return [dict(zip(namer.classes_.tolist(), row, strict=True)) for row in rows]
 

@@ -61,7 +61,7 @@ def test_the_old_command_forwards_its_options_in_a_checkout(tmp_path):
         pytest.skip("needs a checkout")
     command = [sys.executable, "-m", forwarder.__name__, "--scenes", "1"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 2 and "20<=x" in done.stderr
+    assert done.returncode == 2 and "training.network" in done.stderr and "20" in done.stderr
 
 
 def test_fitting_mends_a_detuned_filter(tmp_path, monkeypatch):

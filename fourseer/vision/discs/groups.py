@@ -36,17 +36,24 @@ def _split(points: Array, weights: Array, same: Array) -> Array:
     one_colour = np.zeros(len(points), int)
     if same.min() > 0:
         return one_colour
-    from sklearn import config_context
-    from sklearn.cluster import KMeans
-
     # Starting from a typical disc and a sure one unlike it keeps a stray from making its own group.
     typical = int((np.tanh(same) @ weights * weights).argmax())
     unlike = (same[typical] < 0) * weights
     if not unlike.any():
         return one_colour
     opposite = int(((same > 0) @ unlike * unlike).argmax())
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        means = KMeans(2, init=points[[typical, opposite]], n_init=1, tol=0, random_state=0)
-        groups = np.asarray(means.fit_predict(points, sample_weight=weights))
+    groups = (same[typical] < 0).astype(int)
+    # Most boards need no k-means: every pair of discs agrees with this split already.
+    if ((same > 0) != (groups[:, None] == groups)).any():
+        groups = _k_means(points, weights, [typical, opposite])
     first, second = weights * (groups == 0), weights * (groups == 1)
     return groups if first @ same @ second < 0 else one_colour
+
+
+def _k_means(points: Array, weights: Array, starts: list[int]) -> Array:
+    from sklearn import config_context
+    from sklearn.cluster import KMeans
+
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        means = KMeans(2, init=points[starts], n_init=1, tol=0, random_state=0)
+        return np.asarray(means.fit_predict(points, sample_weight=weights))

@@ -28,7 +28,7 @@ def sighting_in(survey: Survey, columns: int, rows: int) -> Sighting:
     scores = survey.scores
     usual = float(np.median(scores[scores > HOLE]))
     votes = ((scores - _CHANCE) / (usual - _CHANCE)).clip(0, 1)
-    clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.48, 0.74))
+    clarity = min(_ramp(usual, 1.2 * HOLE, 2 * HOLE), _ramp(survey.roundness, 0.5, 0.75))
     return sighting_by_votes(survey.grid, votes, clarity, columns, rows)
 
 

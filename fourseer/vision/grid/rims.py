@@ -77,9 +77,13 @@ def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
 
 
 def roundness(typical: Array, radii: tuple[float, float]) -> float:
-    """The weaker directions against the stronger: near 1 for a hole, under 0.4 for a square."""
-    arcs = np.sort(typical.ravel() @ _arcs(typical.shape[-1], *radii))
-    return float(arcs[:2].sum() / max(arcs[2:].sum(), 1e-6))
+    """The rim's corners against its sides: near 1 for a hole, under 0.5 for a square.
+
+    A deep hole seen from one side has one faint direction, which says nothing of its shape.
+    """
+    arcs = typical.ravel() @ _arcs(typical.shape[-1], *radii)
+    weaker, stronger = sorted((arcs[::2].sum(), arcs[1::2].sum()))
+    return float(weaker / max(stronger, 1e-6))
 
 
 def round_radii(rx: float, ry: float) -> tuple[float, float]:

@@ -85,9 +85,11 @@ def _look(
                 if not patch or _is_beaten(patch, sightings, wanted):
                     continue
                 if sighting := _sighting(pyramid, patch, wanted, bend is None):
+                    grid = sighting.grid
+                    again = any(_is_same(grid, other.grid) for other in sightings)
                     sightings.append(sighting)
-                    if min(sighting.quality, sighting.grid.fit) >= _GOOD:
-                        seedbed.discard(_on(sighting.grid, seedbed.blobs.centres))
+                    if again or min(sighting.quality, grid.fit) >= _GOOD:
+                        seedbed.discard(_on(grid, seedbed.blobs.centres))
 
 
 def _sighting(
@@ -120,6 +122,10 @@ def _others(sightings: list[Sighting], best: Grid, wanted: tuple[int, int]) -> t
         if _is_board(sighting, wanted) and not any(_on(grid, middle) for grid in grids):
             grids.append(sighting.grid)
     return tuple(grids[1:])
+
+
+def _is_same(grid: Grid, other: Grid) -> bool:
+    return bool(np.abs(grid.corners - other.corners).max() < 0.1 * grid.pitch)
 
 
 def _on(grid: Grid, pixels: Array) -> Array:
