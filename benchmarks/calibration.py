@@ -1,6 +1,6 @@
 """How well rendered sets with odd discs are read, before a bright window and a person who moves.
 
-    python benchmarks/calibration.py [--sets 20] [--first-seed 900]
+    python benchmarks/calibration.py [--sets 24] [--first-seed 900]
 
 Each set is calibrated from ten mid-game pictures and then read in others: with no labels, and after
 the picture that the profile is least sure of has been taught.
@@ -35,15 +35,19 @@ STAGES = ("no profile", "no labels", "one board taught")
 
 
 def scene_of(seed):
-    """Decals are among the largest that fit, and their ink is often the colour of the window."""
+    """The decals are large and mostly white, like the window. The discs under them are not, as
+    nobody could read those.
+    """
     rng, kind = np.random.default_rng([seed, 13]), KINDS[seed % len(KINDS)]
     scene = random_scene(seed, size=(400, 320), share=(0.55, 0.75), hardness=0.4)
     board_set = replace(scene.board_set, balls=False, tray=False, slot=0.2, opacity=1.0)
+    while np.min(board_set.discs, axis=1).max() > 0.5:
+        board_set = replace(board_set, discs=paints.disc_paints(rng, "blue"))
     if kind == "pierced":
         board_set = replace(board_set, piercing=board_set.hole_radius * rng.uniform(0.4, 0.65))
     else:
         inks = tuple(paints.mix(rng, paints.pick(rng, {"white": 3, "any": 1})) for _ in "XO")
-        board_set = replace(board_set, decal=Decal(kind, rng.uniform(0.65, 0.9), inks))
+        board_set = replace(board_set, decal=Decal(kind, rng.uniform(0.55, 0.8), inks))
     shirt = paints.mix(rng, paints.pick(rng, paints.CLOTHES))
     room = replace(scene.room, backdrop=None, shirt=shirt, window=rng.uniform(2, 4))
     sensor = replace(scene.sensor, metering=0.5, bloom=0.5, noise=4.0, quality=80)

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 
 from fourseer.vision.geometry import Array
 
@@ -42,6 +43,20 @@ def two_colours(rings: Array) -> Array:
     # Shade and haze change a colour's strength far more than its hue.
     hues = (tones - light) / (np.linalg.norm(tones - light, axis=-1, keepdims=True) + 1)
     return _grouped(np.concatenate([hues, 0.15 * light], axis=-1).reshape(len(rings), -1), 2)
+
+
+def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:
+    """1 or -1 for each of the `discs`, by their looks.
+
+    `sides` split the discs of some boards in two, but not always the same way round.
+    """
+    shares = np.stack([sides.clip(0), (-sides).clip(0)])
+    shares /= shares.sum(axis=(2, 3), keepdims=True)
+    contrasts = np.einsum("brc,brcf->bf", shares[0] - shares[1], looks)
+    sides = sides * np.sign(np.linalg.svd(contrasts, full_matrices=False)[0][:, :1, None])
+    clear = np.abs(sides) > 0.9
+    classifier = LogisticRegression(C=0.1, max_iter=500).fit(looks[clear], sides[clear] > 0)
+    return np.where(classifier.predict(discs), 1, -1)
 
 
 def stacking(filled: Array) -> float:

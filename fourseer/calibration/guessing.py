@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.clusters import stacked_looks, stacking, two_colours
+from fourseer.calibration.clusters import linked_colours, stacked_looks, stacking, two_colours
 from fourseer.vision.discs.adapter import Adapter, fit_adapter, ring_features
 from fourseer.vision.discs.decode import Verdict
 from fourseer.vision.discs.evidence import weigh
@@ -29,15 +29,38 @@ def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
     """
     if all(one.taught for one in given):
         return tuple(given)
+    if not has_both_colours([one for one in given if one.taught]):
+        return tuple(_guessed(given))
+    guesses = _guessed([Example(one.flat, np.full_like(one.labels, UNKNOWN)) for one in given])
+    answers, labels = (np.array([one.labels for one in some]) for some in (given, guesses))
+    if (answers * labels == 2).sum() > ((answers == labels) & (labels > 0)).sum():
+        labels = np.array([one.relettered().labels for one in guesses])
+    return checked_by_answers(_merged(given, labels))
+
+
+def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
+    """The same pictures, without the guesses that the taught ones alone speak against.
+
+    One board is too little to overrule a guess, so a disputed hole is left with no label.
+    """
+    taught = [one for one in given if one.taught]
+    if len(taught) == len(given) or not has_both_colours(taught):
+        return examples_of(given)
     rings = np.array([ring_features(one.flat) for one in given])
-    examples = list(given)
+    old = np.array([one.labels for one in given])
+    new = np.array([one.labels for one in _revised(given, rings, fit_adapter(taught))])
+    labels = np.where((old == new) | (old == UNKNOWN), new, UNKNOWN)
+    return tuple(_merged(given, labels))
+
+
+def _guessed(given: Sequence[Example]) -> list[Example]:
+    rings = np.array([ring_features(one.flat) for one in given])
+    examples = list(given) if has_both_colours(given) else _first_guess(given, rings)
     if not has_both_colours(examples):
-        examples = _first_guess(examples, rings)
-    if has_both_colours(examples):
-        adapter = fit_adapter([one for one in examples if (one.labels > 0).any()])
-        revised = _revised(given, rings, adapter)
-        examples = revised if has_both_colours(revised) else examples
-    return tuple(examples)
+        return examples
+    adapter = fit_adapter([one for one in examples if (one.labels > 0).any()])
+    revised = _revised(given, rings, adapter)
+    return revised if has_both_colours(revised) else examples
 
 
 def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
@@ -66,17 +89,24 @@ def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
 
 def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
     """1 or 2 for each of `discs`, or UNKNOWN for all if they are of one colour."""
-    groups = np.zeros(discs.shape, int)
-    groups[discs] = 2 * two_colours(rings[discs]) - 1
     sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in verdicts]) * discs
-    # The network tells the colours apart within a picture, and their looks link the pictures.
-    agreement = (sides * groups).sum(axis=(1, 2), keepdims=True)
-    sides *= np.sign(agreement)
-    both = ((sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))).any()
-    if not both and (np.abs(sides[discs]) > 0.9).mean() > 0.9:
+    split = (sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))
+    if not split.any() and (np.abs(sides[discs]) > 0.9).mean() > 0.9:
         return np.full(discs.sum(), UNKNOWN)
-    disputed = (sides * groups < -0.9) & (np.abs(agreement).sum() > 0.7 * discs.sum())
-    return np.where(disputed, UNKNOWN, groups % 3)[discs]
+    paints = np.array([one.evidence.paints for one in verdicts])
+    # The network tells the colours apart within a picture, and their looks link the pictures.
+    guesses = [2 * two_colours(rings[discs]) - 1]
+    if split.any():
+        looks = np.concatenate([rings, 10 * paints], axis=-1)
+        guesses.append(linked_colours(looks[split], sides[split], looks[discs]))
+    groups = np.zeros((len(guesses), *discs.shape), int)
+    groups[:, discs] = guesses
+    agreements = (sides * groups).sum(axis=(2, 3), keepdims=True)
+    best = int(np.abs(agreements).sum(axis=(1, 2, 3)).argmax())
+    trusted = np.abs(agreements[best]).sum() > 0.7 * discs.sum()
+    best *= trusted
+    disputed = trusted & (sides * np.sign(agreements[best]) * groups[best] < -0.9)
+    return np.where(disputed, UNKNOWN, groups[best] % 3)[discs]
 
 
 def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.guessing import examples_of, has_both_colours
+from fourseer.calibration.guessing import checked_by_answers, has_both_colours
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import Board, Rules
 from fourseer.vision.colours import SWATCHES, colours_called, is_x
-from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.examples import Example
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.profile import Profile, thinned
@@ -21,15 +21,12 @@ ONE_COLOUR = (
 
 
 def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
-    """The profile once it knows that `flat` shows `board`. Its guesses are made again."""
+    """The profile once it knows that `flat` shows `board`. Its guesses are checked again."""
     others = [one for one in profile.examples if not np.array_equal(one.flat, flat)]
     examples = thinned([*others, Example(flat, sides_of(board) % 3, taught=True)])
-    lettered = has_both_colours([one for one in examples if one.taught])
-    if lettered:
-        examples = [one if one.taught else _unlabelled(one) for one in examples]
     if not has_both_colours(examples):
         raise FourseerError(ONE_COLOUR)
-    return replace(profile, examples=examples_of(examples), fitted=None)
+    return replace(profile, examples=checked_by_answers(examples), fitted=None)
 
 
 def first_lesson(flat: Flat, board: Board, colours: Colours) -> Profile:
@@ -52,7 +49,3 @@ def with_names(profile: Profile, x: str, o: str) -> Profile:
         return replace(profile, colours=colours_called(x, o), fitted=profile.adapter)
     examples = tuple(one.relettered() for one in profile.examples)
     return replace(profile, colours=colours_called(o, x), examples=examples, fitted=None)
-
-
-def _unlabelled(example: Example) -> Example:
-    return Example(example.flat, np.full_like(example.labels, UNKNOWN))

@@ -12,7 +12,7 @@ from fourseer.vision.discs.network import DISC, HIDDEN, PAINT, load_network
 from fourseer.vision.geometry import Array
 
 # The distances from which a scene is not plainly the examples' own.
-_FRAME, _PAINT, _HOLES = 0.3, 0.25, 1.0
+_FRAME, _PAINT, _HOLES = 0.3, 0.25, 0.12
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Likeness:
             return "the frame has another colour"
         if self.paints > 2:
             return "the discs have other colours"
-        return "the discs have another shape" if self.holes > 2 else None
+        return "the discs have another shape" if self.holes > 2.5 else None
 
 
 class SetLooks:

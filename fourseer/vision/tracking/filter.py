@@ -146,11 +146,11 @@ class Filter:
         if gone > 1 and (board == settled[:, ::-1]).all():
             return p.new_board
         lifted = (settled != 0) & (board == 0)
-        if not lifted.any() or frame.likeness.unlike_empty[lifted].mean() > 0.8:
+        if not lifted.any():
             return p.contradiction
-        if not board.any():
-            return p.new_board
-        return p.take_back if not added and lifted.sum() == gone and in_turn else p.other
+        taken_back = not added and lifted.sum() == gone and in_turn
+        cost = p.new_board if not board.any() else p.take_back if taken_back else p.other
+        return cost + (p.contradiction - cost) * float(frame.likeness.unlike_empty[lifted].mean())
 
     def _announced(self, sides: Array, reading: Reading) -> Board:
         assert reading.evidence is not None

@@ -197,10 +197,10 @@ def test_a_colour_keeps_its_name_when_the_light_changes_its_look():
 
 
 def test_a_hole_that_stays_in_doubt_holds_the_advice_back_until_it_is_corrected():
-    table = Table().show("44", 5, odds={(5, 0): 0.2})
-    assert table.moves == ["44"] and table.tracker.in_doubt
+    table = Table().show("4", 5, odds={(5, 0): -0.2})
+    assert table.moves == ["4"] and table.tracker.in_doubt
     table.tracker.correct(Cell(5, 0))
-    assert not table.show("44", 1, odds={(5, 0): 0.2}).tracker.in_doubt
+    assert not table.show("4", 1, odds={(5, 0): -0.2}).tracker.in_doubt
 
 
 def test_a_correction_made_while_the_board_is_out_of_sight_holds():
@@ -313,7 +313,7 @@ def test_a_disc_seen_to_arrive_outlasts_a_shadow_that_fools_the_reader():
 def test_a_hand_that_the_reader_takes_for_empty_holes_does_not_end_the_game():
     table = Table().play("4453")
     skin = dict.fromkeys(board().cells(), (90, 100, 190))
-    table.show("", 3, tints=skin, sureness=2.5).show("44536")
+    table.show("", 1.5, tints=skin, sureness=2.5).show("44536")
     assert table.moves == prefixes("44536")
 
 
