@@ -42,7 +42,11 @@ _SHADES = {
     "white": ((0, 300), (0, 0.22), (0.65, 1)),
 }
 # In log odds: a doubtful shade takes the name under which most sets are sold.
-_COMMON_PAIRS = {frozenset(("red", "yellow")): 4.0, frozenset(("red", "black")): 1.5}
+_COMMON_PAIRS = {
+    frozenset(("red", "yellow")): 4.0,
+    frozenset(("red", "black")): 1.5,
+    frozenset(("black", "white")): 1.5,
+}
 _COMMON_ALONE = {"red": 2.0, "yellow": 2.0}
 _PARTNERS = {"red": "yellow", "yellow": "red", "black": "white", "white": "black", "blue": "red"}
 _LEVELS = 32

@@ -5,7 +5,7 @@ import numpy as np
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Cell
 from fourseer.vision.colours import is_colourless
-from fourseer.vision.discs.decode import Decoded
+from fourseer.vision.discs.decode import Decoded, upright_odds
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import cells_of
 from fourseer.vision.geometry import Array, Grid
@@ -37,7 +37,7 @@ def about_cells(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, g
 
 
 def about_board(evidence: Evidence) -> str:
-    if evidence.turn_odds[0] < np.log(0.9):
+    if upright_odds(evidence) < 2:
         return "unsure which way up the board is: stand it upright, with a few more discs in it"
     return "unsure where the grid is: show the whole board, uncovered and more from the front"
 

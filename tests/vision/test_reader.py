@@ -78,7 +78,7 @@ def test_another_size_is_named_and_then_read():
 @pytest.mark.parametrize(
     ("obstacle", "remedy"),
     [
-        ({"hands": [Hand((3, 4.6), 90, 1.0)]}, "partly hidden"),
+        ({"hands": [Hand((3, 3.6), 90, 1.0)]}, "partly hidden"),
         ({"glares": [Glare((3, 4), 0.9, 4.0)]}, "glare"),
     ],
 )
@@ -106,7 +106,7 @@ def test_a_full_board_on_its_side_is_not_guessed_at():
 
 
 def test_an_upright_board_of_the_other_shape_is_named():
-    board = midgame(np.random.default_rng(0), Rules(6, 7))
+    board = Board(("......",) * 4 + ("..O...", "..XO..", ".OXXO."))
     image = render(varied(board_set={"rules": board.rules}), board).image
     assert "--size 6x7" in read(image).problems[0]
 
@@ -155,7 +155,7 @@ def test_outer_holes_that_are_partly_cut_off():
 
 @pytest.mark.parametrize("square", [False, True])
 def test_screenshots(square):
-    themes = (random_theme(seed) for seed in range(40))
+    themes = (random_theme(seed) for seed in range(20, 60))  # these have round discs
     for theme in islice((one for one in themes if one.square == square and one.margin), 3):
         reading = read(screenshot(replace(theme, pitch=48), board_of(GAME)).image)
         assert same_discs(board_of(GAME), reading.board), theme

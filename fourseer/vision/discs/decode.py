@@ -76,9 +76,19 @@ def doubts(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Arr
     matters = filled | landing_holes(filled)
     visible = np.where(matters, -evidence.hidden_odds, _SUREST)
     holes = np.stack([decoded.disc_margins, decoded.colour_margins, decoded.support, visible])
-    upright = evidence.turn_odds[0] - np.logaddexp.reduce(evidence.turn_odds[1:])
-    board = [-evidence.misplaced_odds, upright if filled.any() else _SUREST, 10 * fit]
+    board = [
+        -evidence.misplaced_odds,
+        upright_odds(evidence) if filled.any() else _SUREST,
+        10 * fit,
+    ]
     return holes.clip(-_SUREST, _SUREST), np.clip(board, -_SUREST, _SUREST)
+
+
+def upright_odds(evidence: Evidence) -> float:
+    """Against the other ways up that keep the board's shape."""
+    rows, columns = evidence.disc_odds.shape
+    others = evidence.turn_odds[1:] if rows == columns else evidence.turn_odds[2:3]
+    return float(evidence.turn_odds[0] - np.logaddexp.reduce(others))
 
 
 def chances(holes: Array, board: Array, weights: Array | None = None) -> tuple[Array, Array]:
