@@ -22,7 +22,7 @@ from fourseer.vision.orientation import Orientation
 from fourseer.vision.profile import MOST_EXAMPLES, Profile
 
 _VERSION = 2
-_LIMIT = 16_000_000
+LIMIT = 16_000_000
 _FLOATS, _BYTES, _LABELS = "<f4", "u1", "i1"
 
 
@@ -57,7 +57,7 @@ def save_profile(path: Path, profile: Profile) -> None:
 
 def load_profile(path: Path) -> Profile:
     """The profile is named after its file."""
-    document = read_document(path, "profile", _VERSION, _LIMIT)
+    document = read_document(path, "profile", _VERSION, LIMIT)
     try:
         with np.errstate(over="raise", invalid="raise"):
             return _parsed(document, path.stem)

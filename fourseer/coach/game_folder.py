@@ -1,16 +1,13 @@
 """The folder of saved games, which several running copies of Fourseer may share."""
 
 import math
-import os
 import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import read_document
+from fourseer.core.files import data_folder, read_document
 from fourseer.game.record import MAX_BYTES, VERSION, GameRecord, load_record, save_record
 
 
@@ -26,8 +23,7 @@ class GameFolder:
     """The games under `folder`: by default $FOURSEER_DATA, or else the user's data folder."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        data = folder or os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)
-        self.folder = Path(data).expanduser() / "games"
+        self.folder = (folder or data_folder()).expanduser() / "games"
         self._writer = secrets.token_hex(4)
         self._orders: dict[Path, tuple[tuple[int, int, int], float]] = {}
 

@@ -12,9 +12,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
+
 from fourseer.core.errors import FourseerError, InputError
 
 _LARGEST_DOCUMENT = 100_000_000
+
+
+def data_folder() -> Path:
+    """$FOURSEER_DATA, or else the user's own."""
+    return Path(os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)).expanduser()
 
 
 @contextmanager

@@ -1,16 +1,24 @@
 """Pictures of sets whose discs are unlike any that the shipped model was trained on."""
 
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
 
+from fourseer.calibration.head_on import HeadOn
+from fourseer.calibration.teaching import first_lesson
+from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Board, Player
-from fourseer.synthetic.render import Stage
+from fourseer.synthetic.render import Stage, render
 from fourseer.synthetic.scene import random_scene
 from fourseer.synthetic.sensor import record
+from fourseer.vision.reader import Reader
+from fourseer.vision.reading import RED_AND_YELLOW
+from tests.assistant.table import board_of, stage
 
 SIDE = 48
+RIDDLE = "44353517722661"
 _Y, _X = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
 
 
@@ -72,6 +80,34 @@ def pictures(scene, face, count, seed=0, piercing=0.0):
             image = cv2.copyTo(behind, mask, image)
         result.append((board, record(image, scene.sensor, number)))
     return result
+
+
+def riddle(game=RIDDLE, exposure=0):
+    """A set that only its owner can explain: red and green discs against pink and yellow ones."""
+    return record(_riddle_picture(game), stage().scene.sensor, exposure)
+
+
+@cache
+def _riddle_picture(game):
+    paints = [(45, 40, 205), (60, 170, 50)], [(130, 70, 240), (40, 210, 215)]
+    faces = tuple([np.full((SIDE, SIDE, 3), one, np.uint8) for one in side] for side in paints)
+    return Stage(stage().scene, faces).picture(board_of(game)).image
+
+
+def yellow_edition():
+    scene = stage().scene
+    older = replace(scene.board_set, frame=(0.1, 0.8, 0.92), discs=((0.15, 0.1, 0.8), (0.1,) * 3))
+    return render(replace(scene, board_set=older), board_of("4453321")).image
+
+
+def head_on(image):
+    return HeadOn.of(image, Reader().search(Frame(image)).grid)
+
+
+@cache
+def riddle_profile():
+    profile = first_lesson(head_on(riddle()).flat, board_of(RIDDLE), RED_AND_YELLOW)
+    return replace(profile, name="riddle", fitted=profile.adapter)
 
 
 def same_discs(one, other):

@@ -1,0 +1,38 @@
+"""A board seen head on: flattened for the network, and large for a person."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fourseer.core.frame import Image
+from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of, flatten
+from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.grid.sampling import Pyramid
+
+SIDE = 64  # pixels to a hole
+_CHANGED = 14  # levels of 255, which noise keeps within
+
+
+@dataclass(frozen=True, eq=False)
+class HeadOn:
+    flat: Flat
+    sharp: Image | None = None  # which a profile does not keep
+
+    @classmethod
+    def of(cls, image: Image, grid: Grid) -> "HeadOn":
+        return cls(flatten(image, grid), Pyramid(image).flatten(grid, SIDE, 0))
+
+    @property
+    def picture(self) -> Image:
+        """SIDE pixels to a hole, with no border."""
+        if self.sharp is not None:
+            return self.sharp
+        inner, scale = self.flat[BORDER:-BORDER, BORDER:-BORDER], SIDE / CELL
+        return cv2.resize(inner, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+
+
+def changed_holes(one: Flat, other: Flat) -> Array:
+    """Rows by columns: whether a hole looks different in the two."""
+    gaps = cv2.absdiff(one, other).astype(np.float32)
+    return cells_of(gaps, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3)).max(axis=-1) > _CHANGED

@@ -1,0 +1,196 @@
+"""The profiles that are kept by name in the data folder, each with its earlier versions."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from fourseer.calibration.profile_file import (
+    LIMIT,
+    check_profile_path,
+    load_profile,
+    save_profile,
+)
+from fourseer.core.errors import FourseerError, InputError, UsageError
+from fourseer.core.files import data_folder, read_bytes, write_bytes
+from fourseer.vision.profile import Profile
+
+MOST_PROFILES = 20
+MOST_EARLIER = 5  # versions of each
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w-]{0,39}")  # Windows has those
+
+
+def checked_name(text: str) -> str:
+    """In lower case, since many disks do not tell cases apart."""
+    name = "-".join(unicodedata.normalize("NFC", text).lower().split())
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"{text!r:.50} cannot name a profile. "
+            "Use up to 40 letters, digits and hyphens, such as kitchen."
+        )
+    return name
+
+
+class ProfileFolder:
+    def __init__(self, data: Path | None = None) -> None:
+        self.folder = (data or data_folder()) / "profiles"
+
+    def path_of(self, name: str) -> Path:
+        return self.folder / f"{checked_name(name)}.json"
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in _files(self.folder) if _is_name(path.stem))
+
+    def removed(self) -> list[str]:
+        """The names that have only earlier versions."""
+        earlier = {path.name.partition(".")[0] for path in _files(self.folder / "earlier")}
+        return sorted(name for name in earlier - {*self.names()} if _is_name(name))
+
+    def earlier(self, name: str) -> list[Path]:
+        """The latest last."""
+        return [path for _, path in self._numbered(name)]
+
+    def free_name(self, profile: Profile, unsaved: Iterable[str] = ()) -> str:
+        stem = f"{profile.colours.x.name}-{profile.colours.o.name}"
+        taken = {*self.names(), *self.removed(), *unsaved}
+        return next(n for i in count(1) if (n := f"{stem}-{i}" if i > 1 else stem) not in taken)
+
+    def load(self, name: str) -> Profile:
+        path = self.path_of(name)
+        if path.stem not in self.names():
+            raise self._unknown(name)
+        return _loaded(path.absolute(), _stamp(path))
+
+    def find(self, wanted: Path) -> tuple[Profile, bool]:
+        """What --profile names, and whether it is remembered. A file comes before a name."""
+        if os.path.isfile(wanted):  # noqa: PTH113 - this one never raises
+            is_own = wanted.stem in self.names() and self.path_of(wanted.stem).samefile(wanted)
+            return (self.load(wanted.stem), True) if is_own else (load_profile(wanted), False)
+        with suppress(UsageError):  # it is no name
+            if checked_name(str(wanted)) in self.names() or not os.path.exists(wanted):  # noqa: PTH110
+                return self.load(str(wanted)), True
+        return load_profile(wanted), False
+
+    def load_all(self, warn: Callable[[str], None]) -> tuple[Profile, ...]:
+        profiles = []
+        for name in self.names():
+            try:
+                profiles.append(self.load(name))
+            except InputError as error:
+                warn(f"The profile {name} is left out. {error}")
+        return tuple(profiles)
+
+    def check_room(self, name: str | None) -> None:
+        """Fail now if `keep` would. With no `name`, only the folder is tried."""
+        check_profile_path(self.path_of(name) if name else self.folder / "_.json")
+        if name and name not in (names := self.names()) and len(names) >= MOST_PROFILES:
+            raise FourseerError(
+                f"{MOST_PROFILES} profiles are remembered already. "
+                "Remove one with `fourseer profiles --remove NAME`."
+            )
+
+    def keep(self, profile: Profile, amend: bool = False) -> None:
+        """What had its name becomes an earlier version, unless this only `amend`s it."""
+        self.check_room(profile.name)
+        if not amend:
+            self._set_aside(profile.name)
+        save_profile(self.path_of(profile.name), profile)
+        self._prune(profile.name)
+
+    def remove(self, name: str) -> str:
+        """It can be restored, until it is removed a second time. Returns what to tell the user."""
+        name = checked_name(name)
+        if name in self.names():
+            self._set_aside(name)
+            _delete(self.path_of(name))
+            self._prune(name)
+            return f"The profile {name} is removed. It can still be restored."
+        if not (versions := self.earlier(name)):
+            raise self._unknown(name)
+        for path in versions:
+            _delete(path)
+        return f"The profile {name} is deleted for good."
+
+    def restore(self, name: str) -> Profile:
+        """Go back one version. The present one joins the far end of the line, so none is lost."""
+        name = checked_name(name)
+        if not (versions := self._numbered(name)):
+            if name not in self.names():
+                raise self._unknown(name)
+            raise InputError(f"The profile {name} has no earlier version. Remove it instead.")
+        self.check_room(name)
+        for _, path in reversed(versions):
+            with suppress(InputError):  # a damaged one must not hide those before it
+                load_profile(path)
+                break
+        else:
+            raise InputError(f"The earlier versions of {name} are damaged. Calibrate again.")
+        self._set_aside(name, versions[0][0] - 1)
+        write_bytes(self.path_of(name), read_bytes(path, LIMIT))
+        _delete(path)
+        return self.load(name)
+
+    def _set_aside(self, name: str, number: int | None = None) -> None:
+        """A copy, so that a kill at any moment leaves the profile in its place."""
+        if number is None:
+            number = max((at for at, _ in self._numbered(name)), default=0) + 1
+        with suppress(InputError):  # there is none, or nothing in it to keep
+            content = read_bytes(self.path_of(name), LIMIT)
+            write_bytes(self.folder / "earlier" / f"{name}.{number}.json", content)
+
+    def _prune(self, name: str) -> None:
+        for path in self.earlier(name)[:-MOST_EARLIER]:
+            _delete(path)
+
+    def _numbered(self, name: str) -> list[tuple[int, Path]]:
+        pattern = re.compile(rf"{re.escape(name)}\.(-?\d{{1,9}})")
+        found = ((pattern.fullmatch(path.stem), path) for path in _files(self.folder / "earlier"))
+        return sorted((int(match[1]), path) for match, path in found if match)
+
+    def _unknown(self, name: str) -> InputError:
+        return InputError(f"The profile {name} does not exist. `fourseer profiles` lists them.")
+
+
+@lru_cache(maxsize=MOST_PROFILES)  # `fourseer.read` asks for each picture
+def _loaded(path: Path, stamp: object) -> Profile:
+    """Weights that had to be rebuilt are stored, so that only one start waits for them."""
+    profile = load_profile(path)
+    if profile.fitted is None:
+        profile = replace(profile, fitted=profile.adapter)
+        with suppress(FourseerError):  # it serves all the same from a read-only folder
+            if _stamp(path) == stamp:  # or another run has taught it meanwhile
+                save_profile(path, profile)
+    return profile
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        return [path for path in folder.iterdir() if path.suffix == ".json" and path.is_file()]
+    except OSError:
+        return []
+
+
+def _is_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(text)) and text == text.lower()
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ino, status.st_size
+
+
+def _delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FourseerError(
+            f"Cannot delete {path}: {error.strerror}. Check its permissions."
+        ) from error

@@ -1,0 +1,90 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from fourseer.calibration import remembered
+from fourseer.calibration.remembered import MOST_EARLIER, ProfileFolder, checked_name
+from fourseer.core.errors import FourseerError, InputError, UsageError
+from tests.calibration.odd_sets import riddle_profile
+
+
+@pytest.fixture
+def folder():
+    return ProfileFolder()
+
+
+def keep(folder, version, name="riddle", amend=False):
+    """The lens's bend stands for the version."""
+    folder.keep(replace(riddle_profile(), name=name, bend=version / 100), amend)
+
+
+@pytest.mark.parametrize("name", ["", "..", "../up", "a/b", "a\\b", "a.b", "<b>", "NUL", "a" * 41])
+def test_a_name_cannot_leave_the_folder(folder, name):
+    for use in (folder.load, folder.remove, folder.restore):
+        with pytest.raises(UsageError, match="cannot name a profile"):
+            use(name)
+
+
+def test_a_name_is_spelled_one_way():
+    assert checked_name(" Salle a\u0300  Manger") == "salle-à-manger"
+
+
+def test_restoring_goes_round_the_versions_and_loses_none(folder):
+    for version in (1, 2, 3):
+        keep(folder, version)
+    keep(folder, 4, amend=True)
+    assert [folder.restore("riddle").bend for _ in range(3)] == [0.02, 0.01, 0.04]
+
+
+def test_only_the_latest_versions_are_kept(folder):
+    for version in range(MOST_EARLIER + 3):
+        keep(folder, version)
+    bends = [json.loads(path.read_text())["bend"] for path in folder.earlier("riddle")]
+    assert bends == [version / 100 for version in range(2, MOST_EARLIER + 2)]
+
+
+def test_a_removed_profile_comes_back_until_it_is_removed_again(folder):
+    keep(folder, 1)
+    folder.remove("riddle")
+    assert (folder.names(), folder.removed()) == ([], ["riddle"])
+    assert folder.restore("riddle").bend == 0.01
+    folder.remove("riddle")
+    folder.remove("riddle")
+    with pytest.raises(InputError, match="does not exist"):
+        folder.restore("riddle")
+
+
+def test_a_new_profile_takes_no_name_that_can_be_restored(folder):
+    keep(folder, 1, "red-yellow")
+    folder.remove("red-yellow")
+    assert folder.free_name(riddle_profile()) == "red-yellow-2"
+
+
+def test_a_damaged_or_newer_profile_is_left_out_and_not_written_over(folder):
+    keep(folder, 1)
+    folder.path_of("cut").write_text("{")
+    folder.path_of("later").write_text('{"format": "fourseer-profile", "version": 3}')
+    warnings = []
+    assert [profile.name for profile in folder.load_all(warnings.append)] == ["riddle"]
+    assert "not valid JSON" in warnings[0] and "version 3" in warnings[1]
+    with pytest.raises(FourseerError, match="version 3"):
+        keep(folder, 1, "later")
+
+
+def test_rebuilt_weights_are_stored(folder, monkeypatch):
+    keep(folder, 1)
+    path, adapter = folder.path_of("riddle"), riddle_profile().adapter
+    document = json.loads(path.read_text())
+    path.write_text(json.dumps(document | {"network": "an earlier one"}))
+    monkeypatch.setattr("fourseer.vision.profile.fit_adapter", lambda examples: adapter)
+    folder.load("riddle")
+    assert json.loads(path.read_text()) == document
+
+
+def test_there_is_a_limit(folder, monkeypatch):
+    monkeypatch.setattr(remembered, "MOST_PROFILES", 1)
+    keep(folder, 1)
+    keep(folder, 2)
+    with pytest.raises(FourseerError, match="Remove one"):
+        keep(folder, 1, "another")
