@@ -26,3 +26,9 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("FOURSEER_DATA", str(folder))
     return folder
+
+
+@pytest.fixture
+def hasty_learning(monkeypatch):
+    """For tests of what is done with a profile, and not of how well it reads."""
+    monkeypatch.setattr("fourseer.vision.discs.adapter._BOARDS", 60)

@@ -1,42 +1,79 @@
-"""A contact sheet of boards, each with what was read on it."""
+"""Boards with what was read marked on them, and a contact sheet of those."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from fourseer.core.frame import Image
-from fourseer.game.board import Cell
-from fourseer.hardware.sprites import INK, label
-from fourseer.vision.grid.sampling import Pyramid
-from fourseer.vision.reading import Reading
+from fourseer.calibration.head_on import HeadOn
+from fourseer.core.frame import LUMA, Image
+from fourseer.game.board import Board, Cell
+from fourseer.hardware.sprites import INK, WHITE, Bgr, Sketch, Sprite, label, text_width
+from fourseer.vision.reading import Colours, Reading
 
 MOST_TILES = 64
-_WIDTH, _HEIGHT, _CAPTION = 320, 272, 44
+_WIDTH, _HEIGHT, _CAPTION, _GAP = 392, 336, 50, 8
 _ALARM = (255, 0, 255)
 
 
-def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell, ...]) -> Image:
-    """The board head on, with the letter of each disc and a ring round the `ringed` cells."""
-    if reading and reading.grid and reading.board:
-        side = 40
-        picture = Pyramid(image).flatten(reading.grid, side, side // 4).copy()
-        for cell in reading.board.cells():
-            centre = ((np.array(cell[::-1]) + 0.75) * side).astype(int).tolist()
-            if player := reading.board[cell]:
-                badge = label(str(player), 11, side)  # beside the disc, which must stay in view
-                badge.paste(picture, centre[0] + 0.2 * side, centre[1] + 0.2 * side)
-            if cell in ringed:
-                cv2.circle(picture, centre, side // 2 - 1, _ALARM, 2, cv2.LINE_AA)
-    else:
-        picture = image
-    scale = min((_WIDTH - 4) / picture.shape[1], _HEIGHT / picture.shape[0])
-    size = [max(int(length * scale), 1) for length in picture.shape[1::-1]]
-    result = np.full((_HEIGHT + _CAPTION, _WIDTH, 3), INK, np.uint8)
-    result[: size[1], : size[0]] = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    label(caption, 14, _WIDTH).paste(result, 0, _HEIGHT)
+def marked(
+    picture: Image, board: Board, colours: Colours, ringed: Collection[Cell], side: int
+) -> Image:
+    """A head-on `picture` at `side` pixels to a hole. The marks leave each hole's middle clear."""
+    size = board.rules.columns * side, board.rules.rows * side
+    how = cv2.INTER_AREA if size[0] < picture.shape[1] else cv2.INTER_CUBIC
+    result = cv2.resize(picture, size, interpolation=how)
+    for cell in board.cells():
+        left, top = cell.column * side, cell.row * side
+        if cell in ringed:
+            _alarm(side).paste(result, left, top)
+        if player := board[cell]:
+            _mark(str(player), colours.of(player).bgr, side).paste(result, left, top)
     return result
 
 
-def sheet_of(tiles: list[Image]) -> Image:
-    across = min(int(np.ceil(np.sqrt(1.3 * len(tiles)))), len(tiles))
-    tiles = tiles + [np.full_like(tiles[0], INK)] * (-len(tiles) % across)
+def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell, ...]) -> Image:
+    """The board head on and marked, or else the whole picture, above its caption."""
+    if reading and reading.grid and reading.board:
+        side = min(_WIDTH // reading.grid.columns, _HEIGHT // reading.grid.rows)
+        whole = HeadOn.of(image, reading.grid).picture
+        picture = marked(whole, reading.board, reading.colours, ringed, side)
+    else:
+        scale = min(_WIDTH / image.shape[1], _HEIGHT / image.shape[0])
+        size = [max(int(length * scale), 1) for length in image.shape[1::-1]]
+        picture = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    result = np.full((_HEIGHT + _CAPTION + _GAP, _WIDTH + 2 * _GAP, 3), INK, np.uint8)
+    result[_GAP : _GAP + picture.shape[0], _GAP : _GAP + picture.shape[1]] = picture
+    label(caption, 18, _WIDTH).paste(result, 0, _HEIGHT + _GAP)
+    return result
+
+
+def sheet_of(tiles: Sequence[Image]) -> Image:
+    """Narrow and long, so that a phone shows the marks without zooming."""
+    across = min(len(tiles), 2 if len(tiles) <= 24 else 3)
+    tiles = [*tiles, *[np.full_like(tiles[0], INK)] * (-len(tiles) % across)]
     return np.vstack([np.hstack(tiles[at : at + across]) for at in range(0, len(tiles), across)])
+
+
+@lru_cache(maxsize=16)
+def _mark(letter: str, colour: Bgr, side: int) -> Sprite:
+    """A ring and a letter in the disc's colour, edged so that they show on any frame."""
+    sketch, contrast = Sketch(side, side, 3), INK if LUMA @ colour > 140 else WHITE
+    turns = np.linspace(0, 2 * np.pi, 49)
+    ring = [(side * (0.5 + 0.41 * np.cos(t)), side * (0.5 + 0.41 * np.sin(t))) for t in turns]
+    sketch.stroke(ring, 0.15 * side, contrast)
+    sketch.stroke(ring, 0.085 * side, colour)
+    at, size = 0.78 * side, 0.3 * side
+    sketch.dot(at, at, 0.215 * side, contrast)
+    sketch.dot(at, at, 0.185 * side, colour)
+    sketch.text(at - text_width(letter, size) / 2, at, letter, size, contrast, bold=True)
+    return sketch.finish()
+
+
+@lru_cache(maxsize=4)
+def _alarm(side: int) -> Sprite:
+    sketch, edge = Sketch(side, side, 3), 0.09 * side
+    sketch.box((0, 0, side, side), 0.12 * side, _ALARM)
+    sketch.box((edge, edge, side - edge, side - edge), 0.4 * side, _ALARM, opacity=0)
+    return sketch.finish()

@@ -1,0 +1,181 @@
+"""The verdict on a profile. It is sure of whatever it has learned, so being sure is not enough."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from fourseer.calibration.head_on import HeadOn, changed_holes
+from fourseer.calibration.lesson import Question
+from fourseer.calibration.sheet import sheet_of, tile
+from fourseer.calibration.views import Hints, View, Viewing
+from fourseer.core.frame import Frame, Image
+from fourseer.game.board import Board
+from fourseer.vision.discs.examples import UNKNOWN
+from fourseer.vision.discs.flat import Flat, flatten
+from fourseer.vision.geometry import Array
+from fourseer.vision.grid import Search
+from fourseer.vision.profile import Profile
+from fourseer.vision.reader import Reader
+from fourseer.vision.reading import Reading, Status, sides_of
+
+_SURE_SHARE = 0.8  # of the pictures; a recording has hands in it
+_POSITIONS = 3  # that vouch for one another
+_PLAIN = 0.99  # the confidence from which the network needs no profile
+
+
+class Grade(StrEnum):
+    GOOD = "Good"
+    UNCHECKED = "Unchecked"
+    POOR = "Poor"
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    profile: Profile
+    grade: Grade
+    verdict: str
+    tiles: list[Image]  # the least certain first
+    pictures: int
+    found: int  # pictures with a clear grid
+    sure: int
+    plain: bool  # unchecked, but beyond doubt read the same without the profile
+    viewing: Viewing
+
+    @property
+    def good(self) -> bool:
+        return self.grade is Grade.GOOD
+
+    @property
+    def sheet(self) -> Image:
+        return sheet_of(self.tiles)
+
+    def head_on(self) -> list[HeadOn]:
+        return [HeadOn.of(view.image, view.grid) for view in self.viewing.views]
+
+    def may_replace(self, other: Profile | None) -> bool:
+        """Whether to use it where `other` has served so far."""
+        if other is None:
+            return self.good or self.plain
+        return self.good and _answers_missed(self.profile, other) <= _answers_missed(other, other)
+
+    def falls_short_of(self, other: Profile) -> bool:
+        """Whether `other` rests on more: it is poor, or has fewer pictures or answers behind it."""
+        if self.good:
+            return False
+        knows_more = len(other.examples) > self.found or any(one.taught for one in other.examples)
+        return knows_more or self.grade is Grade.POOR
+
+
+def judge(profile: Profile, viewing: Viewing, hints: Hints) -> Calibration:
+    reader, views = Reader(profile.rules, profile), viewing.views
+    readings = [reader.read(Frame(view.image), Search(view.grid)) for view in views]
+    matches = [_matches(*pair, profile, hints) for pair in zip(views, readings, strict=True)]
+    sure = [one for one in readings if one.status is Status.OK and not one.warnings]
+    against, pictures = matches.count(False), len(views) + len(viewing.missed)
+    if len(sure) - against < _SURE_SHARE * len(views) or 2 * len(views) < pictures:
+        grade = Grade.POOR
+    else:
+        grade = Grade.GOOD if any(matches) or _positions(sure) >= _POSITIONS else Grade.UNCHECKED
+    plain = grade is Grade.UNCHECKED and _is_plain(profile, views, readings)
+    verdict = (
+        f"{grade}: the grid was clear in {len(views)} of {counted(pictures)}, and {len(sure)} "
+        f"read surely. {_remarks(profile, grade, against, _positions(sure))}"
+    )
+    tiles = _tiles(viewing, readings, matches, hints)
+    return Calibration(
+        profile, grade, verdict, tiles, pictures, len(views), len(sure), plain, viewing
+    )
+
+
+def counted(pictures: int) -> str:
+    return f"{pictures} picture{'s' * (pictures != 1)}"
+
+
+def _matches(view: View, reading: Reading, profile: Profile, hints: Hints) -> bool | None:
+    """Whether it was read as a person said; None if nobody has."""
+    if reading.board is None:
+        return None
+    label = hints.labels.get(view.index)
+    if (
+        label
+        and label.marks is not None
+        and label.wrong_cells(reading.board, reading.colours).any()
+    ):
+        return False
+    flat = flatten(view.image, view.grid)
+    for one in profile.examples:
+        if one.taught and np.array_equal(one.flat, flat):
+            known = one.labels != UNKNOWN
+            if (one.labels != sides_of(reading.board) % 3)[known].any():
+                return False
+            return True if known.mean() > 0.75 else None  # a few holes vouch for little
+    return None
+
+
+def _positions(readings: Sequence[Reading]) -> int:
+    """Those that differ in two holes, in looks as well: a reading that flickers is one position."""
+    kept: list[tuple[Array, Flat]] = []
+    for reading in readings:
+        if reading.board and reading.evidence:
+            sides, flat = sides_of(reading.board), reading.evidence.flat
+            if all(((sides != s) & changed_holes(flat, f)).sum() >= 2 for s, f in kept):
+                kept.append((sides, flat))
+    return len(kept)
+
+
+def _is_plain(profile: Profile, views: Sequence[View], readings: Sequence[Reading]) -> bool:
+    reader, agreed = Reader(profile.rules), 0
+    for view, reading in zip(views, readings, strict=True):
+        alone = reader.read(Frame(view.image), Search(view.grid))
+        agreed += alone.board == reading.board and alone.confidence >= _PLAIN
+    return agreed >= _SURE_SHARE * len(views)
+
+
+def _answers_missed(profile: Profile, teacher: Profile) -> int:
+    """How many of the boards that `teacher` was taught `profile` misreads, by either lettering."""
+
+    def misses(board: Board, labels: Array) -> bool:
+        known, sides = labels != UNKNOWN, sides_of(board)
+        return all((labels != (sign * sides) % 3)[known].any() for sign in (1, -1))
+
+    taught = (one for one in teacher.examples if one.taught)
+    return sum(misses(Question.about(HeadOn(t.flat), profile).board, t.labels) for t in taught)
+
+
+def _remarks(profile: Profile, grade: Grade, against: int, positions: int) -> str:
+    sentences = [f"X is {profile.colours.x.name} and O is {profile.colours.o.name}."]
+    if profile.orientation.rotate:
+        sentences.append(
+            f"Pictures will be turned clockwise by {profile.orientation.rotate} degrees."
+        )
+    if against:
+        sentences.append(f"The reading differs from the label in {counted(against)}.")
+    if grade is Grade.POOR:
+        sentences.append(
+            "Teach it a board, or record one set again in steadier light, with the whole board "
+            "in view and no hands."
+        )
+    elif grade is Grade.UNCHECKED:
+        sentences.append(
+            "A mistake would not show in so few positions: confirm a board, or show "
+            f"{_POSITIONS} different ones."
+        )
+    elif positions < _POSITIONS:
+        sentences.append("More positions would make the profile safer.")
+    return " ".join(sentences)
+
+
+def _tiles(
+    viewing: Viewing, readings: Sequence[Reading], matches: Sequence[bool | None], hints: Hints
+) -> list[Image]:
+    tiles = []
+    results = zip(viewing.views, readings, matches, strict=True)
+    for view, reading, match in sorted(results, key=lambda r: (r[2] is not False, r[1].confidence)):
+        note = {None: "", True: ", as labelled", False: ", not as labelled"}[match]
+        caption = f"{hints.name_of(view.index)}: {reading.status}, {reading.confidence:.0%}{note}"
+        tiles.append(tile(view.image, reading, caption, reading.doubtful))
+    for shot in viewing.missed:
+        tiles.append(tile(shot.image, None, f"{hints.name_of(shot.index)}: no clear grid", ()))
+    return tiles
