@@ -4,18 +4,17 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fourseer.assistant.setup import Setup
-from fourseer.calibration.profile_file import load_profile, save_profile
+from fourseer.assistant.recorded_profiles import ProfileLog, recorded_profiles
+from fourseer.assistant.setup import Profiles, Setup
 from fourseer.core.errors import InputError
 from fourseer.game.board import Rules
 from fourseer.game.record import load_record, save_record
 from fourseer.hardware.recording import MANIFEST, Compressed, Recorder, read_manifest
 from fourseer.vision.events import Settled
 from fourseer.vision.orientation import Orientation
-from fourseer.vision.profile import Profile
 from fourseer.vision.setup import BoardSetup
 
-_GAME, _PROFILE = "game.json", "profile.json"
+_GAME = "game.json"
 
 
 class Circumstances(NamedTuple):
@@ -23,6 +22,7 @@ class Circumstances(NamedTuple):
 
     setup: BoardSetup
     game: Settled | None
+    profile: str | None = None  # the name of the one in use
 
 
 class Notes:
@@ -30,7 +30,7 @@ class Notes:
 
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self._profile: Profile | None = None
+        self._profiles = ProfileLog(recorder.folder)
 
     def add_frame(self, frame: Compressed, now: Circumstances) -> None:
         recorder, setup = self.recorder, now.setup
@@ -38,10 +38,9 @@ class Notes:
             options = {**asdict(setup.rules), **asdict(setup.orientation)}
             recorder.begin({"options": {**options, "corners": setup.corners, "first": setup.first}})
             self.add_game(now)
-        if setup.profile and setup.profile is not self._profile:
-            name = f"profile-{frame.index:07d}.json" if recorder.frames else _PROFILE
-            save_profile(recorder.folder / name, setup.profile)
-            self._profile = setup.profile
+        self._profiles.note(
+            frame.index if recorder.frames else None, Profiles.of(setup), now.profile
+        )
         recorder.add(frame)
 
     def add_game(self, now: Circumstances) -> None:
@@ -60,15 +59,16 @@ def recorded_setup(folder: Path, profiles: bool) -> Setup | None:
         raise InputError(
             f"{folder / MANIFEST} has damaged options. Remove that field, or record again."
         ) from error
-    later = folder.glob(f"profile-{'[0-9]' * 7}.json") if profiles else ()
+    at_first, later = recorded_profiles(folder) if profiles else (Profiles(), {})
     return Setup(
         rules,
-        load_profile(folder / _PROFILE) if profiles and (folder / _PROFILE).exists() else None,
+        at_first.given,
         corners,
         orientation,
         first,
         game=load_record(folder / _GAME) if (folder / _GAME).exists() else None,
-        later_profiles={int(path.stem[-7:]): load_profile(path) for path in later},
+        remembered=at_first.remembered,
+        later_profiles=later,
     )
 
 

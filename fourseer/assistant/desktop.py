@@ -6,6 +6,7 @@ import numpy as np
 
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.screens import Command, Controls, Request
+from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.hardware.base import CellCorrection, TurnFlip
 from fourseer.hardware.window import Click, Window
@@ -15,7 +16,7 @@ _DIAGNOSE_KEY = "d"
 _COMMON_KEYS: dict[str, Command] = {"f": TurnFlip(), "q": Request.QUIT, "escape": Request.QUIT}
 _LIVE_KEYS = {**_COMMON_KEYS, "c": Request.NEXT_CAMERA, "s": Request.SAVE_CLIP}
 _FILE_KEYS = {**_COMMON_KEYS, "space": Request.PAUSE, "n": Request.STEP, "right": Request.STEP}
-_LIVE_HINTS = (("C", "next camera"), ("S", "save clip"))
+_LIVE_HINTS = (("C", "camera"), ("S", "clip"), ("T", "teach"))
 _FILE_HINTS = (("Space", "pause"), ("N", "step"))
 
 
@@ -32,12 +33,16 @@ class DesktopScreen:
                 ("Q", "quit"),
             )
         )
+        self.teaching: TeachingKeys | None = None
         self._view: View | None = None
         self._drawn: tuple[object, ...] = ()
         self._diagnostic = False
         self._notice, self._notice_until = "", 0.0
 
     def show(self, view: View, controls: Controls) -> None:
+        if self.teaching and self.teaching.show(view, self._window):
+            self._drawn = ()
+            return
         notice = self._notice if time.monotonic() < self._notice_until else ""
         notice = notice or controls.save_problem or ""
         if controls.paused and not notice and view.reading:
@@ -51,8 +56,10 @@ class DesktopScreen:
         self._notice, self._notice_until = message, time.monotonic() + _NOTICE_SECONDS
 
     def commands(self, seconds: float) -> list[Command]:
-        commands: list[Command] = []
+        commands: list[Command] = self.teaching.commands() if self.teaching else []
         for done in self._window.poll(seconds):
+            if self.teaching and self.teaching.takes(done):
+                continue
             if isinstance(done, Click):
                 commands += self._correction_at(done)
             elif done == _DIAGNOSE_KEY:

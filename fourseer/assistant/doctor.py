@@ -14,6 +14,7 @@ import numpy as np
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.view import View
 from fourseer.assistant.web.access import load_access
+from fourseer.calibration.remembered import ProfileFolder
 from fourseer.core.errors import FourseerError
 from fourseer.hardware.checks import Finding, Health, hardware_findings
 from fourseer.synthetic.film import demo_film
@@ -31,6 +32,7 @@ def findings(data: Path) -> Iterator[Finding]:
     yield _numba()
     yield from hardware_findings()
     yield _storage(data)
+    yield from _profiles(data)
     yield _speed()
     yield _address(data)
 
@@ -54,6 +56,18 @@ def _storage(data: Path) -> Finding:
         detail = f"Cannot write in {data}: {error.strerror}. {remedy}"
         return Finding("Saved games", Health.PROBLEM, detail)
     return Finding("Saved games", Health.OK, f"They go in {data}.")
+
+
+def _profiles(data: Path) -> Iterator[Finding]:
+    damaged: list[str] = []
+    names = ", ".join(profile.name for profile in ProfileFolder(data).load_all(damaged.append))
+    detail = (
+        f"Remembered, and in use wherever one fits the scene: {names}."
+        if names
+        else "None is remembered or in use. For a set that is misread, run `fourseer calibrate`."
+    )
+    yield Finding("Profiles", Health.OK, detail)
+    yield from (Finding("Profiles", Health.NOTE, warning) for warning in damaged)
 
 
 def _speed() -> Finding:

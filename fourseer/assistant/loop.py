@@ -17,6 +17,7 @@ from fourseer.assistant.screens import (
     SetSide,
 )
 from fourseer.assistant.session import Session
+from fourseer.assistant.setup import Profiles
 from fourseer.assistant.tape import Tape
 from fourseer.assistant.view import View
 from fourseer.core.errors import FourseerError
@@ -25,7 +26,6 @@ from fourseer.hardware.base import CellCorrection, Fault, Item, NewGame, Source,
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.sources import device_after
 from fourseer.vision.events import Event, Settled, Warned
-from fourseer.vision.profile import Profile
 
 STILL_SECONDS = 1.5  # how long a still picture, or the last frame, is shown
 _IDLE_SECONDS = 0.03
@@ -135,7 +135,8 @@ class Loop:
             self._remark("The game is being saved again")
 
     def _circumstances(self) -> Circumstances:
-        return Circumstances(self._session.watcher.setup, self._session.tracker.settled)
+        session = self._session
+        return Circumstances(session.watcher.setup, session.tracker.settled, session.profile)
 
     def _attend(self, seconds: float = 0.0) -> None:
         """Pass on any advice that has come, redraw, and do as the user asks."""
@@ -208,8 +209,8 @@ class Loop:
                 coach.set_level(level)
             case SetSide(side) if coach:
                 coach.set_side(side)
-            case Profile():
-                self._session.watcher.use_profile(command)
+            case Profiles():
+                self._publish(self._session.use(command))
             case TurnFlip() | CellCorrection() | NewGame():
                 self._take(command)
 

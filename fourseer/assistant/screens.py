@@ -5,9 +5,9 @@ from enum import Enum, auto
 from typing import Protocol, TypeAlias
 
 from fourseer.assistant.coach import Coaching
+from fourseer.assistant.setup import Profiles
 from fourseer.assistant.view import View
 from fourseer.hardware.base import Correction
-from fourseer.vision.profile import Profile
 
 
 class Request(Enum):
@@ -36,7 +36,7 @@ class HideHints:
     hidden: bool
 
 
-Command: TypeAlias = Request | Correction | SetLevel | SetSide | HideHints | Profile
+Command: TypeAlias = Request | Correction | SetLevel | SetSide | HideHints | Profiles
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fourseer.assistant.captions import sentences
 from fourseer.assistant.coach import Coach
-from fourseer.assistant.setup import Setup
+from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame
@@ -26,6 +26,7 @@ class Session:
         self.watcher = Watcher(setup)
         self.tracker = self.watcher.tracker
         self.coach = coach
+        self.profile = setup.profile.name if setup.profile else None  # the one in use
         self._setup = setup
         self._fault: str | None = None
         self._doubt: str | None = None
@@ -39,8 +40,8 @@ class Session:
             self._early = []
 
     def see(self, frame: Frame) -> list[Event]:
-        profile = self._setup.later_profiles.get(frame.index)
-        events = self._follow_up(self.watcher.use_profile(profile)) if profile else []
+        profiles = self._setup.later_profiles.get(frame.index)
+        events = self.use(profiles) if profiles else []
         events += self._follow_up(self.watcher.follow(frame))
         self._fault = None
         if self._early is not None and self.tracker.settled:
@@ -49,6 +50,10 @@ class Session:
         if self.watcher.reading:
             self._word_doubt(self.watcher.reading)
         return events
+
+    def use(self, profiles: Profiles) -> list[Event]:
+        self.profile = profiles.given.name if profiles.given else None
+        return self._follow_up(self.watcher.use_profile(profiles.given, profiles.remembered))
 
     def lose_camera(self, fault: Fault) -> list[Event]:
         """Withdraw the advice until the next frame. The game is kept."""
@@ -92,6 +97,7 @@ class Session:
             self.tracker.settled,
             self.coach.advice if self.coach and self._may_advise else None,
             in_doubt=watcher.in_doubt,
+            profile=self.profile,
             doubt=self._doubt if watcher.in_doubt else None,
             fault=self._fault,
             waiting=self.coach.activity if self.coach else None,
@@ -104,6 +110,8 @@ class Session:
         return not (self.watcher.in_doubt or self._fault)
 
     def _follow_up(self, events: list[Event]) -> list[Event]:
+        if (reading := self.watcher.reading) and reading.evidence:  # it outlasts a passing hand
+            self.profile = reading.profile
         for event in events:
             if self.coach and isinstance(event, Settled):
                 self.coach.consider(event)

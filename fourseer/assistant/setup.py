@@ -10,6 +10,25 @@ from fourseer.vision.setup import BoardSetup, unknown_colour
 
 
 @dataclass(frozen=True)
+class Profiles:
+    """The profile to read with or, with none `given`, those to pick from."""
+
+    given: Profile | None = None
+    remembered: tuple[Profile, ...] = ()
+
+    @classmethod
+    def of(cls, setup: BoardSetup) -> "Profiles":
+        return cls(setup.profile, setup.remembered)
+
+    @property
+    def candidates(self) -> tuple[Profile, ...]:
+        return (self.given,) if self.given else self.remembered
+
+    def called(self, name: str | None) -> Profile | None:
+        return next((one for one in self.candidates if one.name == name), None)
+
+
+@dataclass(frozen=True)
 class Setup(BoardSetup):
     """`side` is a colour's name, or X or O. Only that side is advised, if it is given.
 
@@ -19,7 +38,7 @@ class Setup(BoardSetup):
     side: str | None = None
     far_seat: bool = False
     game: GameRecord | None = None
-    later_profiles: Mapping[int, Profile] = field(default_factory=dict)
+    later_profiles: Mapping[int, Profiles] = field(default_factory=dict)
 
     def unknown_colours(self, colours: Colours) -> list[str]:
         return [*super().unknown_colours(colours), *unknown_colour("--for", self.side, colours)]

@@ -22,6 +22,7 @@ class View:
     doubt: str | None = None  # the cause and remedy, once the doubt has lasted
     fault: str | None = None  # why the camera gives no picture
     waiting: str | None = None  # what the engine is doing, while its advice is due
+    profile: str | None = None  # the name of the one in use
     far_seat: bool = False  # people count the columns from the far side
     captured: Frame | None = None  # as the source gave it, before it was turned upright
 

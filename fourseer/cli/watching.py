@@ -17,9 +17,11 @@ from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import lighting, speaking
 from fourseer.assistant.tape import Tape
+from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.cli.outputs import OutputOptions
+from fourseer.cli.profiles import telling_the_profile
 from fourseer.cli.wording import in_words
 from fourseer.hardware.base import Source
 from fourseer.hardware.leds import Leds
@@ -93,8 +95,12 @@ def _outlets(
     screens: list[Screen] = []
     signals, games = _signals(stack, setup, showing.outputs), showing.saved_games
     each_frame = [_video_outlet(stack, showing.out, source)] if showing.out else []
+    each_frame.append(telling_the_profile())
     if showing.window:
-        screens.append(DesktopScreen(stack.enter_context(Window()), source.is_live))
+        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live)
+        if games and source.is_live:
+            desktop.teaching = TeachingKeys(setup, games.folder.parent, desktop.notify)
+        screens.append(desktop)
     if showing.outputs.wants_page:
         from fourseer.assistant.web.site import Site
         from fourseer.cli.serving import start_page

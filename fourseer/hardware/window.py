@@ -19,6 +19,7 @@ _SMALLEST_START_WIDTH = 640
 _KEY_NAMES = {
     8: "backspace",
     65288: "backspace",
+    **dict.fromkeys((10, 13, 65293, 65421), "enter"),
     27: "escape",
     32: "space",
     **dict.fromkeys((65363, 63235, 2555904), "right"),  # Linux, macOS, Windows

@@ -111,9 +111,11 @@ class Watcher:
         self._look_afresh()
         return self._read_again(was_sure)
 
-    def use_profile(self, profile: Profile | None) -> list[Event]:
-        """The game is kept, and the board is read afresh at once."""
-        self.setup = replace(self.setup, profile=profile)
+    def use_profile(
+        self, profile: Profile | None, remembered: tuple[Profile, ...] = ()
+    ) -> list[Event]:
+        """Or with none, pick from those `remembered`. The game is kept, and read afresh at once."""
+        self.setup = replace(self.setup, profile=profile, remembered=remembered)
         self._reader = self.setup.reader()
         self.tracker.unlearn()
         return self._read_again(was_sure=False)

@@ -12,7 +12,7 @@ from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
 from fourseer.assistant.session import Session
-from fourseer.assistant.setup import Setup
+from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.tape import Tape
 from fourseer.calibration.profile_file import load_profile
 from fourseer.core.frame import Frame
@@ -21,7 +21,8 @@ from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.vision.orientation import Orientation
-from tests.assistant.table import photo, run
+from tests.assistant.table import board_of, photo, run
+from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 
 PROFILE = Path(__file__).parents[1] / "calibration" / "samples" / "profile-v1.json"
 
@@ -115,13 +116,26 @@ def test_a_resumed_game_and_the_options_are_replayed(tmp_path, capsys):
 
 def test_each_profile_is_kept_from_its_frame_and_can_be_ignored(tmp_path, capsys):
     first, second = load_profile(PROFILE), load_profile(PROFILE)
-    live = film(Tape(Recorder(tmp_path), None), "4", second, "45", setup=Setup(profile=first))
+    live = film(
+        Tape(Recorder(tmp_path), None), "4", Profiles(second), "45", setup=Setup(profile=first)
+    )
     setup = recorded_setup(tmp_path, profiles=True)
     assert (setup.profile.colours, list(setup.later_profiles)) == (first.colours, [7])
     assert replay(capsys, tmp_path).objects == live
     (tmp_path / "profile.json").write_text("{")
     assert "profile.json" in replay(capsys, tmp_path).err
     assert replay(capsys, tmp_path, "--no-profile").status == 0
+
+
+def test_a_picked_profile_is_replayed_from_the_recording(tmp_path, capsys):
+    steps = riddle(), Profiles(remembered=(riddle_profile(),)), riddle()
+    live = film(Tape(Recorder(tmp_path), None), *steps)
+    assert games_in(live)[-1][0] == list(board_of(RIDDLE).rows)
+    assert replay(capsys, tmp_path).objects == live
+    assert replay(capsys, tmp_path, "--no-profile").objects != live
+    log = json.loads((tmp_path / "profiles.json").read_text())
+    (tmp_path / "profiles.json").write_text(json.dumps(log | {"periods": [{"frame": "6"}]}))
+    assert "profiles.json is damaged" in replay(capsys, tmp_path).err
 
 
 @pytest.mark.parametrize("damage", [{"rotate": 45}, {"corners": [1]}, {"first": 1}, {"rows": "6"}])

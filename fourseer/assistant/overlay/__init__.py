@@ -54,7 +54,10 @@ class Overlay:
         caption = caption_of(view)
         disc = view.colours.of(caption.player).bgr if caption.player else None
         legend = bool(self._keys or view.landing) and unit > _LEAST_UNIT
-        bar = status_bar(caption, disc, self._keys, legend, width, unit)
+        keys = (
+            (*self._keys, ("Profile:", view.profile)) if self._keys and view.profile else self._keys
+        )
+        bar = status_bar(caption, disc, keys, legend, width, unit)
         _, bar_top = self._bar_place.choose(bar, [(0, height - bar.height), (0, 0)], grid)
         top, bottom = (0, bar_top) if bar_top else (bar.height, height)
 

@@ -50,6 +50,9 @@ def status_bar(
         status_height = detail_top + (_DETAIL_ROW * len(lines) + 4) * unit
     key_places = _flow([_key_width(*key, unit) for key in keys], margin, right, 11 * unit)
     small_rows = key_places[-1][1] + 1 if keys else int(legend)
+    used = key_places[-1][0] + _key_width(*keys[-1], unit) if keys else margin
+    if legend and keys and small_rows == 1 and _legend_left(right, unit) < used + 8 * unit:
+        small_rows, used = 2, margin  # a profile's name has taken its place
     height = status_height + _SMALL_ROW * unit * small_rows
 
     sketch = Sketch(width, height, detail_for(_HEADLINE * unit))
@@ -62,12 +65,11 @@ def status_bar(
             detail_left, detail_top + _DETAIL_ROW * unit * (row + 0.5), line, _DETAIL * unit
         )
 
-    small, used = _SMALL * unit, margin
+    small = _SMALL * unit
     for (key, action), (x, row) in zip(keys, key_places, strict=True):
         y = status_height + _SMALL_ROW * unit * (row + 0.4)
         sketch.text(x, y, key, small, WHITE, bold=True)
         sketch.text(x + text_width(key, small) + 4 * unit, y, action, small, GREY)
-        used = x + _key_width(key, action, unit)
     if legend:
         _sketch_legend(sketch, used, right, height - _SMALL_ROW * unit * 0.6, unit)
     return sketch.finish()
@@ -100,14 +102,21 @@ def _sketch_emblem(
         sketch.dot(x, y + 5 * unit, 1.5 * unit, INK)
 
 
+def _legend_widths(unit: float) -> list[float]:
+    return [text_width(word, _SMALL * unit) + 21 * unit for _, word in _LEGEND]
+
+
+def _legend_left(right: float, unit: float) -> float:
+    return right + 6 * unit - sum(_legend_widths(unit))
+
+
 def _sketch_legend(sketch: Sketch, left: float, right: float, y: float, unit: float) -> None:
     """Left out where the keys leave no room."""
     small, badge = _SMALL * unit, 12 * unit
-    widths = [badge + text_width(word, small) + 9 * unit for _, word in _LEGEND]
-    x = right + 6 * unit - sum(widths)
+    x = _legend_left(right, unit)
     if x < left + 8 * unit:
         return
-    for (verdict, word), width in zip(_LEGEND, widths, strict=True):
+    for (verdict, word), width in zip(_LEGEND, _legend_widths(unit), strict=True):
         sketch_badge(sketch, x, y - badge / 2, badge, verdict)
         sketch.text(x + badge + 3 * unit, y, word, small, GREY)
         x += width

@@ -1,72 +1,89 @@
-"""Calibration from the page. It can take minutes on a Pi, so its news goes out as events."""
+"""Calibration from the page. It outlasts any request, so its news goes out as events."""
 
 import logging
+import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from aiohttp import web
 
+from fourseer.assistant.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
+from fourseer.calibration.judging import Calibration
+from fourseer.calibration.sheet import sheet_of
+from fourseer.calibration.views import Hints, spread_of
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 
 WATCH_SECONDS = 10.0
 _PICTURES = 24
+_SHOWN = 6  # the least certain
 
 
 class Calibrator:
-    def __init__(self, site: Site, screen: WebScreen, jobs: Jobs) -> None:
-        self._site, self._screen, self._jobs = site, screen, jobs
-        self._busy = False
+    """`state` is the latest news, for a page that was not listening. It is None before any."""
+
+    def __init__(self, site: Site, screen: WebScreen, jobs: Jobs, teacher: Teacher) -> None:
+        self._site, self._screen, self._jobs, self._teacher = site, screen, jobs, teacher
+        self.state: dict[str, Any] | None = None
+        self._tiles: list[str] = []
 
     async def start(self, request: web.Request) -> web.Response:
         if not self._site.source.is_live:
             raise Refusal(
                 409, "That works only with a camera. For a file, use `fourseer calibrate`."
             )
-        if self._busy:
+        if (before := self.state) and not before["done"]:
             raise Refusal(409, "Calibration is running already. Wait for it to finish.")
-        self._busy = True
+        run = secrets.token_hex(8)  # by which a page knows that Fourseer was restarted
+        self.state = {"id": run, "done": False, "message": "Starting"}
         try:
-            self._jobs.submit(self._run)
+            self._jobs.submit(lambda: self._run(run))
         except Refusal:
-            self._busy = False
+            self.state = before
             raise
-        return web.json_response({}, status=202)
+        return web.json_response({"id": run}, status=202)
 
-    def _run(self) -> None:
-        good, message, picture = False, "Calibration failed. See Fourseer's log.", None
+    async def result(self, request: web.Request) -> web.Response:
+        if (state := self.state) is None:
+            raise Refusal(404, "There has been no calibration since Fourseer started.")
+        return web.json_response({**state, "pictures": self._tiles if state["done"] else []})
+
+    def _run(self, run: str) -> None:
+        result, message = None, "Calibration failed. See Fourseer's log."
         try:
-            good, message, picture = self._calibrate()
+            result, message = self._calibrate(run)
         except (FourseerError, Refusal) as error:
             message = str(error)
         except Exception:  # nobody awaits this job, so it would vanish
             logging.getLogger(__name__).exception("Calibration failed")
-        self._busy = False
-        self._tell(message, done=True, good=good, picture=picture)
+        tiles = result.tiles[:_SHOWN] if result else []
+        self._tiles = [picture_url(one) for one in tiles]
+        sheet = picture_url(sheet_of(tiles)) if tiles else None
+        verdict = {"good": bool(result and result.good), "grade": result and result.grade.lower()}
+        self._tell({"id": run, "done": True, "message": message, **verdict}, picture=sheet)
 
-    def _calibrate(self) -> tuple[bool, str, str]:
+    def _calibrate(self, run: str) -> tuple[Calibration, str]:
         from fourseer.calibration.calibrate import calibrate  # slow
-        from fourseer.calibration.profile_file import save_profile
-        from fourseer.calibration.views import Hints, spread_of
+
+        def report(stage: str) -> None:
+            self._tell({"id": run, "done": False, "message": stage})
 
         setup = self._site.setup
         corners = None if setup.corners is None else np.array(setup.corners)
-        self._tell("Watching the board. Show discs of both colours, and keep hands away")
-        hints = Hints(**asdict(setup.orientation), corners=corners)
-        result = calibrate(spread_of(self._frames()), setup.rules, self._tell, hints)
-        outcome = "Nothing has changed."
-        if result.good:
-            path = self._site.games.folder.with_name("profile.json")
-            save_profile(path, result.profile)
-            self._screen.ask(result.profile)
-            outcome = f"It is in use now. Next time, add --profile {path}"
-        return result.good, f"{result.verdict} {outcome}", picture_url(result.sheet)
+        report("Watching the board. Show discs of both colours, and keep hands away")
+        hints = Hints(setup.orientation.rotate or None, setup.orientation.mirror, corners)
+        shots = spread_of(self._frames())
+        # Ten seconds add to what is known, and never take its place.
+        base = self._teacher.in_use(self._screen.shown[0])
+        result = calibrate(shots, setup.rules, report, hints, base)
+        self._jobs.checkpoint()
+        return result, f"{result.verdict} {self._teacher.adopt(result, base)}"
 
     def _frames(self) -> Iterator[Frame]:
         last = None
@@ -77,6 +94,7 @@ class Calibrator:
                 yield (last := view.captured)
             time.sleep(WATCH_SECONDS / _PICTURES)
 
-    def _tell(self, message: str, done: bool = False, **fields: object) -> None:
+    def _tell(self, state: dict[str, Any], **more: object) -> None:
         self._jobs.checkpoint()
-        self._screen.forward([{"event": "calibration", "done": done, "message": message, **fields}])
+        self.state = state
+        self._screen.forward([{"event": "calibration", **state, **more}])

@@ -13,6 +13,7 @@ from fourseer.assistant.web.calibrating import Calibrator
 from fourseer.assistant.web.games import PastGames
 from fourseer.assistant.web.guards import Refusal, add_headers, guard, read_body
 from fourseer.assistant.web.jobs import Jobs
+from fourseer.assistant.web.lessons import Lessons
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.assistant.web.state import state_report
@@ -26,8 +27,12 @@ _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg"
 def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) -> web.Application:
     """Call it on the server's thread."""
 
+    lessons = Lessons(site, screen, jobs)
+    calibrator = Calibrator(site, screen, jobs, lessons.teacher)
+
     def state() -> dict[str, Any]:
-        return state_report(site, *screen.shown)
+        teaching = {**lessons.state(), "calibration": calibrator.state}
+        return {**state_report(site, *screen.shown), **teaching}
 
     async def get_state(request: web.Request) -> web.Response:
         return web.json_response(state())
@@ -42,7 +47,7 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
 
     loop, events = asyncio.get_running_loop(), EventStream(state)
     screen.forward = lambda reports: loop.call_soon_threadsafe(events.publish, reports)
-    games, uploads = PastGames(site.games, jobs), Uploads(site, screen, jobs)
+    games, uploads = PastGames(site.games, jobs), Uploads(site, screen, jobs, lessons.teacher)
     app = web.Application(middlewares=[guard(token, screen.visited.set)])
     app.on_response_prepare.append(add_headers)
     app.add_routes(
@@ -56,7 +61,11 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
             web.post("/api/control", control),
             web.post("/api/photo", uploads.photo),
             web.post("/api/camera", uploads.frame),
-            web.post("/api/calibrate", Calibrator(site, screen, jobs).start),
+            web.post("/api/calibrate", calibrator.start),
+            web.get("/api/calibration", calibrator.result),
+            web.post("/api/lesson", lessons.lesson),
+            web.get("/api/profiles", lessons.profiles),
+            web.post("/api/profiles", lessons.profiles),
         ]
     )
     return app

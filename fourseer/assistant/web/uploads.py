@@ -9,6 +9,7 @@ from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.photos import PhotoReader
 from fourseer.assistant.reports import photo_report
 from fourseer.assistant.setup import Setup
+from fourseer.assistant.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal, read_body
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
@@ -22,8 +23,8 @@ MAX_FRAME_BYTES, MAX_FRAME_PIXELS = 2_000_000, 4_000_000
 
 
 class Uploads:
-    def __init__(self, site: Site, screen: WebScreen, jobs: Jobs) -> None:
-        self._site, self._screen, self._jobs = site, screen, jobs
+    def __init__(self, site: Site, screen: WebScreen, jobs: Jobs, teacher: Teacher) -> None:
+        self._site, self._screen, self._jobs, self._teacher = site, screen, jobs, teacher
 
     async def photo(self, request: web.Request) -> web.Response:
         content = await read_body(request, MAX_PHOTO_BYTES)
@@ -42,8 +43,8 @@ class Uploads:
     def _study(self, content: bytes) -> dict[str, Any]:
         image = decode_image(content, "The photo", MAX_PHOTO_PIXELS)
         # What was said of the fixed camera does not hold for a photo from elsewhere.
-        given = self._site.setup
-        setup = Setup(given.rules, first=given.first, far_seat=given.far_seat)
+        given, profiles = self._site.setup, self._teacher.profiles.candidates
+        setup = Setup(given.rules, first=given.first, far_seat=given.far_seat, remembered=profiles)
         coaching = self._screen.shown[1].coaching
         study = PhotoReader(setup, coaching.counsel if coaching else None).study(image)
         return {

@@ -25,11 +25,14 @@ from tests.hardware.fakes import eventually
 class Table(Source):
     """A camera that shows whatever `game` is set to."""
 
-    name, is_live, game = "The table", True, ""
+    name, is_live = "The table", True
+
+    def __init__(self, game="", picture=photo):
+        self.game, self.picture = game, picture
 
     def watch(self):
         for index in count():
-            yield Frame(photo(self.game), index, index / 5)
+            yield Frame(self.picture(self.game), index, index / 5)
             time.sleep(0.03)
 
 
@@ -68,8 +71,8 @@ def events_of(response):
 
 
 @contextmanager
-def served(source, counsel=None, token=None, tls=None):
-    site, listener = Site(source, Setup(), SavedGames()), bind(lan=False, port=0)
+def served(source, counsel=None, token=None, tls=None, setup=None):
+    site, listener = Site(source, setup or Setup(), SavedGames()), bind(lan=False, port=0)
     with ExitStack() as stack:
         screen = stack.enter_context(serving(site, listener, token, tls))
         coach = stack.enter_context(Coach(counsel)) if counsel else None

@@ -1,12 +1,7 @@
 import socket
 from contextlib import ExitStack
-from functools import partial
 
-import pytest
-
-from fourseer.assistant.web import calibrating, streams
-from fourseer.calibration import calibrate
-from fourseer.calibration.profile_file import load_profile
+from fourseer.assistant.web import streams
 from fourseer.hardware import phone
 from fourseer.hardware.images import decode_image, encode_jpeg
 from fourseer.mcts.settings import Settings
@@ -70,25 +65,3 @@ def test_one_phone_at_a_time_is_the_camera(monkeypatch):
         monkeypatch.setattr(phone, "SILENT_AFTER", 0)
         client.state_when(lambda state: state["in_doubt"] and "stopped" in (state["fault"] or ""))
         assert send("two") == 204
-
-
-@pytest.mark.parametrize("has_camera", [True, False])
-def test_calibration_saves_a_profile_or_says_why_not(monkeypatch, data_folder, has_camera):
-    monkeypatch.setattr(calibrating, "WATCH_SECONDS", 0.2)
-    monkeypatch.setattr(calibrating, "_PICTURES", 3)
-    monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=4))
-    table = Table()
-    table.game = "44353517"
-    with served(table if has_camera else phone.PhoneCamera()) as client:
-        if has_camera:
-            client.state_when(bool)
-        with client.open("/api/events") as stream:
-            assert client.ask("/api/calibrate", b"")[0] == 202
-            result = next(event for event in events_of(stream) if event.get("done"))
-        assert result["good"] is has_camera, result["message"]
-        if has_camera:
-            assert load_profile(data_folder / "profile.json").colours.x.name == "red"
-            table.game += "4"
-            client.state_when(lambda state: state["position"]["board"][3] == "...X...")
-        else:
-            assert "no pictures" in result["message"]

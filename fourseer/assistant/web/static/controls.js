@@ -8,7 +8,6 @@ const isPressed = (id) => $(id).getAttribute("aria-pressed") === "true";
 const press = (id, pressed) => $(id).setAttribute("aria-pressed", pressed);
 let spoken = "";
 let latest = null;
-let calibrated = () => {};
 
 export function showControls(state) {
   latest = state;
@@ -55,21 +54,6 @@ async function readPhoto(file) {
   return { title: caption.headline, text: caption.detail, body };
 }
 
-async function calibrate() {
-  const result = new Promise((done) => (calibrated = done));
-  await post("/api/calibrate");
-  const { good, message, picture } = await result;
-  const body = picture && element("img", { src: picture, alt: "What was read in each picture" });
-  return { title: good ? "Calibrated" : "Not calibrated", text: message, body };
-}
-
-export function hearCalibration(event) {
-  const isShown = $("sheet").open && $("sheet-title").textContent === "Calibrate";
-  if (isShown && !event.done) write("sheet-text", `${event.message}…`);
-  if (!isShown && event.done) notify(event.message);
-  if (event.done) calibrated(event);
-}
-
 for (const button of document.querySelectorAll("[data-action]")) {
   button.onclick = () => control(button.dataset.action);
 }
@@ -85,7 +69,6 @@ $("photo").onchange = () => {
   if (file) showSheet("Photo", "Reading the board…", () => readPhoto(file));
   $("photo").value = "";
 };
-$("calibrate").onclick = () => showSheet("Calibrate", "Starting…", calibrate);
 $("fix").onclick = () => {
   press("fix", $("board").classList.toggle("fixing"));
   if (isPressed("fix")) notify("Press a hole to change what it holds.");

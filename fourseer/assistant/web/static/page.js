@@ -1,9 +1,11 @@
 // Keeps the page in step with the server.
 
 import { showBoard } from "./board.js";
-import { hearCalibration, showControls } from "./controls.js";
+import { loseCalibration } from "./calibration.js";
+import { showControls } from "./controls.js";
 import { $, notify, write } from "./dom.js";
 import { refreshGames } from "./games.js";
+import { showProfile } from "./profiles.js";
 import { address, listen } from "./server.js";
 
 const NO_PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='4' height='3'/>";
@@ -12,7 +14,6 @@ let shown = "";
 
 function hear(event) {
   if (event.event === "notice") notify(event.message);
-  if (event.event === "calibration") hearCalibration(event);
   if (event.event === "position") refreshGames();
   if (event.event !== "state") return;
   const wasOffline = state === null;
@@ -23,6 +24,7 @@ function hear(event) {
   }
   write("link", state.ended ? "The replay has ended" : sourceName(state.source));
   show(state);
+  showProfile(state, wasOffline);
 }
 
 const sourceName = ({ kind, name }) => (kind === "file" ? name.split(/[\\/]/).pop() : name);
@@ -34,6 +36,7 @@ function lost(reason) {
   if (before) show({ ...before, advice: null, say: null });
   showStatus({ headline: "Not connected", detail: reason, warning: true });
   write("link", "Reconnecting");
+  loseCalibration();
   showVideo();
 }
 
