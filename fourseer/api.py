@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fourseer.calibration.profile_file import load_profile
+from fourseer.calibration.remembered import ProfileFolder
 from fourseer.core.errors import UsageError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
@@ -49,13 +50,14 @@ def read(
     rotate: int | None = None,
     mirror: bool = False,
     profile: str | os.PathLike[str] | None = None,
+    no_profile: bool = False,
 ) -> PhotoReading:
     """Read the board in one picture: a path, a BGR array or a PIL image.
 
     The keywords are the board's options of `fourseer read`. A picture with no board is no error:
     see `status`. Bad input raises a `FourseerError` that is also a `ValueError`.
     """
-    setup = _setup(size, connect, first, corners, rotate, mirror, profile)
+    setup = _setup(size, connect, first, corners, rotate, mirror, profile, no_profile)
     reader = setup.reader()
     seen = reader.read(reader.upright(Frame(image_from(picture))))
     problems, settled = (*seen.problems, *seen.warnings), setup.judge(seen)
@@ -82,8 +84,9 @@ class Watcher(watcher.Watcher):
         rotate: int | None = None,
         mirror: bool = False,
         profile: str | os.PathLike[str] | None = None,
+        no_profile: bool = False,
     ) -> None:
-        super().__init__(_setup(size, connect, first, corners, rotate, mirror, profile))
+        super().__init__(_setup(size, connect, first, corners, rotate, mirror, profile, no_profile))
         self._indices = count()
 
     def see(self, frame: Picture, seconds: float | None = None) -> list[Event]:
@@ -108,17 +111,23 @@ def _setup(
     rotate: int | None,
     mirror: bool,
     path: str | os.PathLike[str] | None,
+    no_profile: bool,
 ) -> BoardSetup:
     for name, value, kind, wanted in (
         ("connect", connect, Integral, "the run that wins, like 4"),
         ("first", first, str | None, 'a colour, like "red", or "X" or "O"'),
         ("rotate", rotate, Integral | None, "0, 90, 180 or 270"),
         ("mirror", mirror, bool, "True or False"),
-        ("profile", path, str | os.PathLike | None, "the path of a profile"),
+        ("profile", path, str | os.PathLike | None, "the path or name of a profile"),
+        ("no_profile", no_profile, bool, "True or False"),
     ):
         if not isinstance(value, kind):
             raise UsageError(f"Cannot use {name}={value!r:.40}. Give {wanted}.")
-    size, profile = checked_size(size), load_profile(Path(path)) if path else None
+    if path and no_profile:
+        raise UsageError("profile and no_profile contradict each other. Leave one out.")
+    size, folder = checked_size(size), ProfileFolder()
+    profile = folder.find(Path(path))[0] if path else None
+    remembered = () if profile or no_profile else folder.load_all(warnings.warn)
     usual = profile.rules if profile else STANDARD
     rules = Rules(*(size or (usual.columns, usual.rows)), int(connect))
     if profile and (rules.columns, rules.rows) != (usual.columns, usual.rows):
@@ -128,7 +137,7 @@ def _setup(
         )
     turn = None if rotate is None else int(rotate) % 360
     orientation = orientation_from(profile.orientation if profile else Orientation(), turn, mirror)
-    return BoardSetup(rules, profile, _points(corners), orientation, first)
+    return BoardSetup(rules, profile, _points(corners), orientation, first, remembered=remembered)
 
 
 def _points(corners: Corners | None) -> tuple[tuple[float, float], ...] | None:

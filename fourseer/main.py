@@ -17,6 +17,7 @@ from fourseer.cli.evolve import evolve
 from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
 from fourseer.cli.play import play
+from fourseer.cli.profiles import profiles
 from fourseer.cli.puzzle import puzzle
 from fourseer.cli.read import read
 from fourseer.cli.replay import replay
@@ -35,6 +36,7 @@ for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, 
     app.command()(command)
 for command in (play, puzzle, tournament, evolve):
     app.command()(command)
+app.command()(profiles)
 app.command(hidden=True)(start)
 
 _OWN_OPTIONS = ("-h", "--help", "--version")

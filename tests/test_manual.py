@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from fourseer.assistant import demo
-from fourseer.calibration import calibrate
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
 from fourseer.mcts import settings
@@ -72,7 +71,6 @@ def desk(tmp_path, monkeypatch):
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).shots[:15], 15))
     monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
-    monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=10))
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)

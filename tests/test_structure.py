@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "assistant": {"coach", "game", "hardware", "mcts", "vision", "calibration", "synthetic"},
     "cli": {"game", "hardware", "mcts", "vision", "calibration", "lab", "assistant", "synthetic"},
     "main": {"cli"},
-    "api": {"game", "hardware", "vision"},
+    "api": {"calibration", "game", "hardware", "vision"},
     "__init__": {"api", "game", "mcts", "vision"},
 }
 

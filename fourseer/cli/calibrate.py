@@ -20,7 +20,21 @@ def calibrate(
     sources: Annotated[
         list[str], typer.Argument(help="Pictures, folders, videos, recordings or a camera.")
     ],
-    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The profile to write.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="Write the profile here, and do not remember it."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Remember it under this name.")
+    ] = None,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add the pictures to the profile of --name or --out.")
+    ] = False,
+    teach: Annotated[
+        bool, typer.Option("--teach", help="Then check the boards in a window, and put them right.")
+    ] = False,
     size: options.Size = None,
     corners: options.Corners = None,
     rotate: options.Rotate = None,
@@ -30,43 +44,53 @@ def calibrate(
     ] = 10,
     as_json: options.Json = False,
 ) -> None:
-    """Learn one set and camera, and write a profile for --profile."""
+    """Learn one set and camera, and remember it as a profile."""
     rules, points = options.rules_from(size), options.corners_from(corners)
     import numpy as np
 
+    from fourseer.assistant.lesson_window import hold_lesson
     from fourseer.calibration.calibrate import calibrate as run
-    from fourseer.calibration.labels import FILE_NAME as LABELS
-    from fourseer.calibration.profile_file import check_profile_path, save_profile
+    from fourseer.calibration.judging import judge
+    from fourseer.calibration.lesson import Lesson
     from fourseer.calibration.views import GridNotFoundError, Hints, spread_of
-    from fourseer.hardware.images import SUFFIXES, save_image
+    from fourseer.cli.keeping import Destination
     from fourseer.hardware.window import display_problem, pick_points
 
-    is_input = out.suffix.lower() in SUFFIXES or out.name.lower() == LABELS
-    if is_input or out.resolve() in (Path(s).resolve() for s in sources):
-        raise UsageError(f"--out {out} names a picture or a source. Use a name like board.json.")
-    check_profile_path(out)
+    destination = Destination(out, name, add, sources)
+    if teach and (problem := "--json opens no window" if as_json else display_problem()):
+        raise UsageError(f"{problem}, so --teach cannot ask. Teach on the page of `live --web`.")
+    if base := destination.base:
+        if size and rules != base.rules:
+            wanted = f"{base.rules.columns}x{base.rules.rows}"
+            raise UsageError(f"The profile {base.name} is for a {wanted} board. Leave out --size.")
+        rules, mirror = base.rules, mirror or base.orientation.mirror
     hints = Hints(rotate, mirror, None if points is None else np.array(points))
     shots = spread_of(_frames(sources, seconds, hints))
     try:
-        result = run(shots, rules, note, hints)
+        result = run(shots, rules, note, hints, base)
     except GridNotFoundError as error:
         if as_json or points or display_problem():
             raise
         note(f"{error}\nOr click them in the window.")
         clicks = pick_points(error.picture, 4, "Click the centres of the four corner holes")
         hints = replace(hints, rotate=error.rotate, corners=np.array(clicks) / error.scale)
-        result = run(shots, rules, note, hints)
+        result = run(shots, rules, note, hints, base)
+    if teach:
+        hold_lesson(lesson := Lesson(result.profile, result.head_on()))
+        if lesson.answers and lesson.profile:
+            result = judge(lesson.profile, result.viewing, hints)
 
-    sheet = out.with_name(f"{out.stem}-sheet.jpg")
-    save_profile(out, result.profile)
-    save_image(sheet, result.sheet)
+    kept = destination.keep(result)
     if as_json:
+        places = {"profile": kept.path and str(kept.path), "sheet": str(kept.sheet)}
         counts = {"pictures": result.pictures, "found": result.found, "sure": result.sure}
-        verdict = {"good": result.good, "verdict": result.verdict, **counts}
+        verdict = {"good": result.good, "grade": result.grade.lower(), "verdict": result.verdict}
         colours = result.profile.colours.names
-        print_json({"profile": str(out), "sheet": str(sheet), "colours": colours, **verdict})
+        print_json({**places, "name": kept.name, "colours": colours, **verdict, **counts})
     else:
-        say(f"{result.verdict}\nCheck what was read in {sheet}, then use --profile {out}")
+        say(f"{result.verdict}\n{kept.words}")
+    if kept.path is None:
+        raise typer.Exit(1)
 
 
 def _frames(sources: list[str], seconds: float, hints: "Hints") -> Iterator["Frame"]:

@@ -23,7 +23,7 @@ def demo(
 def show_demo(
     advice: AdviceOptions, outputs: OutputOptions, out: Path | None, as_json: bool
 ) -> None:
-    counsel, setup = advice.counsel(), setup_from(BoardOptions(), advice)
+    counsel, setup = advice.counsel(), setup_from(BoardOptions(no_profile=True), advice)
     from fourseer.assistant.demo import DemoSource
     from fourseer.cli.watching import Showing, watch
     from fourseer.hardware.window import display_problem

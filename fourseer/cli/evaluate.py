@@ -33,7 +33,9 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Measure how well labelled pictures are read."""
-    board = BoardOptions(profile, size, corners=corners, rotate=rotate, mirror=mirror)
+    board = BoardOptions(
+        profile, size, corners=corners, rotate=rotate, mirror=mirror, no_profile=not profile
+    )
     reader = setup_from(board, AdviceOptions()).reader()
     from fourseer.calibration import evaluation
     from fourseer.calibration.labels import EXAMPLE, FILE_NAME, labels_file, load_labels

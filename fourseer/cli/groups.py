@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fourseer.cli import engine_options, options
+from fourseer.cli.profiles import remembered_profiles
 from fourseer.core.errors import UsageError
 from fourseer.game.agent import Agent
 from fourseer.game.board import STANDARD, Rules
@@ -34,6 +35,11 @@ class BoardOptions:
     corners: options.Corners = None
     rotate: options.Rotate = None
     mirror: options.Mirror = False
+    no_profile: options.NoProfile = False
+
+    def __post_init__(self) -> None:
+        if self.no_profile and self.profile:
+            raise UsageError("--profile and --no-profile contradict each other. Leave one out.")
 
 
 @dataclass(frozen=True)
@@ -99,14 +105,15 @@ def setup_from(
 ) -> "Setup":
     """A profile supplies the size and the orientation, unless an option does.
 
-    A recording's own set-up supplies whatever neither does.
+    A recording's own set-up supplies whatever neither does. With no `recorded` set-up and no
+    --profile, the reader picks from the remembered profiles.
     """
     rules, corners = (
         options.rules_from(board.size, board.connect),
         options.corners_from(board.corners),
     )
     from fourseer.assistant.setup import Setup
-    from fourseer.calibration.profile_file import load_profile
+    from fourseer.calibration.remembered import ProfileFolder
     from fourseer.vision.setup import orientation_from
 
     usual = recorded or Setup()
@@ -115,7 +122,7 @@ def setup_from(
     if not board.size:
         rules = replace(usual.rules, connect=rules.connect)
     if board.profile:
-        profile = load_profile(board.profile)
+        profile, own = ProfileFolder().find(board.profile)
         profiled = replace(profile.rules, connect=rules.connect)
         if board.size and rules != profiled:
             raise UsageError(
@@ -124,6 +131,9 @@ def setup_from(
             )
         rules = profiled
         usual = replace(usual, profile=profile, orientation=profile.orientation, later_profiles={})
+        usual = replace(usual, remembered=(profile,) if own else ())
+    elif recorded is None:
+        usual = replace(usual, remembered=() if board.no_profile else remembered_profiles())
     elif (rules.columns, rules.rows) != (usual.rules.columns, usual.rules.rows):
         usual = replace(usual, profile=None, later_profiles={})
     return replace(

@@ -30,7 +30,12 @@ VideoOut = Annotated[
 ]
 ProfileFile = Annotated[
     Path | None,
-    typer.Option("--profile", metavar="FILE", help="A profile made by `fourseer calibrate`."),
+    typer.Option(
+        "--profile", metavar="FILE", help="A profile's file, or the name of a remembered one."
+    ),
+]
+NoProfile = Annotated[
+    bool, typer.Option("--no-profile", help="Use no remembered profile, nor a recording's own.")
 ]
 
 

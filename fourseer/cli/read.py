@@ -100,6 +100,8 @@ def _in_words(path: str, study: "Study") -> str:
         "".join(str(number).ljust(len(gap) + 1) for number in numbers).rstrip(),
         str(caption_of(view)),
     ]
+    if reading.profile:
+        lines.append(f"It was read with the profile {reading.profile}.")
     if reading.turned:
         lines.append(f"The picture was turned clockwise by {reading.turned} degrees.")
     if reading.other_boards:

@@ -32,20 +32,16 @@ def replay(
         str | None,
         typer.Option("--expect", metavar="MOVES", help="Fail unless it ends with this game."),
     ] = None,
-    no_profile: Annotated[
-        bool, typer.Option("--no-profile", help="Ignore the profile that a recording holds.")
-    ] = False,
     as_json: Json = False,
 ) -> None:
     """Follow a recorded game, with the same positions on every run."""
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
-    if no_profile and board.profile:
-        raise UsageError("--profile and --no-profile contradict each other. Leave one out.")
     counsel = advice.counsel()
     from fourseer.assistant.circumstances import recorded_setup
+    from fourseer.assistant.setup import Setup
 
-    recorded = recorded_setup(source, profiles=not (no_profile or board.profile))
+    recorded = recorded_setup(source, not (board.no_profile or board.profile)) or Setup()
     setup = setup_from(board, advice, recorded)
     try:
         expected = None if expect is None else parse_moves(expect, setup.rules).moves

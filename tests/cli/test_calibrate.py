@@ -1,19 +1,22 @@
 import json
-from functools import partial
+from pathlib import Path
+from time import sleep
 
 import numpy as np
 import pytest
 
-from fourseer.calibration import calibrate
+from fourseer.calibration.profile_file import load_profile, save_profile
+from fourseer.calibration.remembered import ProfileFolder
+from fourseer.hardware import window
 from fourseer.hardware.images import load_image, save_image
 from tests.assistant.table import board_of, photo, run, stage
+from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 
 GAMES = ("44", "4453", "4453321")
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(calibrate, "calibrate", partial(calibrate.calibrate, scenes=12))
+def folder(tmp_path, monkeypatch, hasty_learning):
     monkeypatch.chdir(tmp_path)
     for game in GAMES:
         save_image(tmp_path / "été" / f"{game}.png", photo(game))
@@ -36,6 +39,52 @@ def test_calibrate_writes_a_profile_and_a_sheet_past_a_broken_file(folder, capsy
         capsys, "read", "--json", "--no-advice", "--profile", "set.json", folder / "4453.png"
     ).objects
     assert (seen["status"], seen["board"]) == ("ok", list(board_of("4453").rows))
+
+
+def test_with_no_out_it_is_remembered_and_can_be_added_to(folder, capsys):
+    write_labels(folder, **{game: board_of(game).rows for game in GAMES})
+    (folder / "44.png").rename("44.png")
+    (report,) = run(capsys, "calibrate", folder, "--json").objects
+    assert (report["name"], report["grade"]) == ("red-yellow", "good")
+    (seen,) = run(capsys, "read", "--json", "--no-advice", folder / "4453321.png").objects
+    assert seen["profile"] == "red-yellow"
+    Path("44.png").rename(folder / "44.png")
+    done = run(capsys, "calibrate", folder, "--add", "--name", "Red Yellow")
+    assert done.status == 0 and "--restore red-yellow" in done.out
+    assert "3 pictures, 3 taught; 1 earlier version" in run(capsys, "profiles").out
+
+
+def test_a_board_that_is_confirmed_in_the_window_makes_it_good(folder, capsys, monkeypatch):
+    monkeypatch.setattr(window, "display_problem", lambda: None)
+    monkeypatch.setattr(window.Window, "show", lambda self, image: None)
+    monkeypatch.setattr(window.Window, "poll", lambda self, seconds: sleep(seconds) or ["enter"])
+    done = run(capsys, "calibrate", folder / "4453321.png", "--teach")
+    assert done.out.startswith("Good") and ProfileFolder().load("red-yellow").examples[0].taught
+
+
+@pytest.mark.parametrize("options", [("--name", "riddle"), ("--out", "riddle.json")])
+def test_a_result_without_evidence_leaves_a_taught_profile_alone(folder, capsys, options):
+    path = ProfileFolder().path_of("riddle") if "--name" in options else folder.parent / options[1]
+    save_profile(path, riddle_profile())
+    save_image("still.png", riddle(RIDDLE))
+    done = run(capsys, "calibrate", "still.png", *options)
+    assert done.status == 1 and "is safer, and stays" in done.out
+    assert load_profile(path).examples[0].taught
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [
+        ("--name ../up", 2, "cannot name a profile"),
+        ("--name a --out a.json", 2, "Leave one out"),
+        ("--add", 2, "--name"),
+        ("--add --name gone", 1, "gone does not exist"),
+        ("--teach --json", 2, "Teach on the page"),
+    ],
+)
+def test_options_that_cannot_work_are_refused_first(capsys, options, status, words):
+    done = run(capsys, "calibrate", "gone.jpg", *options.split())
+    assert done.status == status and words in done.err
 
 
 def test_corners_stand_in_for_a_grid_that_is_not_found(folder, capsys):
