@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "game": set(),
     "hardware": set(),
     "mcts": {"game"},
-    "vision": {"game", "synthetic"},
+    "vision": {"game"},
     "synthetic": {"game", "vision"},
     "calibration": {"game", "vision", "hardware", "synthetic"},
     "lab": {"game", "mcts"},

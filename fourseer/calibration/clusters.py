@@ -9,6 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from fourseer.vision.discs.adapter import ring_hues
 from fourseer.vision.geometry import Array
 
 _STRAY = 0.03  # the chance that a hole is in the wrong group
@@ -38,11 +39,8 @@ def stacked_looks(rings: Array, odds: Array) -> Array:
 
 def two_colours(rings: Array) -> Array:
     """0 or 1 for each of some discs' ring features."""
-    tones = rings.reshape(len(rings), -1, 6)[:, :4, :3]
-    light = tones.mean(axis=-1, keepdims=True)
-    # Shade and haze change a colour's strength far more than its hue.
-    hues = (tones - light) / (np.linalg.norm(tones - light, axis=-1, keepdims=True) + 1)
-    return _grouped(np.concatenate([hues, 0.15 * light], axis=-1).reshape(len(rings), -1), 2)
+    light = rings.reshape(len(rings), -1, 6)[:, :4, :3].mean(axis=-1)
+    return _grouped(np.hstack([ring_hues(rings), 0.15 * light]), 2)
 
 
 def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:

@@ -15,6 +15,7 @@ from fourseer.vision.geometry import Array
 
 _CLEAR = 3.0  # log odds
 _SURE = 0.8  # the confidence from which a board is taken as read
+_AGREED = 0.75  # of the discs, for two ways of splitting them to be one
 _CHANGED = 1.0  # the distance between two ring features from which a hole has changed
 
 
@@ -93,20 +94,21 @@ def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
     split = (sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))
     if not split.any() and (np.abs(sides[discs]) > 0.9).mean() > 0.9:
         return np.full(discs.sum(), UNKNOWN)
-    paints = np.array([one.evidence.paints for one in verdicts])
-    # The network tells the colours apart within a picture, and their looks link the pictures.
-    guesses = [2 * two_colours(rings[discs]) - 1]
-    if split.any():
+    groups = np.zeros(discs.shape, int)
+
+    def agreement() -> Array:
+        """Within each picture, whichever way round the network has the two colours there."""
+        return (sides * groups).sum(axis=(1, 2), keepdims=True)
+
+    groups[discs] = hues = 2 * two_colours(rings[discs]) - 1
+    # Hue is the better guide in uneven light, but is fooled by what shows through a pierced disc.
+    if split.any() and np.abs(agreement()).sum() < _AGREED * discs.sum():
+        paints = np.array([one.evidence.paints for one in verdicts])
         looks = np.concatenate([rings, 10 * paints], axis=-1)
-        guesses.append(linked_colours(looks[split], sides[split], looks[discs]))
-    groups = np.zeros((len(guesses), *discs.shape), int)
-    groups[:, discs] = guesses
-    agreements = (sides * groups).sum(axis=(2, 3), keepdims=True)
-    best = int(np.abs(agreements).sum(axis=(1, 2, 3)).argmax())
-    trusted = np.abs(agreements[best]).sum() > 0.7 * discs.sum()
-    best *= trusted
-    disputed = trusted & (sides * np.sign(agreements[best]) * groups[best] < -0.9)
-    return np.where(disputed, UNKNOWN, groups[best] % 3)[discs]
+        groups[discs] = linked_colours(looks[split], sides[split], looks[discs])
+    if np.abs(agreement()).sum() < _AGREED * discs.sum():
+        return hues % 3
+    return np.where(sides * np.sign(agreement()) * groups < -0.9, UNKNOWN, groups % 3)[discs]
 
 
 def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:

@@ -62,9 +62,6 @@ def test_odd_discs_are_learned_without_labels(stickers):
         assert same_discs(board, reading.board) and reading.status is Status.OK
 
 
-@pytest.mark.xfail(
-    reason="a profile of odd discs does not carry over to other rooms yet", strict=False
-)
 def test_a_profile_survives_other_views_rooms_and_lamps(stickers):
     moved = [pictures(scene_of(1, view), halves, 1, view)[0] for view in range(1, 9)]
     readings = [(board, read(stickers.profile, sideways(image))) for board, image in moved]

@@ -10,21 +10,31 @@ import numpy as np
 
 from fourseer.vision.discs.examples import UNKNOWN, Example, variations
 from fourseer.vision.discs.flat import CELL, LOG_LEVELS, Flat, cells_of
-from fourseer.vision.discs.network import DISC, HIDDEN, MISPLACED, Outputs, load_network
+from fourseer.vision.discs.groups import side_odds
+from fourseer.vision.discs.network import (
+    ALIKE,
+    DISC,
+    HIDDEN,
+    LOOK,
+    MISPLACED,
+    Outputs,
+    load_network,
+)
 from fourseer.vision.geometry import Array
 
 _BOARDS = 260  # of 42 holes, made from the examples to learn from
 _WIDTH, _PASSES = 48, 8
 _RINGS = np.array([0, 0.13, 0.22, 0.3, 0.38, 0.46, 1])  # in cells
 _LOUDEST = 8.0  # log odds
+_WHOLE = 1.1  # the network's weight and the layers' together: they are not quite the same witness
 
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
     """Two layers, each a matrix whose last row is its bias, which score empty, X and O.
 
-    `say` holds the weight of the network's own odds of a disc and that of the layers', and what to
-    take off its odds that a hole is hidden and that the grid is misplaced.
+    `say` holds how far the network is trusted to see discs and to tell their colours apart, and
+    what to take off its odds that a hole is hidden and that the grid is misplaced.
     """
 
     first: Array
@@ -35,13 +45,20 @@ class Adapter:
         """The network's outputs as this set needs them, with the odds of X last for each hole."""
         inner = np.maximum(hole_features(flat, outputs) @ self.first[:-1] + self.first[-1], 0)
         empty, x, o = np.moveaxis(inner @ self.second[:-1] + self.second[-1], -1, 0)
-        trust, weight, less_hidden, less_misplaced = self.say
+        trust, _, less_hidden, less_misplaced = self.say
         holes, board = np.dstack([outputs.holes, x - o]), outputs.board.copy()
         own = holes[..., DISC].clip(-_LOUDEST, _LOUDEST)
-        holes[..., DISC] = trust * own + weight * (np.logaddexp(x, o) - empty)
+        holes[..., DISC] = trust * own + (_WHOLE - trust) * (np.logaddexp(x, o) - empty)
         holes[..., HIDDEN] -= less_hidden
         board[MISPLACED] -= less_misplaced
         return holes, board
+
+    def x_odds(self, own: Array, sides: Array, discs: Array) -> Array:
+        """The layers' `own` odds of X, joined with the network's split of the `discs` in two."""
+        votes = (discs * np.tanh(own / 2) * np.tanh(sides / 2)).sum()
+        trust = self.say[1]
+        split = np.tanh(votes) * sides.clip(-_LOUDEST, _LOUDEST)
+        return trust * split + (_WHOLE - trust) * own
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array]) -> "Adapter":
@@ -85,16 +102,33 @@ def _say(examples: Sequence[Example]) -> Array:
     """The more often the network is wrong about this set, the less it is heeded."""
     outputs = [load_network()(one.flat) for one in examples]
     labels = np.array([one.labels for one in examples])
+    splits = [_split_errors(one, marks) for one, marks in zip(outputs, labels, strict=True)]
     holes = np.array([one.holes for one in outputs])[labels != UNKNOWN]
     errors = np.mean((holes[:, DISC] > 0) != (labels[labels != UNKNOWN] > 0))
-    trust = np.interp(errors, (0.01, 0.06), (0.6, 0.05))
+    trusts = np.interp((errors, sum(splits) / (labels > 0).sum()), (0.01, 0.06), (0.6, 0.05))
     hidden = np.quantile(holes[:, HIDDEN], 0.95)
     misplaced = np.median([one.board[MISPLACED] for one in outputs])
-    return np.array([trust, 1.1 - trust, max(hidden + 5, 0), max(misplaced + 6, 0)])
+    return np.array([*trusts, max(hidden + 5, 0), max(misplaced + 6, 0)])
+
+
+def _split_errors(outputs: Outputs, labels: Array) -> int:
+    discs = labels > 0
+    first = side_odds(outputs.holes[..., LOOK], discs.astype(np.float32), ALIKE) > 0
+    unlike = (first != (labels == 1))[discs]
+    return int(min(unlike.sum(), (~unlike).sum()))
 
 
 def hole_features(flat: Flat, outputs: Outputs) -> Array:
-    return np.dstack([outputs.features, ring_features(flat)])
+    rings = ring_features(flat)
+    return np.dstack([outputs.features, rings, 4 * ring_hues(rings)])
+
+
+def ring_hues(rings: Array) -> Array:
+    """Of the inner rings. Shade and haze change a colour's strength far more than its hue."""
+    tones = rings.reshape(*rings.shape[:-1], -1, 6)[..., :4, :3]
+    tints = tones - tones.mean(axis=-1, keepdims=True)
+    hues = tints / (np.linalg.norm(tints, axis=-1, keepdims=True) + 1)
+    return hues.reshape(*rings.shape[:-1], -1)
 
 
 def ring_features(flat: Flat) -> Array:

@@ -50,12 +50,11 @@ def weigh(
         views.append((holes[:, ::-1], board[[0, 3, 2, 1, MISPLACED]]))
     holes, board = (np.mean(parts, axis=0) for parts in zip(*views, strict=True))
     disc_odds, hidden_odds = holes[..., DISC], holes[..., HIDDEN]
+    looks = np.dstack([view[..., LOOK] for view, _ in views]) / np.sqrt(len(views))
+    weights = likeliest_fill(disc_odds) * sigmoid(disc_odds) * sigmoid(-hidden_odds)
+    sides = side_odds(looks, weights, ALIKE)
     if adapter:
-        sides = holes[..., -1]
-    else:
-        looks = np.dstack([view[..., LOOK] for view, _ in views]) / np.sqrt(len(views))
-        weights = likeliest_fill(disc_odds) * sigmoid(disc_odds) * sigmoid(-hidden_odds)
-        sides = side_odds(looks, weights, ALIKE)
+        sides = adapter.x_odds(holes[..., -1], sides, weights)
     turns = board[TURNS]
     return Evidence(
         flat,

@@ -13,7 +13,7 @@ from fourseer.vision.geometry import Array
 
 UNKNOWN = -1
 _TAUGHT = 3  # times as often as a guess is a person's answer drawn
-_REARRANGED = 0.65
+_REARRANGED, _OTHER_ROOM = 0.65, 0.3
 _STEPS = (np.arange(CELL) + 0.5) / CELL - 0.5
 _INSIDE = (
     ((0.54 - np.hypot(_STEPS, _STEPS[:, None])) / 0.1).clip(0, 1)[..., None].astype(np.float32)
@@ -53,8 +53,10 @@ def variations(examples: Sequence[Example], count: int, rng: Generator) -> Itera
             gains = np.sqrt(frames[index] / frames[sources])[:, :, None, None]
             own += _INSIDE * (cells[sources] * gains - own)
             contents = labels[sources]
+        if rng.random() < _OTHER_ROOM:
+            own += (contents == 0)[..., None, None, None] * _room_change(own, rng)
         # Discs of one set differ in shade, and what is behind an empty hole differs far more.
-        shades = rng.normal(-0.1, 0.35, (*contents.shape, 1)) * rng.random()
+        shades = rng.normal(-0.1, 0.55, (*contents.shape, 1)) * rng.random()
         dyes = (
             rng.normal(0, 0.15, 3) + rng.normal(0, 0.3) + rng.normal(0, 0.1, (*contents.shape, 3))
         )
@@ -70,6 +72,21 @@ def _random_fill(shape: tuple[int, ...], rng: Generator) -> Array:
     rows, columns = shape
     heights = rng.binomial(rows, rng.beta(1.2, 1.5) * rng.uniform(0.3, 1.4, columns).clip(0, 1))
     return (np.arange(rows, 0, -1)[:, None] <= heights) * rng.integers(1, 3, shape)
+
+
+def _room_change(cells: Array, rng: Generator) -> Array:
+    """What to add to empty cells so that a few patches of other, dull colours show through them."""
+    rows, columns = cells.shape[:2]
+    count = rng.integers(1, 4)
+    colours = rng.uniform(10, 240, (count, 1)) * np.exp(rng.normal(0, 0.2, (count, 3)))
+    fields = rng.normal(0, 1, (count, 3, 3)).astype(np.float32)
+    patches = np.argmax([cv2.resize(one, (columns * CELL, rows * CELL)) for one in fields], axis=0)
+    room = colours.astype(np.float32)[patches].reshape(rows, CELL, columns, CELL, 3).swapaxes(1, 2)
+    frame = cells[:, :, :: CELL - 1, :: CELL - 1].mean(axis=(2, 3), keepdims=True)
+    middle = cells[:, :, 6:-6, 6:-6].mean(axis=(2, 3), keepdims=True) - frame
+    # A pixel shows the room as far as it is like the hole's middle and unlike the frame.
+    shares = ((cells - frame) * middle).sum(axis=-1) / ((middle * middle).sum(axis=-1) + 50)
+    return _INSIDE * shares.clip(0, 1)[..., None] * (room - middle - frame)
 
 
 def _donors(labels: Array, wanted: Array, unlike: Array, rng: Generator) -> tuple[Array, ...]:

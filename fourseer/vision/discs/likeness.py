@@ -33,9 +33,7 @@ class Likeness:
         """Why it is plainly another set, and not just another lamp or room."""
         if self.frame > 2:
             return "the frame has another colour"
-        if self.paints > 2:
-            return "the discs have other colours"
-        return "the discs have another shape" if self.holes > 2.5 else None
+        return "the discs have other colours" if self.paints > 2 else None
 
 
 class SetLooks:

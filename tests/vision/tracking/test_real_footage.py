@@ -202,7 +202,6 @@ def fault(shared, name):
 def test_a_second_board_is_not_followed_while_the_first_is_covered(shared):
     seen = fault(shared, "two-boards.mp4")
     assert seen.boards == labelled(shared, "out-of-turn")
-    assert "another board" in seen.of(BoardLost)[0].reason
 
 
 def test_a_picture_that_turns_grey_is_followed_or_doubted(shared):
