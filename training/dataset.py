@@ -78,8 +78,8 @@ def _varied(examples: Examples, rng: Generator) -> Batch:
         contents.append(np.rot90(examples.contents[board, :, ::step], turn))
         hidden.append(np.rot90(examples.hidden[board, :, ::step], turn))
         paints.append(examples.paints[board][:, order])
-    arrays = map(np.array, (flats, contents, hidden, paints))
-    return Batch(Examples(*arrays, misplaced=examples.misplaced), turns)
+    parts = flats, contents, hidden, paints, examples.misplaced
+    return Batch(Examples(*(np.array(part) for part in parts)), turns)
 
 
 def _nudged(flat: Array, rng: Generator) -> Array:

@@ -67,7 +67,9 @@ def render_examples(seeds: range, rules: Rules = STANDARD) -> Examples:
                 grid = replace(grid, homography=grid.homography @ shift)
             contents = [[".XO".index(mark) for mark in row] for row in picture.board.rows]
             flat = flatten(picture.image, grid)
-            rows.append((flat, np.uint8(contents), picture.hidden, picture.discs, misplaced))
+            rows.append(
+                (flat, np.array(contents, np.uint8), picture.hidden, picture.discs, misplaced)
+            )
     return Examples(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -180,7 +182,7 @@ def _cover(rng: Generator, board: Board) -> Cover:
     """Often just where it matters: on a column's top disc, or on the hole above that."""
     column = int(rng.integers(board.rules.columns))
     landing = board.landing(column)
-    row = (landing.row if landing else -1) + rng.integers(2)
+    row = float((landing.row if landing else -1) + rng.integers(2))
     if rng.random() < 0.35:
         row = rng.uniform(0, board.rules.rows)
     x, y = np.add((column, row), rng.normal(0, rng.choice([0.04, 0.3]), 2))

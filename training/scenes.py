@@ -11,7 +11,7 @@ from fourseer.core.frame import Image
 from fourseer.game.board import Rules
 from fourseer.synthetic import paints
 from fourseer.synthetic.render import Stage
-from fourseer.synthetic.scene import BoardSet, Decal, Light, Scene, Sensor, random_scene
+from fourseer.synthetic.scene import BoardSet, Decal, DecalKind, Light, Scene, Sensor, random_scene
 
 _CARDS = {"black": 6, "white": 6, "grey": 3, "beige": 3, "wood": 2, "navy": 1, "any": 8}
 _SHIRTS = {
@@ -25,7 +25,13 @@ _SHIRTS = {
     "any": 5,
 }
 _INKS = {"white": 5, "black": 3, "green": 1, "blue": 1, "any": 3}
-_DECALS = {"sticker": 4, "label": 1.5, "pattern": 1, "logo": 2.5, "number": 2}
+_DECALS: dict[DecalKind, float] = {
+    "sticker": 4,
+    "label": 1.5,
+    "pattern": 1,
+    "logo": 2.5,
+    "number": 2,
+}
 
 
 def random_stage(seed: int, rules: Rules, zoom: float = 1.0) -> Stage:

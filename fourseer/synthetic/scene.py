@@ -15,12 +15,14 @@ from fourseer.synthetic.camera import Camera
 from fourseer.synthetic.paints import Paint
 from fourseer.vision.geometry import Grid, transform
 
+DecalKind = Literal["sticker", "label", "pattern", "logo", "number"]
+
 
 @dataclass(frozen=True)
 class Decal:
     """What is stuck, printed or written on every disc."""
 
-    kind: Literal["sticker", "label", "pattern", "logo", "number"]
+    kind: DecalKind
     size: float  # in hole radii
     inks: tuple[Paint, Paint]  # on X's discs, and on O's
 
