@@ -1,7 +1,9 @@
 """Fits the chance that a reading is right, on pictures that the network was not trained on.
 
-They take the path that a photo takes, the search for the grid included.
+They take the path that a photo takes, the search for the grid and the way up included.
 """
+
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ from fourseer.vision.discs.decode import chances, decode, doubts
 from fourseer.vision.discs.evidence import weigh
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.discs.network import Network
+from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Array
 from fourseer.vision.grid import find_grid
 from training.examples import pictures_of
@@ -22,6 +25,7 @@ _ZOOM = 1.15
 # Slopes and offsets that take the network at its word, which also hold what the data leave open.
 _START = np.array([[1, 1, 1, 1, 1, 1, 1], [0, 0, 3, 3, 0, 0, -2]], float)
 _PULL = 0.5
+_TURNS = (0,) * 12 + (1, 2, 3)
 
 Found = tuple[Flat, float, Array]  # the flattened board, the grid's fit, and the true sides
 
@@ -35,8 +39,12 @@ def find_boards(scenes: int, first_seed: int) -> list[Found]:
 def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
     """The weights for `decode.chances`, and a table of how well they foretell."""
     rows = []
-    for flat, fit, sides in boards:
-        evidence = weigh(flat, twice=True, network=network)
+    for number, (flat, fit, sides) in enumerate(boards):
+        turned = np.ascontiguousarray(np.rot90(flat, _TURNS[number % len(_TURNS)]))
+        if not (upright := way_up(turned, STANDARD, network=network)):
+            continue
+        evidence = weigh(upright[1].flat, twice=True, network=network)
+        evidence = replace(evidence, turn_odds=upright[1].turn_odds)
         decoded = decode(evidence)
         right = (decoded.sides == sides).all() or (decoded.sides == -sides).all()
         rows.append((*doubts(evidence, decoded, fit), right))

@@ -12,7 +12,7 @@ from fourseer.assistant.saved_games import SavedGames
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Player
 from fourseer.hardware.sources import open_source
-from fourseer.vision.events import BoardLost, GameOver, Warned
+from fourseer.vision.events import GameOver, Warned
 from fourseer.vision.reader import Reader
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
