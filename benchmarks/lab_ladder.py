@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from fourseer.mcts.settings import Level
 
+LEVELS = [level for level in Level if level is not Level.ADAPTIVE]  # which has no one strength
 AGENTS = (
     "random",
     *(f"evolved:preset={preset}" for preset in (1, 2, 3, 4)),
@@ -17,7 +18,7 @@ AGENTS = (
     "alphabeta:depth=6,eval=basic",
     "alphabeta:time=0.02,eval=better",
     "mcts:playouts=1000",
-    *Level,
+    *LEVELS,
 )
 
 
@@ -34,7 +35,7 @@ def ladder(games: int, seed: int, folder: str) -> None:
         )
     faults = sum(row["late"] + row["crashed"] + row["illegal"] for row in rows.values())
     print(f"\n{games} games a pair; {faults} moves made at random for a late or failing agent")
-    for lower, higher in pairwise(Level):
+    for lower, higher in pairwise(LEVELS):
         gap, points = rows[higher]["elo"] - rows[lower]["elo"], rows[higher]["against"][lower]
         print(f"{higher} over {lower}: {gap:+} Elo (target: above 0), {points:g} of {games} points")
 

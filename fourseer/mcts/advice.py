@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from fourseer.game.board import LETTERS, Names
+from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
-from fourseer.mcts.reasons import capitalised, tactical_reason
+from fourseer.game.threats import is_playable, parity, threatened_holes
+from fourseer.mcts.reasons import capitalised, in_moves, tactical_reason
 from fourseer.mcts.scores import Outcome, moves_to_end
 
 __all__ = ["Advice", "Outcome", "Verdict"]
@@ -26,6 +28,7 @@ class Advice:
     `outcome` is the position's with best play, and unknown until proved. `scores` are exact, or
     None where a column is full or not proved. `final` is False while better advice may follow.
     Once the game is over `column` is None, and `outcome` is a loss or a draw.
+    `line` is best play to the end, where proved. `replies` holds what punishes each lost column.
     """
 
     position: Position
@@ -37,6 +40,17 @@ class Advice:
     seconds: float
     final: bool
     verdicts: tuple[Verdict | None, ...]
+    wins: tuple[int, ...] = ()
+    line: tuple[int, ...] | None = None
+    replies: tuple[int | None, ...] = ()
+
+    def moves_to_win(self, column: int) -> int | None:
+        """How many discs the winner still drops if `column` is played; None unless proved."""
+        score = self.scores[column]
+        return moves_to_end(self.position.board, score) if score else None
+
+    def reply_to(self, column: int) -> int | None:
+        return self.replies[column] if self.replies else None
 
     def reason(self, names: Names = LETTERS) -> str:
         """Why this column, in a few words: "wins now", "blocks Yellow", "makes two threats"."""
@@ -49,7 +63,7 @@ class Advice:
         mover, winner = self.position.to_move, self.position.winner
         if mover is None or self.column is None:
             return f"{capitalised(names[winner])} has won" if winner else "The game is a draw"
-        verdict, score = self.verdicts[self.column], self.scores[self.column]
+        verdict, moves = self.verdicts[self.column], self.moves_to_win(self.column)
         if verdict is None or verdict.outcome is Outcome.UNKNOWN:
             return "Too early to tell"
         if verdict.outcome is Outcome.DRAW:
@@ -57,10 +71,7 @@ class Advice:
         leader = capitalised(names[mover if verdict.outcome is Outcome.WIN else mover.opponent])
         if not verdict.proved:
             return f"{leader} seems to be ahead"
-        if score is None:
-            return f"{leader} wins with best play"
-        moves = moves_to_end(self.position.board, score)
-        return f"{leader} wins in {moves} move{'s' * (moves > 1)}"
+        return f"{leader} wins in {in_moves(moves)}" if moves else f"{leader} wins with best play"
 
     def summary(self, names: Names = LETTERS) -> str:
         """One line: "Red: play column 4 (blocks Yellow). Red wins in 7 moves."."""
@@ -74,6 +85,7 @@ class Advice:
 
     def to_json(self, names: Names = LETTERS) -> dict[str, Any]:
         """The fields that `--json` prints. There, columns count from 1."""
+        board, columns = self.position.board, range(len(self.scores))
         return {
             "column": None if self.column is None else self.column + 1,
             "outcome": str(self.outcome),
@@ -86,6 +98,20 @@ class Advice:
                 for verdict in self.verdicts
             ],
             "reason": self.reason(names),
+            "wins": list(self.wins or (0 for _ in columns)),
+            "line": None if self.line is None else format_moves(self.line, board.rules),
+            "moves_to_win": [self.moves_to_win(column) for column in columns],
+            "replies": [None if (to := self.reply_to(c)) is None else to + 1 for c in columns],
+            "threats": [
+                {
+                    "player": str(player),
+                    "row": cell.row + 1,
+                    "column": cell.column + 1,
+                    "playable": is_playable(board, cell),
+                    "parity": parity(board, cell),
+                }
+                for player, cell in ([] if self.position.is_over else threatened_holes(board))
+            ],
         }
 
     def _reason_from_verdicts(self) -> str:
@@ -100,9 +126,12 @@ class Advice:
         alone = all(other.proved and other != chosen for other in others)
         if chosen.outcome is Outcome.WIN:
             return "is the only way to win" if alone else "forces a win"
-        if chosen.outcome is not self.outcome and self.outcome is not Outcome.UNKNOWN:
-            return "is worth a try"
         if chosen.outcome is Outcome.DRAW:
+            if self.outcome is Outcome.WIN:
+                return "gives up the win"
             return "is the only way to draw" if alone else "holds the draw"
-        slowest = score is not None and all(score >= s for s in self.scores if s is not None)
-        return "holds out longest" if slowest else "invites a mistake"
+        if self.outcome is not Outcome.LOSS:
+            return "loses to best play"
+        scores = [s for s, verdict in zip(self.scores, self.verdicts, strict=True) if verdict]
+        slowest = score is not None and all(s is not None and s <= score for s in scores)
+        return "holds out longest" if slowest else "plays on for a mistake"

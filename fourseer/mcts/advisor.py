@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from random import Random
 
 from fourseer.game.board import Rules
 from fourseer.game.position import Position
-from fourseer.mcts import levels, traps
+from fourseer.mcts import adaptive, levels, traps
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.analysis import Analysis
+from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.budget import Budget
 from fourseer.mcts.compiled.jit import NotCachedError, cached_only
 from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
+from fourseer.mcts.lines import LineFinder
 from fourseer.mcts.prover import Prover
 from fourseer.mcts.scores import Outcome
 from fourseer.mcts.settings import Engine, Level, Settings
@@ -20,16 +24,22 @@ from fourseer.mcts.settings import Engine, Level, Settings
 _TIE_SECONDS = 0.045
 _TIE_PLAYOUTS = 25_000
 _PONDER_SECONDS = 30.0
+_MOST_PROSPECTS = 2_000
 
 
 class Advisor:
-    """Keeps its trees and table from one position to the next. For one thread at a time."""
+    """Keeps its trees and table from one position to the next. For one thread at a time.
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    Unless it `explains`, it spends no time on the best line and the punishing replies.
+    """
+
+    def __init__(self, settings: Settings | None = None, explains: bool = True) -> None:
         self._settings = levels.handicapped(settings or Settings())
+        self._explains = explains
         self._rules: Rules | None = None
         self._forest: Forest | None = None
         self._prover: Prover | None = None
+        self._prospects: dict[Position, float] = {}  # each move asks again about all before it
 
     def prepare(self, rules: Rules) -> None:
         """Compile and allocate for `rules` now, rather than with the first position."""
@@ -78,12 +88,20 @@ class Advisor:
         shape = shape_of(position.board.rules)
         budget = Budget(shape, settings.time_cap, settings.playouts, settings.threads)
         analysis = Analysis(position, self._forest, self._prover, generator)
-        column = levels.whim(settings.level, analysis.root, generator)
+        column = levels.hasty_move(settings.level, position, generator)
+        # A few playouts would call a forced loss even, so the lower levels say only what is proved.
+        estimates = settings.level == Level.PERFECT
         for _ in analysis.run(budget):
-            yield analysis.advice(budget.elapsed, final=False, column=column)
+            yield analysis.advice(budget.elapsed, column, estimates)
         if settings.engine == Engine.AUTO:
             column = self._break_ties(analysis, budget)
-        yield analysis.advice(budget.elapsed, final=True, column=column)
+        elif settings.level == Level.ADAPTIVE and _has_a_choice(analysis.root):
+            prospect = partial(self._prospect, budget)
+            column = adaptive.closest_game(position, prospect, generator)
+        advice = analysis.advice(budget.elapsed, column, estimates)
+        if self._explains:
+            advice = self._explained(advice, analysis, budget)
+        yield replace(advice, final=True, seconds=budget.elapsed)
 
     def ponder(self, position: Position) -> Iterator[None]:
         """Work ahead on the positions that may follow, yielding between steps.
@@ -102,6 +120,32 @@ class Advisor:
                 if not after.is_over:
                     yield from Analysis(after, None, self._prover, generator).run(budget)
 
+    def _explained(self, advice: Advice, analysis: Analysis, budget: Budget) -> Advice:
+        assert advice.column is not None
+        root, known = analysis.root, analysis.known
+        extra = Budget(root.shape, budget.seconds_left, self._settings.playouts)
+        finder = LineFinder(self._prover.solver if self._prover else None, extra)
+        line = finder.line(root, known, advice.column)
+        replies = tuple(
+            finder.punishment(root, column, known[column]) if column in known else None
+            for column in range(root.shape.columns)
+        )
+        return replace(advice, line=line, replies=replies)
+
+    def _prospect(self, budget: Budget, position: Position) -> float:
+        """A search of its own, since one tree learns little about the poor columns."""
+        if position.is_over:
+            return 0 if position.winner else 0.5
+        if len(self._prospects) > _MOST_PROSPECTS:
+            self._prospects.clear()
+        if position not in self._prospects:
+            self.forget()
+            analysis = Analysis(position, self._forest, None, self._generator(position))
+            own = Budget(analysis.root.shape, budget.seconds_left, self._settings.playouts)
+            list(analysis.run(own))
+            self._prospects[position] = analysis.prospect()
+        return self._prospects[position]
+
     def _generator(self, position: Position) -> Random:
         seed = self._settings.seed
         return Random(None if seed is None else f"{seed} {position.board}")
@@ -118,6 +162,10 @@ class Advisor:
         return traps.trickiest(root, tied, self._prover.solver, extra)
 
 
+def _has_a_choice(position: BitPosition) -> bool:
+    return bool(position.safe_moves()) and not position.winning_moves()
+
+
 def _after_the_end(position: Position) -> Advice:
     columns = position.board.rules.columns
     return Advice(
@@ -130,4 +178,6 @@ def _after_the_end(position: Position) -> Advice:
         seconds=0.0,
         final=True,
         verdicts=(None,) * columns,
+        wins=(0,) * columns,
+        line=(),
     )

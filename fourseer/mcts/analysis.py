@@ -10,7 +10,7 @@ from fourseer.mcts.budget import Budget
 from fourseer.mcts.choice import best_column, verdict_on
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.prover import Prover
-from fourseer.mcts.scores import best_of
+from fourseer.mcts.scores import Outcome, best_of
 from fourseer.mcts.tree import Tally
 
 # The length of the shorter turn, against that of the search more likely to settle the matter.
@@ -62,21 +62,36 @@ class Analysis:
         """The open columns, the most visited first."""
         return sorted(self.known, key=lambda column: -self._tally(column).visits)
 
-    def advice(self, seconds: float, *, final: bool, column: int | None = None) -> Advice:
+    def prospect(self) -> float:
+        """The mover's expected share of the points, from 0 to 1."""
+        outcome = best_of(self.known).outcome
+        if outcome is not Outcome.UNKNOWN:
+            return {Outcome.WIN: 1, Outcome.DRAW: 0.5, Outcome.LOSS: 0}[outcome]
+        visits, points = self._tally(self.choice())
+        return points / (2 * visits) if visits else 0.5
+
+    def choice(self) -> int:
+        return best_column(self.known, self._tallies, self.root.blocks())
+
+    def advice(self, seconds: float, column: int | None, estimates: bool) -> Advice:
         """The advice as it stands; `column` overrides the choice."""
         known, columns = self.known, range(self.root.shape.columns)
         return Advice(
             position=self.position,
-            column=best_column(known, self._tallies) if column is None else column,
+            column=self.choice() if column is None else column,
             outcome=best_of(known).outcome,
             scores=tuple(known[c].exact if c in known else None for c in columns),
             visits=tuple(self._tally(c).visits for c in columns),
             playouts=self._playouts,
             seconds=seconds,
-            final=final,
+            final=False,
             verdicts=tuple(
-                verdict_on(known[c], self._tally(c)) if c in known else None for c in columns
+                verdict_on(known[c], self._tally(c) if estimates else Tally())
+                if c in known
+                else None
+                for c in columns
             ),
+            wins=tuple(self._tally(c).points // 2 for c in columns),
         )
 
     def _tally(self, column: int) -> Tally:

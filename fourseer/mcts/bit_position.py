@@ -63,6 +63,10 @@ class BitPosition(NamedTuple):
         shape, mover, occupied = self
         return winning_cells(shape, mover ^ occupied, occupied)
 
+    def blocks(self) -> list[int]:
+        """The columns in which the opponent would win with the next disc."""
+        return self.columns_of(self.moves() & self.their_threats())
+
     def safe_moves(self) -> Bits:
         return safe_moves(self.shape, self.occupied, self.their_threats())
 

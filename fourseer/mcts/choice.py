@@ -1,6 +1,6 @@
 """From proofs and playouts to a verdict on each column, and the column to play."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from fourseer.mcts.advice import Verdict
 from fourseer.mcts.scores import Bounds, Outcome, best_of
@@ -23,11 +23,13 @@ def verdict_on(bounds: Bounds, tally: Tally) -> Verdict:
     return Verdict(Outcome.DRAW, proved=False)
 
 
-def best_column(known: Mapping[int, Bounds], tallies: Mapping[int, Tally]) -> int:
+def best_column(
+    known: Mapping[int, Bounds], tallies: Mapping[int, Tally], blocks: Collection[int] = ()
+) -> int:
     """Proofs decide where they can, then visits, then the order of `known`.
 
     So it is the quickest win or the slowest loss that is proved, and a sure draw is given up only
-    for a column that looks like a win.
+    for a column that looks like a win. Where all lose alike, it is one of the `blocks`.
     """
     best = best_of(known)
 
@@ -37,7 +39,7 @@ def best_column(known: Mapping[int, Bounds], tallies: Mapping[int, Tally]) -> in
             # Between wins of one length, chance in the visits would only make the advice waver.
             return (bounds.low, bounds.high, Tally() if bounds.low == bounds.high else tally)
         if best.high < 0:
-            return (bounds.high, bounds.low, tally)
+            return (bounds.high, bounds.low, column in blocks, tally)
         hopeful = verdict_on(bounds, tally).outcome is Outcome.WIN
         return (bounds.high >= 0, best.low == 0 and (bounds.low == 0 or hopeful), tally)
 

@@ -1,34 +1,30 @@
 """What a move does that a person can see on the board."""
 
-from fourseer.game.board import Board, Names, Player
+from fourseer.game.board import Names
 from fourseer.game.position import Position
+from fourseer.game.threats import makes_two_threats, winning_columns
 
 
 def capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
+def in_moves(count: int) -> str:
+    """Such a count is always of the winner's own discs, the winning one included."""
+    return f"{count} move{'s' * (count != 1)}"
+
+
 def tactical_reason(position: Position, column: int, names: Names) -> str | None:
     """None for a quiet move."""
-    mover = position.to_move
+    mover, board = position.to_move, position.board
     assert mover is not None
-    after = position.board.drop(column, mover)
-    if after.winning_lines(mover):
-        return "wins now"
-    if column in _winning_columns(position.board, mover.opponent):
-        return f"blocks {capitalised(names[mover.opponent])}"
-    threats = _winning_columns(after, mover)
-    if not threats or _winning_columns(after, mover.opponent):
-        return None
-    # The second threat may lie right above the first, so that blocking one opens the other.
-    if len(threats) > 1 or _winning_columns(after.drop(threats[0], mover.opponent), mover):
+    other, after = capitalised(names[mover.opponent]), board.drop(column, mover)
+    if wins := winning_columns(board, mover):
+        return "wins now" if column in wins else "passes up a win"
+    if column in winning_columns(board, mover.opponent):
+        return f"blocks {other}"
+    if winning_columns(after, mover.opponent):
+        return f"lets {other} win"
+    if makes_two_threats(board, column, mover):
         return "makes two threats"
-    return "makes a threat"
-
-
-def _winning_columns(board: Board, player: Player) -> list[int]:
-    return [
-        column
-        for column in board.open_columns()
-        if board.drop(column, player).winning_lines(player)
-    ]
+    return "makes a threat" if winning_columns(after, mover) else None

@@ -24,6 +24,7 @@ class Level(StrEnum):
     MEDIUM = "medium"
     STRONG = "strong"
     PERFECT = "perfect"
+    ADAPTIVE = "adaptive"
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def tied_columns(position: BitPosition, known: Mapping[int, Bounds]) -> list[int
     best = best_of(known)
     if best.outcome is Outcome.DRAW:
         return [column for column, bounds in known.items() if bounds.low == 0]
-    if best.outcome is Outcome.LOSS:
+    if best.outcome is Outcome.LOSS and not position.blocks():  # or it would look like giving up
         floor = min(best.low, _FORESIGHT - 1 - position.holes // 2)
         return [column for column, bounds in known.items() if bounds.low >= floor]
     return []

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -12,6 +13,7 @@ from fourseer.mcts.advice import Outcome, Verdict
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled.shape import shape_of
+from fourseer.mcts.levels import hasty_move
 from fourseer.mcts.settings import Settings
 from fourseer.mcts.solver import Solver
 from tests.mcts import oracle
@@ -181,6 +183,27 @@ def test_easy_takes_a_win_but_may_miss_a_block():
 
     assert columns("easy", "121212") == columns("medium", "12121") == {0}
     assert columns("easy", "12121") > {0}
+
+
+def test_easy_overlooks_a_slanted_line_more_often_than_an_upright_one():
+    def blocks(moves, column):
+        position = parse_moves(moves)
+        chosen = (hasty_move("easy", position, Random(seed)) for seed in range(300))
+        return sum(one in (None, column) for one in chosen) / 300
+
+    assert 0.9 > blocks("12121", 0) > blocks("12234374473", 3) + 0.15 > 0.3
+
+
+def test_adaptive_spares_a_careless_player_and_not_a_sound_one():
+    def winning_moves(moves):
+        position = parse_moves(moves)
+        exact = Advisor(Settings(playouts=10**7), explains=False).advise(position).scores
+        advisors = (Advisor(Settings(level="adaptive", seed=seed)) for seed in range(3))
+        return [exact[advisor.advise(position).column] == max(exact) for advisor in advisors]
+
+    careless = "4151"
+    assert not any(winning_moves(careless))
+    assert all(winning_moves("44444326555553233322"))
 
 
 @pytest.mark.parametrize(

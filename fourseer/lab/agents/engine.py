@@ -1,4 +1,4 @@
-"""The assistant's own engine as an agent: plain MCTS, or one of the four levels."""
+"""The assistant's own engine as an agent: plain MCTS, or one of the levels."""
 
 import time
 from dataclasses import replace
@@ -20,7 +20,7 @@ class EngineAgent:
             settings = replace(settings, engine=Engine.MCTS)
         else:
             settings = replace(settings, engine=Engine.MCTS, exploration=name.c)
-        self._advisor = Advisor(settings)
+        self._advisor = Advisor(settings, explains=False)
         self._advisor.prepare(rules)
 
     def choose(self, position: Position, seconds: float) -> int:
