@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.files import data_folder, read_document
+from fourseer.game.board import Board
 from fourseer.game.record import MAX_BYTES, VERSION, GameRecord, load_record, save_record
 
 
@@ -17,6 +18,7 @@ class GameFile:
 
     path: Path | None = None
     opened_as: tuple[int, str] | None = None
+    line: tuple[Board, ...] | None = None  # as last saved
 
 
 class GameFolder:
@@ -31,11 +33,25 @@ class GameFolder:
         self, skipped: Callable[[InputError], None] = lambda _: None
     ) -> Iterator[tuple[Path, GameRecord]]:
         """The saved games that can be opened, by when they were last played."""
-        for *_, path in sorted(self._ranks(), reverse=True):
+        for path in self.paths():
             try:
                 yield path, load_record(path)
             except InputError as error:
                 skipped(error)
+
+    def paths(self) -> list[Path]:
+        """The latest first."""
+        return [path for *_, path in sorted(self._ranks(), reverse=True)]
+
+    def named(self, name: str) -> Path | None:
+        """The file of the game that is listed under `name`."""
+        wanted = name.strip().removesuffix(".json")
+        return next((path for path in self.folder.glob("game-*.json") if path.stem == wanted), None)
+
+    def delete(self, name: str) -> None:
+        if (path := self.named(name)) is None:
+            raise InputError(f"There is no saved game {name!r:.90}. `fourseer games` lists them.")
+        _remove(path)
 
     def write(self, file: GameFile, record: GameRecord | None) -> None:
         """Save `record` as the latest game, or with None remove the file.
@@ -44,17 +60,23 @@ class GameFolder:
         """
         path = file.path if self._owns(file) else None
         if record is None:
-            try:
-                if path:
-                    path.unlink(missing_ok=True)
-            except OSError as error:
-                raise FourseerError(f"Cannot remove {path}: {error.strerror}.") from error
+            if path:
+                _remove(path)
+            file.line = None
             return
+        if path is None and file.line == record.line and self._was_deleted(file):
+            return  # putting its discs away must not bring it back
         name = f"game-{record.started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
         path = path or self.folder / name
         latest = max((order for order, *_ in self._ranks() if order < math.inf), default=0)
         save_record(path, replace(record, order=int(latest) + 1, writer=self._writer))
-        file.path = path
+        file.path, file.line = path, record.line
+
+    def _was_deleted(self, file: GameFile) -> bool:
+        try:
+            return file.path not in set(self.folder.iterdir())
+        except OSError:  # the folder is only out of reach
+            return False
 
     def _owns(self, file: GameFile) -> bool:
         stamp = _stamp(file.path) if file.path else None
@@ -73,6 +95,15 @@ class GameFolder:
                 stamp = _stamp(path)
                 self._orders[path] = version, stamp[0] if stamp else math.inf
             yield self._orders[path][1], status.st_mtime_ns, path
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FourseerError(
+            f"Cannot remove {path}: {error.strerror}. Check the folder's permissions."
+        ) from error
 
 
 def _stamp(path: Path) -> tuple[int, str] | None:

@@ -1,12 +1,12 @@
 """A game as it was seen, and the file that stores it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from fourseer.core.errors import InputError
+from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_document, write_document
 from fourseer.game import legality
 from fourseer.game.board import EMPTY, Board, Cell, Names, Player, Rules
@@ -35,6 +35,28 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Seating:
+    """The `people` who have given their names, and the colour and level that Fourseer played."""
+
+    people: Names = field(default_factory=dict)
+    opponent: Player | None = None
+    level: str | None = None
+
+    def relettered(self) -> "Seating":
+        people = {player.opponent: name for player, name in self.people.items()}
+        return Seating(people, self.opponent and self.opponent.opponent, self.level)
+
+
+def checked_name(name: object) -> str:
+    """A person's name, as it can be stored."""
+    if not (isinstance(name, str) and _is_a_name(name.strip())):
+        raise UsageError(
+            f"{name!r:.50} cannot be used as a name. Give 1 to {_MAX_NAME} printable characters."
+        )
+    return name.strip()
+
+
+@dataclass(frozen=True)
 class GameRecord:
     """`line` holds the game's legal boards up to the last disc played, less those taken back.
 
@@ -52,6 +74,7 @@ class GameRecord:
     corrections: Corrections = ()
     order: int = 0
     writer: str = ""
+    seating: Seating = field(default_factory=Seating)
 
     @property
     def board(self) -> Board:
@@ -77,6 +100,7 @@ class GameRecord:
             line=tuple(board.relettered() for board in self.line),
             seen=tuple(replace(one, board=one.board.relettered()) for one in self.seen),
             corrections=tuple((cell, read and read.opponent) for cell, read in self.corrections),
+            seating=self.seating.relettered(),
         )
 
 
@@ -96,6 +120,9 @@ def save_record(path: Path, record: GameRecord) -> None:
     }
     if record.corrections:
         fields["corrections"] = [[*cell, read or EMPTY] for cell, read in record.corrections]
+    if record.seating != Seating():
+        seating = record.seating
+        fields.update(players=dict(seating.people), opponent=seating.opponent, level=seating.level)
     if record.order:
         fields.update(order=record.order, writer=record.writer)
     write_document(path, "game", VERSION, fields)
@@ -134,14 +161,32 @@ def _record_from(document: dict[str, Any]) -> GameRecord:
         moves = position.moves
     colours = _field(document, "colours", dict)
     names = {player: _field(colours, player.value, str) for player in Player}
-    if not all(name.isprintable() and 0 < len(name) <= _MAX_NAME for name in names.values()):
+    if not all(map(_is_a_name, names.values())):
         raise ValueError(f"a colour's name must be 1 to {_MAX_NAME} printable characters")
     started = datetime.fromisoformat(_field(document, "started", str))
     turn_assumed = _field(document, "turn_assumed", bool)
     document = {"corrections": [], "order": 0, "writer": ""} | document
     corrections = tuple(_correction(one, rules) for one in _field(document, "corrections", list))
     saved = _field(document, "order", int), _field(document, "writer", str)
-    return GameRecord(started, names, first, turn_assumed, moves, line, seen, corrections, *saved)
+    played = moves, line, seen, corrections
+    return GameRecord(started, names, first, turn_assumed, *played, *saved, _seating(document))
+
+
+def _seating(document: dict[str, Any]) -> Seating:
+    people, opponent, level = (document.get(key) for key in ("players", "opponent", "level"))
+    if not isinstance(people, dict | None):
+        raise TypeError("its 'players' has the wrong type")
+    words = [*(people or {}).values(), *([] if level is None else [level])]
+    if not all(isinstance(word, str) and _is_a_name(word) for word in words):
+        raise ValueError(
+            f"a player's name or a level must be 1 to {_MAX_NAME} printable characters"
+        )
+    named = {Player(player): name for player, name in (people or {}).items()}
+    return Seating(named, None if opponent is None else Player(opponent), level)
+
+
+def _is_a_name(text: str) -> bool:
+    return text.isprintable() and 0 < len(text) <= _MAX_NAME
 
 
 def _correction(entry: Any, rules: Rules) -> tuple[Cell, Player | None]:

@@ -1,0 +1,136 @@
+"""Which puzzle comes next: the player's own mistakes, then the graded set from easy to hard."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from fourseer.coach.game_folder import GameFolder
+from fourseer.coach.past_games import PastGame, past_games
+from fourseer.coach.progress import Progress, Searched, load_progress, save_progress
+from fourseer.coach.puzzles import GRADES, Puzzle, graded_set, puzzle_from
+from fourseer.coach.review import Game, Move
+from fourseer.core.errors import InputError
+from fourseer.game.board import STANDARD, Rules
+from fourseer.game.position import Position
+from fourseer.game.record import load_record
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.settings import Engine, Settings
+
+_TO_MOVE_UP = 8  # puzzles solved at a grade
+_RETURNS_AFTER = 3  # other puzzles
+_SEARCH = Settings(Engine.SOLVER, playouts=100_000)  # a near win or loss needs far less
+
+
+class Deck:
+    """`person` keeps their own progress and gets only their own mistakes; `grade` gets none.
+
+    The file is read before each change, since the page and a command may share it.
+    """
+
+    def __init__(
+        self,
+        games: GameFolder,
+        rules: Rules = STANDARD,
+        person: str | None = None,
+        grade: int | None = None,
+    ) -> None:
+        self._games, self._rules, self._person, self._grade = games, rules, person, grade
+        self._path = games.folder.parent / "practice.json"
+        self._dealt: list[Puzzle] = []
+        self._missed: list[Puzzle] = []
+
+    def collect(self, enough: int, each_move: Callable[[], None] = lambda: None) -> None:
+        """Search the latest games until `enough` mistakes are waiting, or none is left."""
+        games = past_games(self._games)
+        for game in games if self._grade is None else ():
+            known = self._progress().games.get(game.path.stem)
+            if game.end.board.rules != self._rules or not self._players_in(game):
+                continue
+            if known and known.board == str(game.end.board):
+                continue
+            if len(list(self._own(self._progress()))) >= enough:
+                break
+            mistakes, progress = list(self._search(game, each_move)), self._progress()
+            progress.games[game.path.stem] = Searched(
+                str(game.end.board), mistakes, known.solved if known else []
+            )
+            kept = {one.path.stem for one in games}
+            progress.games = {name: one for name, one in progress.games.items() if name in kept}
+            save_progress(self._path, progress)
+
+    def deal(self) -> Puzzle:
+        progress, recent = self._progress(), self._dealt[-_RETURNS_AFTER:]
+        graded = self._graded(progress)
+        returning = [puzzle for puzzle in self._missed if puzzle not in recent]
+        own = list(self._own(progress))
+        fresh = [puzzle for puzzle in (*own, *graded) if puzzle not in self._dealt]
+        # Once all have been seen, the one that has waited longest.
+        again = sorted((*own, *graded), key=lambda puzzle: -self._age(puzzle))
+        puzzle = next(iter((*returning, *fresh, *again)), None)
+        if puzzle is None:
+            raise InputError(
+                "There is no puzzle for this board: the graded set is for 7x6 with a run of 4, and "
+                "no saved game on this size has an unsolved mistake. Play one with `fourseer live`."
+            )
+        self._dealt.append(puzzle)
+        return puzzle
+
+    def finish(self, puzzle: Puzzle, flawless: bool) -> None:
+        """Only a puzzle solved with no wrong move and no hint stops coming back."""
+        self._missed = [one for one in self._missed if one != puzzle] + [puzzle] * (not flawless)
+        if not flawless:
+            return
+        progress = self._progress()
+        lists = [game.solved for game in progress.games.values() if puzzle in game.mistakes]
+        for solved in [progress.solved.setdefault(self._key, [])] if puzzle.grade else lists:
+            solved += [puzzle.key] * (puzzle.key not in solved)
+        save_progress(self._path, progress)
+
+    def _own(self, progress: Progress) -> Iterator[Puzzle]:
+        for game in past_games(self._games) if self._grade is None else ():
+            searched = progress.games.get(game.path.stem)
+            if searched and game.end.board.rules == self._rules:
+                yield from (
+                    puzzle
+                    for puzzle in searched.mistakes
+                    if puzzle.key not in searched.solved
+                    and puzzle.position.to_move in self._players_in(game)
+                )
+
+    def _graded(self, progress: Progress) -> list[Puzzle]:
+        """The unsolved first, starting at the lowest grade not yet passed."""
+        solved = set(progress.solved.get(self._key, ()))
+        puzzles = [one for one in graded_set() if self._grade in (None, one.grade)]
+        done = Counter(puzzle.grade for puzzle in puzzles if puzzle.key in solved)
+        rounds = {grade: done[grade] // _TO_MOVE_UP for grade in GRADES}
+        puzzles.sort(key=lambda puzzle: (puzzle.key in solved, rounds[puzzle.grade], puzzle.grade))
+        return puzzles if self._rules == STANDARD else []
+
+    def _search(self, game: PastGame, each_move: Callable[[], None]) -> Iterator[Puzzle]:
+        try:
+            turns = Game.from_record(load_record(game.path)).turns
+        except InputError:  # deleted meanwhile
+            return
+        for position, column in turns[::-1]:
+            each_move()
+            if position.to_move in game.people:
+                yield from filter(None, [puzzle_from(Move(self._advise(position), column))])
+
+    @cached_property
+    def _advise(self) -> Callable[[Position], Advice]:
+        from fourseer.mcts.advisor import Advisor  # slow, and the graded set does without
+
+        return Advisor(_SEARCH, explains=False).advise
+
+    def _players_in(self, game: PastGame) -> list[str]:
+        return [*(game.played_by(self._person) if self._person else game.people)]
+
+    def _age(self, puzzle: Puzzle) -> int:
+        return self._dealt[::-1].index(puzzle) if puzzle in self._dealt else len(self._dealt)
+
+    def _progress(self) -> Progress:
+        return load_progress(self._path)
+
+    @property
+    def _key(self) -> str:
+        return (self._person or "").casefold()

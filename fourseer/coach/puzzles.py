@@ -1,0 +1,100 @@
+"""Positions with a proved answer: the graded set, and those made from a player's own mistakes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from fourseer.coach.review import Grade, Move
+from fourseer.coach.slips import Tag
+from fourseer.coach.wording import Wording
+from fourseer.core.files import read_document
+from fourseer.game.notation import parse_moves
+from fourseer.game.position import Position
+from fourseer.mcts.advice import Outcome
+from fourseer.mcts.reasons import in_moves
+
+GRADES = range(1, 6)
+SET_FILE = Path(__file__).with_name("puzzles.json")
+SET_VERSION = 1
+_FORESIGHT = 7  # moves; nobody can be asked to find a win, or see a loss, that is further off
+
+
+class Goal(StrEnum):
+    WIN = "win"  # within the moves of the line
+    KEEP_THE_WIN = "keep_the_win"
+    AVOID_A_LOSS = "avoid_a_loss"
+    STOP_A_WIN = "stop_a_win"
+    STOP_TWO_THREATS = "stop_two_threats"
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """The solver's moves and the replies of `line` come first, and then any one of `answers`.
+
+    `grade` is 0 for a mistake of the player's own.
+    """
+
+    position: Position
+    goal: Goal
+    answers: tuple[int, ...]
+    line: tuple[int, ...] = ()
+    grade: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{'/'.join(self.position.board.rows).lstrip('./')} {self.position.to_move}"
+
+    def task(self, wording: Wording, moves_made: int = 0) -> str:
+        mover, moves = self.position.to_move, len(self.line) // 2 + 1 - moves_made
+        assert mover is not None
+        other = wording.name(mover.opponent)
+        return {
+            Goal.WIN: f"win in {in_moves(moves)}" if moves > 1 else "win now",
+            Goal.KEEP_THE_WIN: "find a move that forces a win",
+            Goal.AVOID_A_LOSS: "find a move that does not lose",
+            Goal.STOP_A_WIN: f"do not let {other} win next",
+            Goal.STOP_TWO_THREATS: f"allow {other} no win or double threat",
+        }[self.goal]
+
+
+@cache
+def graded_set() -> tuple[Puzzle, ...]:
+    """Made by training/puzzles.py."""
+    return tuple(
+        Puzzle(parse_moves(moves), Goal(goal), _columns(answers), _columns(line), grade)
+        for grade, goal, moves, line, answers in read_document(
+            SET_FILE, "puzzles", SET_VERSION, 1_000_000
+        )["puzzles"]
+    )
+
+
+def puzzle_from(move: Move) -> Puzzle | None:
+    """The position before a mistake, if a person could be expected to find the answer."""
+    position, slip = (
+        Position(move.advice.position.board, move.advice.position.first),
+        move.costly_slip,
+    )
+    if slip:
+        goal = {
+            Tag.MISSED_WIN: Goal.WIN,
+            Tag.ALLOWED_DOUBLE_THREAT: Goal.STOP_TWO_THREATS,
+        }.get(slip.tag, Goal.STOP_A_WIN)
+        return Puzzle(position, goal, slip.instead)
+    verdicts = {column: one for column, one in enumerate(move.advice.verdicts) if one}
+    is_proved = all(verdict.proved for verdict in verdicts.values())
+    if move.grade not in (Grade.MISTAKE, Grade.BLUNDER) or not is_proved:
+        return None
+    for goal, column, wanted in (
+        (Goal.KEEP_THE_WIN, move.best_columns[0], {Outcome.WIN}),
+        (Goal.AVOID_A_LOSS, move.column, {Outcome.WIN, Outcome.DRAW}),
+    ):
+        if 0 < (move.advice.moves_to_win(column) or 0) <= _FORESIGHT:
+            return Puzzle(
+                position, goal, tuple(c for c in verdicts if verdicts[c].outcome in wanted)
+            )
+    return None
+
+
+def _columns(digits: str) -> tuple[int, ...]:
+    return tuple(int(digit) - 1 for digit in digits)

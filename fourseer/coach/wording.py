@@ -1,0 +1,41 @@
+"""What people call the players and the columns, from where they sit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from fourseer.game.board import Names, Player
+from fourseer.mcts.reasons import capitalised
+
+
+@dataclass(frozen=True)
+class Wording:
+    names: Names
+    width: int
+    far_seat: bool = False
+
+    def name(self, player: Player) -> str:
+        return capitalised(self.names[player])
+
+    def number(self, column: int) -> int:
+        return self.width - column if self.far_seat else column + 1
+
+    def numbers(self, columns: Iterable[int]) -> list[int]:
+        return sorted(map(self.number, columns))
+
+    def column(self, *columns: int) -> str:
+        """As in "column 4" or "column 1, 3 or 6"."""
+        return f"column {listed(self.numbers(columns), 'or')}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def sentences(*parts: str) -> str:
+    """Each part with a capital and a full stop."""
+    return " ".join(f"{capitalised(part).rstrip('.')}." for part in parts if part)
