@@ -14,9 +14,11 @@ from fourseer.cli.demo import demo
 from fourseer.cli.doctor import doctor
 from fourseer.cli.evaluate import evaluate
 from fourseer.cli.evolve import evolve
+from fourseer.cli.games import games
 from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
 from fourseer.cli.play import play
+from fourseer.cli.practise import practise
 from fourseer.cli.profiles import profiles
 from fourseer.cli.puzzle import puzzle
 from fourseer.cli.read import read
@@ -32,9 +34,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, doctor):
+for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, practise, games):
     app.command()(command)
-for command in (play, puzzle, tournament, evolve):
+for command in (doctor, play, puzzle, tournament, evolve):
     app.command()(command)
 app.command()(profiles)
 app.command(hidden=True)(start)

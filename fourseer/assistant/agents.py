@@ -25,9 +25,14 @@ Counsel: TypeAlias = Settings | AgentPlan
 
 
 def agent_advice(agent: Agent, position: Position, seconds: float) -> Advice:
-    """An agent names a column, and claims nothing about where it leads."""
-    started, columns = time.monotonic(), position.board.rules.columns
-    column, legal = agent.choose(position, seconds), position.legal_columns()
+    started = time.monotonic()
+    column = agent.choose(position, seconds)
+    return bare_advice(position, column, time.monotonic() - started)
+
+
+def bare_advice(position: Position, column: int | None, seconds: float) -> Advice:
+    """It names a column, and claims nothing about where it leads."""
+    columns, legal = position.board.rules.columns, position.legal_columns()
     unknown = Verdict(Outcome.UNKNOWN, proved=False)
     return Advice(
         position=position,
@@ -36,7 +41,7 @@ def agent_advice(agent: Agent, position: Position, seconds: float) -> Advice:
         scores=(None,) * columns,
         visits=(0,) * columns,
         playouts=0,
-        seconds=time.monotonic() - started,
+        seconds=seconds,
         final=True,
         verdicts=tuple(unknown if each in legal else None for each in range(columns)),
     )

@@ -1,10 +1,13 @@
 """The status in plain words."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
 from fourseer.assistant.view import View
+from fourseer.coach.explanations import decider_words
+from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Names, Player
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.reasons import capitalised
@@ -29,14 +32,17 @@ class Caption:
         return sentences(self.headline, self.detail)
 
 
-def sentences(*parts: str) -> str:
-    """Each part with a capital and a full stop."""
-    return " ".join(f"{capitalised(part).rstrip('.')}." for part in parts if part)
-
-
 def column_number(column: int, columns: int, far_seat: bool) -> int:
     """What a person calls a column."""
     return columns - column if far_seat else column + 1
+
+
+def from_the_seat(words: str, view: View) -> str:
+    """The reader names a hole as the camera sees it, and one hole must have one name."""
+    if not (view.far_seat and view.board):
+        return words
+    columns = view.board.rules.columns
+    return re.sub(r"(?<=column )\d+(?= row)", lambda n: str(columns + 1 - int(n[0])), words)
 
 
 def caption_of(view: View) -> Caption:
@@ -45,7 +51,12 @@ def caption_of(view: View) -> Caption:
     if view.doubt:
         seen = view.reading and view.reading.grid
         headline = "Not sure of the board" if seen else "Can't see the board"
-        return Caption(headline, view.doubt, Tone.WARNING)
+        return Caption(headline, from_the_seat(view.doubt, view), Tone.WARNING)
+    if remark := view.remark:
+        tone = Tone.WARNING if remark.warning else Tone.CALM
+        waiting = view.waiting if remark.kind == "thinking" else None
+        detail = sentences(waiting or "", remark.detail)
+        return Caption(remark.headline, detail, tone, remark.player)
     if view.settled is None:
         return Caption(
             "Reading the board" if view.board else "Looking for the board", view.waiting or ""
@@ -58,9 +69,11 @@ def caption_of(view: View) -> Caption:
 
 
 def spoken(view: View) -> str | None:
-    """The status, if it is worth saying aloud: final advice, a game's end, or an illegal board."""
-    settled = view.settled
-    if settled is None or view.in_doubt or view.fault:
+    """What is worth saying aloud: a remark, final advice, a game's end, or an illegal board."""
+    settled, is_unsure = view.settled, view.in_doubt or view.fault
+    if view.remark and (view.diagram or not is_unsure):
+        return view.remark.say
+    if settled is None or is_unsure:
         return None
     in_play = settled.position is not None and not settled.position.is_over
     return (
@@ -88,11 +101,17 @@ def advice_caption(advice: Advice, settled: Settled, far_seat: bool) -> Caption:
     names, mover = settled.colours.names, advice.position.to_move
     if mover is None or advice.column is None:
         return position_caption(settled)
-    number = column_number(advice.column, settled.board.rules.columns, far_seat)
+    wording = Wording(names, settled.board.rules.columns, far_seat)
     outlook = "" if advice.position.play(advice.column).winner else advice.outlook(names)
     return Caption(
-        f"{capitalised(names[mover])}: play column {number}",
-        sentences(f"It {advice.reason(names)}", outlook, _assumption(settled, names)),
+        f"{wording.name(mover)}: {'play' if advice.final else 'perhaps'} "
+        f"{wording.column(advice.column)}",
+        sentences(
+            f"It {advice.reason(names)}",
+            outlook,
+            decider_words(advice, wording) if advice.final else "Still thinking",
+            _assumption(settled, names),
+        ),
         player=mover,
     )
 

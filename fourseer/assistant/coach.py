@@ -4,38 +4,40 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from fourseer.assistant.agents import BackgroundAgent, Counsel
+from fourseer.assistant.screens import (
+    Coaching,
+    Command,
+    Explain,
+    HideHints,
+    Request,
+    SetLevel,
+    SetSide,
+)
+from fourseer.coach.explanations import column_remark, line_remark
+from fourseer.coach.remarks import Remark
+from fourseer.coach.wording import Wording
 from fourseer.game.board import STANDARD, Rules
+from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Engine, Level, Settings
 from fourseer.vision.events import Event, Settled
 from fourseer.vision.tracking.letters import player_called
 
+PREPARING = "Preparing the engine, which compiles on its first start only"
+
 
 @dataclass(frozen=True)
 class Advised(Event):
-    """The engine's last word on a settled position."""
+    """The engine's last word on a settled position: a column to advise, or to play itself."""
 
     name = "advice"
     advice: Advice
     settled: Settled
+    is_own_move: bool = False
 
     def details(self) -> dict[str, Any]:
         return self.advice.to_json(self.settled.colours.names)
-
-
-@dataclass(frozen=True)
-class Coaching:
-    """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
-
-    counsel: Counsel
-    side: str | None = None
-    hints_hidden: bool = False
-    withheld: bool = False
-
-    @property
-    def level(self) -> str | None:
-        return self.counsel.level if isinstance(self.counsel, Settings) else None
 
 
 def is_advice_due(settled: Settled, side: str | None) -> bool:
@@ -53,12 +55,15 @@ def _started(counsel: Counsel, rules: Rules) -> BackgroundAdvisor | BackgroundAg
 class Coach:
     """Use it in a `with` block, which ends the engine's thread."""
 
+    seating = Seating()
+
     def __init__(self, counsel: Counsel, rules: Rules = STANDARD, side: str | None = None) -> None:
         self._given = self._wanted = self._running = counsel
         self._rules, self._side = rules, side
         self._advisor = _started(counsel, rules)
         self._settled: Settled | None = None
         self._hints_hidden = self._asked = self._concluded = False
+        self._question: Explain | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -66,9 +71,38 @@ class Coach:
     def __exit__(self, *exception: object) -> None:
         self._advisor.close()
 
-    def consider(self, settled: Settled) -> None:
-        self._settled, self._asked = settled, False
+    def consider(self, settled: Settled | None) -> None:
+        self._settled, self._asked, self._question = settled, False, None
         self._think()
+
+    def obey(self, command: Command) -> str | None:
+        match command:
+            case Request.HINT:
+                self._asked = True  # for this position only
+            case HideHints(hidden):
+                self.hide_hints(hidden)
+            case SetLevel(level):
+                self.set_level(level)
+            case SetSide(side):
+                self.set_side(side)
+            case Explain():
+                self._question = None if command == self._question else command
+            case Request.NEXT_LEVEL if current := self.coaching.level:
+                levels = list(Level)
+                self.set_level(levels[(levels.index(Level(current)) + 1) % len(levels)])
+                return f"Level: {self.coaching.level}"
+            case Request.NEXT_LEVEL:
+                return "An agent has no levels"
+        return None
+
+    def remark(self, wording: Wording) -> Remark | None:
+        """The answer to what was asked about the advice."""
+        advice, question = self.advice, self._question
+        if not (question and advice and advice.final):
+            return None
+        if question.column is None:
+            return line_remark(advice, wording)
+        return column_remark(advice, question.column, wording)
 
     def set_level(self, level: str) -> None:
         if isinstance(self._given, Settings):
@@ -80,10 +114,6 @@ class Coach:
 
     def hide_hints(self, hidden: bool) -> None:
         self._hints_hidden, self._asked = hidden, False
-
-    def reveal(self) -> None:
-        """Give this position's hint, though hints are hidden."""
-        self._asked = True
 
     @property
     def coaching(self) -> Coaching:
@@ -105,27 +135,31 @@ class Coach:
     def activity(self) -> str | None:
         """What to tell someone who is waiting."""
         if not self._advisor.ready:
-            return "Preparing the engine, which compiles on its first start only"
+            return PREPARING
         return "Thinking" if self._due else None
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         """The final advice, once for each position and level."""
-        # Not while it compiles: the next engine would have to start that again.
-        if self._wanted != self._running and self._advisor.ready:
-            self._advisor.close()
-            self._advisor, self._running = (
-                _started(self._wanted, self._rules),
-                self._wanted,
-            )
-            self._think()
+        self._change_engine()
         due = self._due
-        if due is None or self._concluded:
-            return []
-        advice = self._advisor.wait() if wait else self.advice
-        if advice is None or not advice.final:
+        advice = self.choice(wait) if due and not self._concluded else None
+        if due is None or advice is None:
             return []
         self._concluded = True
         return [Advised(frame, time, advice, due)]
+
+    def choice(self, wait: bool) -> Advice | None:
+        """The final advice at the level wanted, whether or not it may be shown."""
+        self._change_engine()
+        advice = self._advisor.wait() if wait else self._advisor.latest()
+        return advice if advice and advice.final and self._wanted == self._running else None
+
+    def _change_engine(self) -> None:
+        # Not while it compiles: the next engine would have to start that again.
+        if self._wanted != self._running and self._advisor.ready:
+            self._advisor.close()
+            self._advisor, self._running = _started(self._wanted, self._rules), self._wanted
+            self._think()
 
     @property
     def _is_advised_turn(self) -> bool:

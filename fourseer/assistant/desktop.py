@@ -4,7 +4,9 @@ import time
 
 import numpy as np
 
+from fourseer.assistant.keys import coach_command
 from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.overlay.bar import Keys
 from fourseer.assistant.screens import Command, Controls, Request
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
@@ -21,11 +23,12 @@ _FILE_HINTS = (("Space", "pause"), ("N", "step"))
 
 
 class DesktopScreen:
-    def __init__(self, window: Window, is_live: bool) -> None:
+    def __init__(self, window: Window, is_live: bool, more_keys: Keys = ()) -> None:
         self._window = window
         self._keys = _LIVE_KEYS if is_live else _FILE_KEYS
         self._overlay = Overlay(
             keys=(
+                *more_keys,
                 ("F", "flip turn"),
                 *(_LIVE_HINTS if is_live else _FILE_HINTS),
                 ("D", "details"),
@@ -64,15 +67,17 @@ class DesktopScreen:
                 commands += self._correction_at(done)
             elif done == _DIAGNOSE_KEY:
                 self._diagnostic = not self._diagnostic
+            elif command := coach_command(done, self._view):
+                commands.append(command)
             elif done in self._keys:
                 commands.append(self._keys[done])
         return [Request.QUIT] if self._window.closed else commands
 
     def _correction_at(self, click: Click) -> list[CellCorrection]:
         view = self._view
-        if view is None or view.fault or view.reading is None or view.reading.grid is None:
+        if view is None or view.fault or view.diagram or not (view.reading and view.reading.grid):
             return []
         grid = view.reading.grid
-        column, row = np.round(grid.locate((click.x, click.y)))
+        column, row = np.round(grid.locate(self._overlay.source_of(click.x, click.y)))
         on_board = 0 <= row < grid.rows and 0 <= column < grid.columns
         return [CellCorrection(int(row), int(column))] if on_board else []

@@ -7,15 +7,7 @@ from dataclasses import dataclass, field
 
 from fourseer.assistant.circumstances import Circumstances
 from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import (
-    Command,
-    Controls,
-    HideHints,
-    Request,
-    Screen,
-    SetLevel,
-    SetSide,
-)
+from fourseer.assistant.screens import Command, Controls, Request, Screen
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles
 from fourseer.assistant.tape import Tape
@@ -114,7 +106,8 @@ class Loop:
     def _publish(self, events: list[Event]) -> None:
         # Saved first, so that a move which anyone has heard of survives a kill.
         if self._outlets.saved_games:
-            self._outlets.saved_games.keep(events)
+            coach = self._session.coach
+            self._outlets.saved_games.keep(events, coach.seating if coach else None)
         if any(isinstance(event, Settled) and event.resumed for event in events):
             self._outlets.tape.keep_resumed(self._circumstances(), self._warn)
         for event in events:
@@ -201,18 +194,12 @@ class Loop:
                 self._attempt(tape.start)
             case Request.STOP_RECORDING:
                 self._attempt(tape.stop)
-            case Request.HINT if coach:
-                coach.reveal()
-            case HideHints(hidden) if coach:
-                coach.hide_hints(hidden)
-            case SetLevel(level) if coach:
-                coach.set_level(level)
-            case SetSide(side) if coach:
-                coach.set_side(side)
             case Profiles():
                 self._publish(self._session.use(command))
             case TurnFlip() | CellCorrection() | NewGame():
                 self._take(command)
+            case _ if coach and (notice := coach.obey(command)):
+                self._notify(notice)
 
     def _next_camera(self) -> None:
         if isinstance(self._source, Camera) and self._first_device:

@@ -10,7 +10,7 @@ from fourseer.coach.game_folder import GameFile, GameFolder
 from fourseer.core.errors import FourseerError
 from fourseer.game.board import Board
 from fourseer.game.order import holds
-from fourseer.game.record import MAX_SIGHTINGS, GameRecord
+from fourseer.game.record import MAX_SIGHTINGS, GameRecord, Seating
 from fourseer.vision.events import Event, Settled
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ class SavedGames(GameFolder):
         if self._offered:  # or a recording's own game stands
             tracker.resume([record for _, record in self._offered])
 
-    def keep(self, events: Iterable[Event]) -> None:
+    def keep(self, events: Iterable[Event], seating: Seating | None = None) -> None:
         """Save the positions among `events`, before they are announced."""
         positions = [event for event in events if isinstance(event, Settled)]
         for settled in positions:
-            self._add(settled)
+            self._add(settled, seating or Seating())
         if positions:
             self.flush()
 
@@ -65,15 +65,15 @@ class SavedGames(GameFolder):
                 return
             del self._unsaved[file]
 
-    def _add(self, settled: Settled) -> None:
+    def _add(self, settled: Settled, seating: Seating) -> None:
         for path, record in self._offered:
             if record is settled.resumed:
-                file = GameFile(path, (record.order, record.writer))
+                file = GameFile(path, (record.order, record.writer), record.line)
                 self._game = _Game(file, record.lettered_as(settled.colours.names))
         self._offered = []
         # Each correction starts again from what the camera saw, so one undone leaves no trace.
         base = self._uncorrected if settled.by_hand else self._game
-        before, self._game = self._game, _carried_on(base, settled)
+        before, self._game = self._game, _carried_on(base, settled, seating)
         if settled.by_hand and before and not (self._game and self._game.file is before.file):
             self._unsaved[before.file] = base.record if base and base.file is before.file else None
         if self._game and self._game != before:
@@ -83,9 +83,9 @@ class SavedGames(GameFolder):
             self._uncorrected = self._game
 
 
-def _carried_on(game: _Game | None, settled: Settled) -> _Game | None:
+def _carried_on(game: _Game | None, settled: Settled, seating: Seating) -> _Game | None:
     """`game` with one more board, or a new game. None while there are no discs to save."""
-    now = settled.record()
+    now = replace(settled.record(), seating=seating)
     if game is None or not _belongs(game.record, settled):
         return _Game(GameFile(), now) if settled.board.count() else None
     old = game.record
@@ -95,7 +95,9 @@ def _carried_on(game: _Game | None, settled: Settled) -> _Game | None:
             return _Game(GameFile(), now)
         seen = (*seen[: MAX_SIGHTINGS - 1], seen[-1])
     kept = replace(now, started=old.started) if _rewrites(old, settled) else old
-    return _Game(game.file, replace(kept, seen=seen, corrections=now.corrections))
+    # A restart without the names keeps them, and so does a game that is only being put away.
+    seating = old.seating if kept is old or seating == Seating() else seating
+    return _Game(game.file, replace(kept, seen=seen, corrections=now.corrections, seating=seating))
 
 
 def _belongs(record: GameRecord, settled: Settled) -> bool:

@@ -1,13 +1,18 @@
 """What the loop shows its views on, and what the person watching can ask of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol, TypeAlias
 
-from fourseer.assistant.coach import Coaching
+from fourseer.assistant.agents import Counsel
 from fourseer.assistant.setup import Profiles
 from fourseer.assistant.view import View
+from fourseer.coach.match import CoachMode
+from fourseer.game.board import Player
+from fourseer.game.record import Seating
 from fourseer.hardware.base import Correction
+from fourseer.mcts.settings import Settings
 
 
 class Request(Enum):
@@ -17,6 +22,11 @@ class Request(Enum):
     PAUSE = auto()  # or go on, if paused
     STEP = auto()
     HINT = auto()
+    NEXT_LEVEL = auto()
+    NEXT_COACH = auto()
+    NEXT_PUZZLE = auto()
+    REVIEW = auto()  # or leave it, if in one
+    GAMES = auto()  # likewise
     START_RECORDING = auto()
     STOP_RECORDING = auto()
 
@@ -36,7 +46,53 @@ class HideHints:
     hidden: bool
 
 
-Command: TypeAlias = Request | Correction | SetLevel | SetSide | HideHints | Profiles
+@dataclass(frozen=True)
+class SetPlay:
+    colour: str | None
+
+
+@dataclass(frozen=True)
+class SetCoach:
+    mode: CoachMode
+
+
+@dataclass(frozen=True)
+class SetName:
+    player: Player
+    name: str
+
+
+@dataclass(frozen=True)
+class Explain:
+    """Show where a column leads, or for None the best line. Asking again hides it."""
+
+    column: int | None
+
+
+@dataclass(frozen=True)
+class StepReview:
+    moves: int
+
+
+Setting: TypeAlias = SetLevel | SetSide | HideHints | SetPlay | SetCoach | SetName
+Command: TypeAlias = Request | Correction | Setting | Explain | StepReview | Profiles
+
+
+@dataclass(frozen=True)
+class Coaching:
+    """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
+
+    counsel: Counsel
+    side: str | None = None
+    hints_hidden: bool = False
+    withheld: bool = False
+    mode: CoachMode = CoachMode.OFF
+    seating: Seating = field(default_factory=Seating)
+    score: Mapping[str, int] | None = None
+
+    @property
+    def level(self) -> str | None:
+        return self.counsel.level if isinstance(self.counsel, Settings) else None
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from fourseer.assistant.captions import sentences
-from fourseer.assistant.coach import Coach
+from fourseer.assistant.guide import Guide, Remarked
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
+from fourseer.coach.remarks import Remark
+from fourseer.coach.wording import Wording
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Event, Moved, Settled, Warned
-from fourseer.vision.reading import Reading
+from fourseer.vision.reading import RED_AND_YELLOW, Reading
 from fourseer.vision.watcher import Watcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
@@ -22,7 +24,7 @@ _NO_PICTURE = np.zeros((480, 640, 3), np.uint8)
 
 
 class Session:
-    def __init__(self, setup: Setup, coach: Coach | None = None) -> None:
+    def __init__(self, setup: Setup, coach: Guide | None = None) -> None:
         self.watcher = Watcher(setup)
         self.tracker = self.watcher.tracker
         self.coach = coach
@@ -33,6 +35,7 @@ class Session:
         self._doubt_since: float | None = None
         self._worded_at = 0.0
         self._advice: Advice | None = None  # the last that was given, until a move is played
+        self._remarked: Remark | None = None
         # A recording that starts in mid-game may hold corrections from before its board settles.
         self._early: list[Correction] | None = None
         if setup.game:
@@ -77,12 +80,21 @@ class Session:
         return self.coach is not None and self.coach.owes_advice and self._may_advise
 
     def conclude(self, wait: bool = False) -> list[Event]:
-        """The final advice for the position, if it has come."""
-        if not (self.coach and self._may_advise):
+        """The final advice for the position, if it has come, and any new remark."""
+        is_reviewing = (remark := self._remark()) and remark.board  # which needs no camera
+        if not (self.coach and (self._may_advise or is_reviewing)):
             return []
         events = self.coach.conclude(*self.watcher.now, wait)
         self._advice = self.coach.advice or self._advice
-        return events
+        remark, before = self._remark(), self._remarked
+        if remark and remark.kind == "thinking":
+            return events
+        self._remarked = remark
+        return (
+            [*events, Remarked(*self.watcher.now, remark)]
+            if remark and remark != before
+            else events
+        )
 
     def warning(self, message: str) -> Warned:
         return Warned(*self.watcher.now, message)
@@ -103,7 +115,16 @@ class Session:
             waiting=self.coach.activity if self.coach else None,
             far_seat=self._setup.far_seat,
             captured=watcher.captured,
+            remark=self._remark(),
         ).turned(watcher.turned)
+
+    def _remark(self) -> Remark | None:
+        """Until a board has settled, only a remark that brings its own."""
+        settled, setup = self.tracker.settled, self._setup
+        names = (settled.colours if settled else RED_AND_YELLOW).names
+        wording = Wording(names, setup.rules.columns, setup.far_seat)
+        remark = self.coach.remark(wording) if self.coach else None
+        return remark if remark and (settled or remark.board) else None
 
     @property
     def _may_advise(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from fourseer.coach.match import CoachMode
 from fourseer.game.record import GameRecord
 from fourseer.vision.profile import Profile
 from fourseer.vision.reading import Colours
@@ -32,13 +33,20 @@ class Profiles:
 class Setup(BoardSetup):
     """`side` is a colour's name, or X or O. Only that side is advised, if it is given.
 
+    `play` is the colour that Fourseer plays. `people` holds names by colour; "" is its rival.
     A recording adds the `game` that it starts in, and `later_profiles` by their first frames.
     """
 
     side: str | None = None
     far_seat: bool = False
+    play: str | None = None
+    coach_mode: CoachMode = CoachMode.OFF
+    people: Mapping[str, str] = field(default_factory=dict)
     game: GameRecord | None = None
     later_profiles: Mapping[int, Profiles] = field(default_factory=dict)
 
     def unknown_colours(self, colours: Colours) -> list[str]:
-        return [*super().unknown_colours(colours), *unknown_colour("--for", self.side, colours)]
+        named = [("--for", self.side), ("--play", self.play)]
+        named += [("--name", colour) for colour in self.people if colour]
+        unknown = (words for option in named for words in unknown_colour(*option, colours))
+        return [*super().unknown_colours(colours), *unknown]

@@ -10,26 +10,30 @@ from fourseer.hardware.speech import Voice
 
 
 def lighting(leds: Leds) -> Callable[[View], None]:
-    """Only final advice is lit, so the light never wanders while the engine thinks."""
+    """Only final advice, or the one disc to drop, is lit: the light never wanders."""
 
     def light(view: View) -> None:
-        advice = view.advice
-        if advice and advice.final and advice.column is not None:
-            columns = advice.position.board.rules.columns
-            leds.light(column_number(advice.column, columns, view.far_seat) - 1)
-        else:
+        advice, discs = view.advice, () if view.in_doubt else view.marks.drop
+        column = advice.column if advice and advice.final else None
+        if len(discs) == 1:
+            column = discs[0].cell.column
+        if column is None or view.board is None:
             leds.light(None)
+        else:
+            leds.light(column_number(column, view.board.rules.columns, view.far_seat) - 1)
 
     return light
 
 
 def speaking(voice: Voice, warn: Callable[[str], None]) -> Callable[[View], None]:
     """Each thing is said once, however often a hand hides the board."""
-    said: object = None
+    said: tuple[object, str] | None = None
 
     def speak(view: View) -> None:
         nonlocal said
         words = spoken(view)
+        if said and view.settled and said[0] != view.board:
+            said = None  # a move that is taken back and made again is news
         try:
             if words and said != (view.board, words):
                 said = (view.board, words)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from fourseer.coach.explanations import advice_marks
+from fourseer.coach.remarks import Marks, Remark
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
@@ -25,6 +27,7 @@ class View:
     profile: str | None = None  # the name of the one in use
     far_seat: bool = False  # people count the columns from the far side
     captured: Frame | None = None  # as the source gave it, before it was turned upright
+    remark: Remark | None = None  # what the opponent or the coach says, in place of the status
 
     def turned(self, degrees: int) -> "View":
         """With the picture turned clockwise, so that a board on its side is shown standing."""
@@ -42,7 +45,7 @@ class View:
     @property
     def content(self) -> tuple[object, ...]:
         """Equal for two views that would be drawn alike."""
-        return self.reading, self.settled, self.advice, self.fault, self.waiting
+        return self.reading, self.settled, self.advice, self.fault, self.waiting, self.remark
 
     @property
     def board(self) -> Board | None:
@@ -61,6 +64,17 @@ class View:
         if self.advice is None or self.advice.column is None:
             return None
         return self.advice.position.board.landing(self.advice.column)
+
+    @property
+    def diagram(self) -> Board | None:
+        """A board to show in place of the picture."""
+        return self.remark.board if self.remark else None
+
+    @property
+    def marks(self) -> Marks:
+        if self.remark and not (self.doubt or self.fault):
+            return self.remark.marks
+        return advice_marks(self.advice) if self.advice else Marks()
 
     @property
     def winning_line(self) -> Line | None:

@@ -11,10 +11,14 @@ import typer
 
 from fourseer.cli import engine_options, options
 from fourseer.cli.output import complain, note, print_json, say
+from fourseer.coach.explanations import decider_words
+from fourseer.coach.wording import Wording
 from fourseer.core.errors import InputError, UsageError
 from fourseer.game import legality
+from fourseer.game.board import LETTERS
 from fourseer.game.inputs import names_a_file, player_named, read_position
-from fourseer.game.notation import MAX_TEXT
+from fourseer.game.notation import MAX_TEXT, format_moves
+from fourseer.game.threats import threatened_holes
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
 
@@ -124,14 +128,35 @@ def _report(advice: Advice, zero_based: bool) -> str:
             for v in advice.verdicts
         ]
         table["score"] = ["" if score is None else str(score) for score in advice.scores]
+        columns = range(board.rules.columns)
+        table["moves"] = [str(advice.moves_to_win(column) or "") for column in columns]
+        table["reply"] = [
+            "" if (to := advice.reply_to(c)) is None else str(to + 1) for c in columns
+        ]
     lines = [f"{'':8}{line}" for line in lines]
     for name, cells in table.items():
         if any(cells):
             lines.append(f"{name:8}{' '.join(f'{cell:>5}' for cell in cells)}".rstrip())
     lines.append(advice.summary())
+    if advice.column is not None:
+        lines += _reasons(advice)
     if zero_based and advice.column is not None:
         lines.append(f"Counted from 0, that is column {advice.column}.")
     return "\n".join(lines)
+
+
+def _reasons(advice: Advice) -> list[str]:
+    board, lines = advice.position.board, []
+    if decider := decider_words(advice, Wording(LETTERS, board.rules.columns)):
+        lines.append(f"{decider}.")
+    if holes := threatened_holes(board):
+        named = (
+            f"{player} at column {cell.column + 1} row {cell.row + 1}" for player, cell in holes
+        )
+        lines.append(f"Threats, with rows from the top: {', '.join(named)}.")
+    if advice.line:
+        lines.append(f"Best play: {format_moves(advice.line, board.rules)}")
+    return lines
 
 
 def _mention_assumed_turn(advice: Advice) -> None:

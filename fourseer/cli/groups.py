@@ -4,7 +4,6 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass, replace
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,11 +18,6 @@ from fourseer.mcts import settings
 if TYPE_CHECKING:
     from fourseer.assistant.agents import Counsel
     from fourseer.assistant.setup import Setup
-
-
-class Seat(StrEnum):
-    SAME = "same"
-    OPPOSITE = "opposite"
 
 
 @dataclass(frozen=True)
@@ -48,14 +42,7 @@ class AdviceOptions:
     side: Annotated[
         str | None, typer.Option("--for", metavar="COLOUR", help="Advise only this side.")
     ] = None
-    seat: Annotated[
-        Seat,
-        typer.Option(
-            "--seat",
-            case_sensitive=False,
-            help="Number the columns for a player on the camera's side, or opposite it.",
-        ),
-    ] = Seat.SAME
+    seat: options.SeatOption = options.Seat.SAME
     level: engine_options.Level = settings.Level.PERFECT
     engine: engine_options.Engine = settings.Engine.AUTO
     time: engine_options.Time = None
@@ -143,7 +130,7 @@ def setup_from(
         orientation=orientation_from(usual.orientation, board.rotate, board.mirror),
         first=board.first or usual.first,
         side=advice.side,
-        far_seat=advice.seat is Seat.OPPOSITE,
+        far_seat=advice.seat is options.Seat.OPPOSITE,
     )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
+from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json
 from fourseer.cli.output import note
 from fourseer.cli.outputs import OutputOptions
@@ -27,6 +28,7 @@ Record = Annotated[
 def live(
     board: BoardOptions,
     advice: AdviceOptions,
+    match: MatchOptions,
     outputs: OutputOptions,
     source: Annotated[
         str | None,
@@ -37,19 +39,22 @@ def live(
     record: Record = None,
     as_json: Json = False,
 ) -> None:
-    """Follow a game through a camera, and show the best column."""
-    counsel, setup = advice.counsel(), setup_from(board, advice)
+    """Follow a game through a camera, and show the best column, play or coach."""
+    counsel, setup = advice.counsel(), match.applied(setup_from(board, advice), advice)
+    camera, outputs = camera_named(source, outputs)
+    follow_live(camera, setup, counsel, outputs, record, as_json)
+
+
+def camera_named(source: str | None, outputs: OutputOptions) -> tuple["Source", OutputOptions]:
+    """With the outputs that it needs."""
     from fourseer.hardware.phone import PhoneCamera
     from fourseer.hardware.sources import open_first_camera, open_source
 
-    camera: Source
     if source is None:
-        camera = open_first_camera(note)
-    elif source.strip().lower() == "phone":
-        camera, outputs = PhoneCamera(), replace(outputs, lan=True)
-    else:
-        camera = open_source(source)
-    follow_live(camera, setup, counsel, outputs, record, as_json)
+        return open_first_camera(note), outputs
+    if source.strip().lower() == "phone":
+        return PhoneCamera(), replace(outputs, lan=True)
+    return open_source(source), outputs
 
 
 def follow_live(
@@ -62,12 +67,7 @@ def follow_live(
 ) -> None:
     with source, suppress(KeyboardInterrupt):  # the usual way to end, without a window
         from fourseer.assistant.saved_games import SavedGames
-        from fourseer.cli.watching import Showing, watch
-        from fourseer.hardware.window import display_problem
+        from fourseer.cli.watching import live_showing, watch
 
-        window = not (as_json or outputs.wants_page)
-        if window and (problem := display_problem()):
-            note(f"{problem}, so the advice is printed here and on a page. Press Ctrl-C to stop.")
-            window, outputs = False, replace(outputs, web=True)
-        showing = Showing(outputs, as_json, window, saved_games=SavedGames(), record=record)
+        showing = replace(live_showing(outputs, as_json), saved_games=SavedGames(), record=record)
         watch(source, setup, counsel, showing, patient=not source.is_live)

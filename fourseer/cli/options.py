@@ -1,6 +1,7 @@
 """The options that several commands share, and their conversion to our own types."""
 
 import re
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,20 @@ from fourseer.game.board import Rules
 
 STANDARD_SIZE = "7x6"
 
+
+class Seat(StrEnum):
+    SAME = "same"
+    OPPOSITE = "opposite"
+
+
+SeatOption = Annotated[
+    Seat,
+    typer.Option(
+        "--seat",
+        case_sensitive=False,
+        help="Number the columns for a player on the camera's side, or opposite it.",
+    ),
+]
 Json = Annotated[
     bool, typer.Option("--json", help="Print one JSON object a line, and open no window.")
 ]

@@ -85,7 +85,7 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
 
 
 def _in_words(path: str, study: "Study") -> str:
-    from fourseer.assistant.captions import caption_of, column_number, sentences
+    from fourseer.assistant.captions import caption_of, column_number, from_the_seat, sentences
 
     reading, view = study.reading, study.view
     if reading.board is None:
@@ -109,5 +109,6 @@ def _in_words(path: str, study: "Study") -> str:
     if reading.doubtful:
         cells = (f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful)
         lines.append(f"Doubtful, with rows from the top: {', '.join(cells)}.")
-    lines += [words for words in map(sentences, study.problems) if words not in "".join(lines)]
+    problems = (sentences(from_the_seat(problem, view)) for problem in study.problems)
+    lines += [words for words in problems if words not in "".join(lines)]
     return "\n  ".join(lines)

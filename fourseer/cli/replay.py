@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
+from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json, VideoOut
 from fourseer.cli.output import note
 from fourseer.cli.outputs import OutputOptions
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 def replay(
     board: BoardOptions,
     advice: AdviceOptions,
+    match: MatchOptions,
     outputs: OutputOptions,
     source: Annotated[Path, typer.Argument(help="A video, a folder of pictures or a recording.")],
     out: VideoOut = None,
@@ -42,7 +44,7 @@ def replay(
     from fourseer.assistant.setup import Setup
 
     recorded = recorded_setup(source, not (board.no_profile or board.profile)) or Setup()
-    setup = setup_from(board, advice, recorded)
+    setup = match.applied(setup_from(board, advice, recorded), advice)
     try:
         expected = None if expect is None else parse_moves(expect, setup.rules).moves
     except InputError as error:

@@ -15,8 +15,10 @@ from fourseer.game.position import Position
 from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.review import Game
+    from fourseer.coach.review import Game
     from fourseer.mcts.advice import Advice
+
+_PAGE_START = b"<!doctype html"
 
 GameName = Annotated[
     str,
@@ -34,6 +36,7 @@ def review(
     game: GameName = "last",
     out: Out = None,
     json: options.Json = False,
+    seat: options.SeatOption = options.Seat.SAME,
     size: options.Size = None,
     connect: options.Connect = 4,
     first: options.First = None,
@@ -43,7 +46,7 @@ def review(
     threads: engine_options.Threads = 1,
     seed: engine_options.Seed = None,
 ) -> None:
-    """Grade the moves of a game, and find its turning point."""
+    """Grade the moves of a game, and find what decided it."""
     settings = Settings(engine, time, playouts, threads, seed)
     source, played = _open(game, size, connect, first)
     if out and out.resolve() == Path(source).resolve():
@@ -51,10 +54,11 @@ def review(
     if out:
         check_writable(out)
         check_replaceable(out)
+        _check_is_a_page(out)
 
-    from fourseer.assistant.review import review_game
-    from fourseer.assistant.review_page import review_page
-    from fourseer.assistant.review_text import review_text
+    from fourseer.coach.review import review_game
+    from fourseer.coach.review_page import review_page
+    from fourseer.coach.review_text import review_text
     from fourseer.mcts.advisor import Advisor
 
     advisor = Advisor(settings)
@@ -65,7 +69,7 @@ def review(
             advance()
             return advice
 
-        result = review_game(played, advise)
+        result = review_game(played, advise, seat is options.Seat.OPPOSITE)
     if json:
         print_json({"source": source, **result.to_json()})
     else:
@@ -75,10 +79,23 @@ def review(
         note(f"Wrote {out}")
 
 
+def _check_is_a_page(out: Path) -> None:
+    """Only a page may be replaced by one."""
+    if not out.is_file() or out.suffix.lower() in (".html", ".htm"):
+        return
+    with out.open("rb") as file:
+        start = file.read(len(_PAGE_START))
+    if start and start.lower() != _PAGE_START:
+        raise InputError(f"{out} is not a web page, and is kept. Name a file such as review.html.")
+
+
 def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple[str, "Game"]:
-    from fourseer.assistant.review import Game
+    from fourseer.coach.game_folder import GameFolder
+    from fourseer.coach.review import Game
     from fourseer.game.record import MAX_BYTES, load_record
 
+    if game.startswith("game-") and not Path(game).exists():
+        game = str(GameFolder().named(game) or game)
     is_file = names_a_file(game)
     is_latest = game.strip().lower() == "last"
     if is_latest or (is_file and "{" in read_text(Path(game), MAX_BYTES)):
@@ -108,8 +125,8 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
 
 
 def _latest() -> tuple[str, "Game"]:
-    from fourseer.assistant.review import Game
     from fourseer.assistant.saved_games import SavedGames
+    from fourseer.coach.review import Game
 
     saved = SavedGames()
     for path, record in saved.newest_first(lambda error: note(f"Skipped: {error}")):

@@ -3,6 +3,7 @@
 from fourseer.cli.demo import show_demo
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.live import Record, follow_live
+from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json
 from fourseer.cli.output import note
 from fourseer.cli.outputs import OutputOptions
@@ -12,12 +13,13 @@ from fourseer.cli.outputs import OutputOptions
 def start(
     board: BoardOptions,
     advice: AdviceOptions,
+    match: MatchOptions,
     outputs: OutputOptions,
     record: Record = None,
     as_json: Json = False,
 ) -> None:
     """Follow a game through the first working camera or, with none, show the demo."""
-    counsel, setup = advice.counsel(), setup_from(board, advice)
+    counsel, setup = advice.counsel(), match.applied(setup_from(board, advice), advice)
     from fourseer.hardware.device import CameraError
     from fourseer.hardware.sources import open_first_camera
 

@@ -3,32 +3,34 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fourseer.assistant.agents import Counsel
-from fourseer.assistant.coach import Coach
 from fourseer.assistant.desktop import DesktopScreen
+from fourseer.assistant.keys import COACH_HINTS, PUZZLE_HINTS
 from fourseer.assistant.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.practising import Practising
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Screen
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import lighting, speaking
+from fourseer.assistant.sparring import Sparring
 from fourseer.assistant.tape import Tape
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.cli.outputs import OutputOptions
 from fourseer.cli.profiles import telling_the_profile
-from fourseer.cli.wording import in_words
+from fourseer.cli.wording import in_words, is_about_the_game
 from fourseer.hardware.base import Source
 from fourseer.hardware.leds import Leds
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.speech import Voice
 from fourseer.hardware.video import writing_video
-from fourseer.hardware.window import Window
+from fourseer.hardware.window import Window, display_problem
 from fourseer.vision.events import Event, Settled
 
 
@@ -46,6 +48,16 @@ class Showing:
     saved_games: SavedGames | None = None
     record: Path | None = None
     linger: bool = False
+    puzzles: Practising | None = None  # in place of a game
+
+
+def live_showing(outputs: OutputOptions, as_json: bool) -> Showing:
+    """A window, unless something else was asked for or none can be opened."""
+    window = not (as_json or outputs.wants_page)
+    if window and (problem := display_problem()):
+        note(f"{problem}, so the advice is printed here and on a page. Press Ctrl-C to stop.")
+        window, outputs = False, replace(outputs, web=True)
+    return Showing(outputs, as_json, window)
 
 
 @dataclass
@@ -68,10 +80,10 @@ def watch(
     watched = Watched()
     with ExitStack() as stack:
         stack.enter_context(source)
-        coach = stack.enter_context(Coach(counsel, setup.rules, setup.side)) if counsel else None
-        outlets = _outlets(stack, source, setup, showing, watched)
+        coach = stack.enter_context(Sparring(counsel, setup)) if counsel else None
+        outlets = _outlets(stack, source, setup, showing, watched, advises=coach is not None)
         stack.callback(source.close)  # first, since the rest may take a while to stop
-        loop = Loop(source, Session(setup, coach), outlets, patient)
+        loop = Loop(source, Session(setup, coach or showing.puzzles), outlets, patient)
         with suppress(*[KeyboardInterrupt] * showing.linger):  # the only way to end
             loop.run(showing.linger)
     watched.faults = loop.faults
@@ -81,33 +93,44 @@ def watch(
 
 
 def _outlets(
-    stack: ExitStack, source: Source, setup: Setup, showing: Showing, watched: Watched
+    stack: ExitStack,
+    source: Source,
+    setup: Setup,
+    showing: Showing,
+    watched: Watched,
+    advises: bool,
 ) -> Outlets:
     def announce(event: Event) -> None:
         for hear in hearers:
             hear(event)
         if showing.as_json:
             print_json(event.to_json())
+        elif showing.puzzles and is_about_the_game(event, watched.last):
+            return
         elif words := in_words(event, setup.far_seat, watched.last):
             say(words)
 
     hearers: list[Callable[[Event], None]] = [watched.note]
     screens: list[Screen] = []
     signals, games = _signals(stack, setup, showing.outputs), showing.saved_games
+    listed = SavedGames() if showing.puzzles else games  # a puzzle is no game, and is not saved
     each_frame = [_video_outlet(stack, showing.out, source)] if showing.out else []
     each_frame.append(telling_the_profile())
     if showing.window:
-        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live)
-        if games and source.is_live:
-            desktop.teaching = TeachingKeys(setup, games.folder.parent, desktop.notify)
+        keys = PUZZLE_HINTS if showing.puzzles else COACH_HINTS if advises else ()
+        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live, keys)
+        if listed and source.is_live:
+            desktop.teaching = TeachingKeys(setup, listed.folder.parent, desktop.notify)
         screens.append(desktop)
     if showing.outputs.wants_page:
         from fourseer.assistant.web.site import Site
         from fourseer.cli.serving import start_page
 
-        # A replay's games can be reviewed on the page, but are not the user's to keep.
-        games = games or SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        page = start_page(stack, Site(source, setup, games), showing.outputs)
+        if listed is None:
+            # A replay's games can be reviewed on the page, but are not the user's to keep.
+            listed = games = SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        site = Site(source, setup, listed, puzzles_on_board=showing.puzzles is not None)
+        page = start_page(stack, site, showing.outputs)
         screens.append(page)
         hearers.append(page.announce)
         if showing.linger:
@@ -118,7 +141,7 @@ def _outlets(
         advance = stack.enter_context(progress_bar(source.name, source.length))
         each_frame.append(lambda view: advance())
     recorder = Recorder(showing.record) if showing.record else None  # last: it uses up the folder
-    kept = games.folder.parent if games and screens and source.is_live else None
+    kept = listed.folder.parent if listed and screens and source.is_live else None
     return Outlets(announce, note, screens, signals, each_frame, games, Tape(recorder, kept))
 
 

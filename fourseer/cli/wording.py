@@ -2,6 +2,7 @@
 
 from fourseer.assistant.captions import advice_caption, column_number, position_caption, sentences
 from fourseer.assistant.coach import Advised
+from fourseer.assistant.guide import Remarked
 from fourseer.game.notation import format_moves
 from fourseer.vision.events import (
     BoardFound,
@@ -14,6 +15,13 @@ from fourseer.vision.events import (
     Tampered,
     Warned,
 )
+
+
+def is_about_the_game(event: Event, settled: Settled | None) -> bool:
+    """Such events are no news while a puzzle is set up, in any order."""
+    if isinstance(event, Warned):
+        return bool(settled and settled.problems and settled.problems[0] in event.message)
+    return not isinstance(event, Remarked | BoardLost | BoardFound)
 
 
 def in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | None:
@@ -45,7 +53,9 @@ def in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | Non
             columns = sorted({number(cell.column) for cell in cells})
             listed = ", ".join(map(str, columns))
             words = f"{event.message}: see column{'s' * (len(columns) > 1)} {listed}."
-        case Advised():
+        case Remarked(remark=remark):
+            words = sentences(remark.headline, remark.detail)
+        case Advised(is_own_move=False):
             words = str(advice_caption(event.advice, event.settled, far_seat))
         case Warned():
             words = f"Warning: {event.message.rstrip('.')}."

@@ -22,6 +22,7 @@ _KEY_NAMES = {
     **dict.fromkeys((10, 13, 65293, 65421), "enter"),
     27: "escape",
     32: "space",
+    **dict.fromkeys((65361, 63234, 2424832), "left"),
     **dict.fromkeys((65363, 63235, 2555904), "right"),  # Linux, macOS, Windows
 }
 

@@ -6,8 +6,9 @@ import pytest
 
 from fourseer.assistant.captions import caption_of
 from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.overlay.marks import fill, hole_outline
 from fourseer.assistant.view import View
-from fourseer.game.board import Player
+from fourseer.game.board import Cell, Player
 from fourseer.game.notation import parse_moves
 from fourseer.mcts.advice import Advice, Outcome, Verdict
 from fourseer.vision.events import Settled
@@ -19,9 +20,10 @@ PLAIN = 120
 KEYS = (("F", "flip turn"), ("C", "next camera"), ("Q", "quit"))
 
 
-def view_of(moves, size=(640, 480), column=1, verdict=None, shift=(0, 0), **changes):
+def view_of(moves, size=(640, 480), column=1, verdict=None, shift=(0, 0), corners=None, **changes):
     """A board in perspective on a plain picture, so that every changed pixel is the overlay's."""
-    corners = np.float32([(0.3, 0.27), (0.72, 0.22), (0.74, 0.7), (0.28, 0.64)]) * size + shift
+    corners = np.float32(corners or [(0.3, 0.27), (0.72, 0.22), (0.74, 0.7), (0.28, 0.64)])
+    corners = corners * size + shift
     holes = np.float32([(0, 0), (6, 0), (6, 5), (0, 5)])
     grid = Grid(7, 6, cv2.getPerspectiveTransform(holes, np.float32(corners)), Lens(*size))
     position = parse_moves(moves)
@@ -80,7 +82,7 @@ def test_a_trembling_grid_gives_a_still_overlay_and_a_moved_one_is_followed():
 
 
 def test_panels_move_off_a_board_in_their_corner():
-    view = view_of("4", shift=(140, 125))
+    view = view_of("4", shift=(140, 90))
     image = Overlay(KEYS).draw(view)
     assert {colour_at(image, view, 5, column) for column in range(2, 7)} == {(PLAIN,) * 3}
 
@@ -89,6 +91,45 @@ def test_panels_move_off_a_board_in_their_corner():
 def test_absurd_sizes_and_long_words_are_drawn_without_harm(size):
     view = view_of("4", size, fault="é" * 900)
     assert Overlay(KEYS).draw(view, "notice " * 90).shape == view.image.shape
+
+
+@pytest.mark.parametrize("size", [(640, 480), (320, 240), (480, 640)])
+@pytest.mark.parametrize("margin", [0.08, 0.14, 0.2])
+def test_no_hole_is_hidden_where_the_board_fills_the_picture(size, margin):
+    low, high = margin, 1 - margin
+    view = view_of("4", size, corners=[(low, low), (high, low), (high, high), (low, high)])
+    grid, pure = view.reading.grid, (0, 255, 0)
+    for cell in np.ndindex(6, 7):
+        fill(view.image, hole_outline(grid, Cell(*cell), 0.8), pure)
+    overlay = Overlay(KEYS)
+    image = overlay.draw(view, "A notice of some length")
+    count, _, boxes, centres = cv2.connectedComponentsWithStats(cv2.inRange(image, pure, pure))
+    assert count - 1 == 41  # all but the advised one
+    assert boxes[1:, 4].min() > 0.85 * boxes[1:, 4].max()
+    clicked = grid.locate([overlay.source_of(*centre) for centre in centres[1:]])
+    assert np.abs(clicked - clicked.round()).max() < 0.1
+
+
+def test_advice_that_may_change_is_only_outlined():
+    view = view_of("224")
+    view = replace(view, advice=replace(view.advice, final=False))
+    assert colour_at(Overlay().draw(view), view, 3, 1) == (PLAIN,) * 3
+    assert caption_of(view).headline == "Yellow: perhaps column 2"
+
+
+def test_the_columns_are_numbered_from_the_seat():
+    near, far = (Overlay().draw(view_of("4", advice=None, far_seat=seat)) for seat in (False, True))
+    view = view_of("4")
+    changed = view.reading.grid.locate(np.argwhere((near != far).any(axis=2))[:, ::-1])
+    assert set(changed[:, 0].round()) == {0, 1, 2, 4, 5, 6}
+    assert changed[:, 1].min() > 5.4
+
+
+def test_a_doubtful_hole_is_named_from_the_seat():
+    doubt = "Unsure of column 2 row 6, column 7 row 1."
+    near, far = (view_of("4", doubt=doubt, far_seat=seat) for seat in (False, True))
+    assert caption_of(near).detail == doubt
+    assert caption_of(far).detail == "Unsure of column 6 row 6, column 1 row 1."
 
 
 def test_captions():

@@ -22,6 +22,7 @@ def test_calibrate_does_not_write_over_labels(capsys, tmp_path):
         ("review new/game.json", "game.json", "game"),
         ("review 44 --out new/game.json", "game.json", "game"),
         ("review last", "games/game-1.json", "game"),
+        ("practise --no-camera", "practice.json", "practice"),
         ("replay new --json", "recording.json", "recording"),
         ("tournament random easy --out new", "tournament.json", "tournament"),
         ("evolve --out new", "evolution.json", "evolution"),

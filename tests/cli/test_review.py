@@ -25,7 +25,18 @@ def test_moves_typed_or_in_a_file(tmp_path):
         answer = run(game, "--out", tmp_path / "review.html")
         assert (answer["winner"], answer["moves"]) == ("X", "1212131")
         assert (answer["reviewed"][5]["best"], answer["reviewed"][5]["after"]) == ([1], "loss")
-    assert "Red won in 7 moves" in (tmp_path / "review.html").read_text()
+    assert "Red won on move 7" in (tmp_path / "review.html").read_text()
+
+
+def test_only_a_page_is_written_over(tmp_path):
+    for name in ("photo.jpg", "notes.txt"):
+        (tmp_path / name).write_bytes(b"precious")
+        with pytest.raises(InputError, match="is kept"):
+            run("44", "--out", tmp_path / name)
+        assert (tmp_path / name).read_bytes() == b"precious"
+    for moves in ("44", "443"):
+        run(moves, "--out", tmp_path / "review")
+    assert "after move 3" in (tmp_path / "review").read_text()
 
 
 def test_the_latest_saved_game_is_the_default():

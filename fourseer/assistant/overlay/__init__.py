@@ -1,16 +1,19 @@
 """Draws a View over its picture. Each element has a file here, and `Overlay.draw` lists them."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from fourseer.assistant.captions import caption_of
-from fourseer.assistant.overlay import diagnostic, marks, verdicts
+from fourseer.assistant.overlay import columns, diagnostic, marks, pointers, verdicts
 from fourseer.assistant.overlay.bar import Keys, status_bar
+from fourseer.assistant.overlay.diagram import diagram_of
 from fourseer.assistant.overlay.inset import inset
-from fourseer.assistant.overlay.placing import Place
+from fourseer.assistant.overlay.placing import Layout, Panels, arrange
 from fourseer.assistant.view import View
 from fourseer.core.frame import Image
-from fourseer.hardware.sprites import label
+from fourseer.hardware.sprites import Sprite, label
 from fourseer.vision.geometry import Grid
 
 _JITTER = 0.04  # cells
@@ -26,59 +29,97 @@ class Overlay:
     def __init__(self, keys: Keys = (), panels: bool = True) -> None:
         self._keys, self._panels = keys, panels
         self._grid: Grid | None = None
-        self._bar_place, self._inset_place = Place(), Place()
+        self._layout = Layout()
+        self._arranged_for: tuple[object, ...] = ()
+        # Room that was needed once stays free, so that the picture does not move with each move.
+        self._bar_room: dict[tuple[int, ...], int] = {}
+        self._had_advice = False
 
     def draw(self, view: View, notice: str = "", diagnose: bool = False) -> Image:
         """A new picture of the same size."""
-        image = cv2.convertScaleAbs(view.image, alpha=0.35) if view.fault else view.image.copy()
-        height, width = image.shape[:2]
+        if view.diagram:
+            view, diagnose = diagram_of(view, view.diagram), False
+        height, width = view.image.shape[:2]
         unit = _unit(width, height)
         grid = self._steady(view.reading.grid) if view.reading and not view.fault else None
-        # The panels go first, so that they cannot hide the next disc.
-        top: float = self._add_panels(image, grid, view, unit) if self._panels else 0
-        remarks = [notice] if notice else []
+        texts = [notice] if notice else []
         if grid and view.reading and diagnose:
-            diagnostic.draw(image, grid, view.reading, unit)
-            remarks.append(diagnostic.summary(view.reading, grid))
-        elif grid:
-            self._mark(image, grid, view, unit, top)
-        for text in remarks:
-            remark = label(text, round(13 * unit), width - round(12 * unit))
-            remark.paste(image, (width - remark.width) / 2, top + 4 * unit)
-            top += remark.height + 4 * unit
+            texts.append(diagnostic.summary(view.reading, grid))
+        strips = [self._bar(view, width, unit)] if self._panels else []
+        strips += [label(text, round(13 * unit), width - round(12 * unit)) for text in texts]
+        panels = self._arrange(view, grid, strips, unit)
+        image = self._layout.zoom.picture(view.image)
+        if view.fault:
+            image = cv2.convertScaleAbs(image, alpha=0.35)
+        if grid and view.reading:
+            shown = self._layout.zoom.grid(grid)
+            if diagnose:
+                diagnostic.draw(image, shown, view.reading, unit)
+            else:
+                self._mark(image, shown, view, unit)
+            columns.draw_numbers(image, shown, unit, view.far_seat)
+        if small := self._inset(view, width, unit, self._layout.inset_scale):
+            small.paste(image, *self._layout.inset(panels)[:2])
+        used = 0
+        for strip in strips:
+            top = used if self._layout.bar_on_top else height - used - strip.height
+            strip.paste(image, (width - strip.width) / 2, top)
+            used += strip.height
         return image
 
-    def _add_panels(self, image: Image, grid: Grid | None, view: View, unit: float) -> float:
-        """Returns where the room under a bar at the top begins."""
-        height, width = image.shape[:2]
+    def source_of(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point of the last drawing lies in the view's own picture."""
+        x, y = self._layout.zoom.source_of((x, y))
+        return x, y
+
+    def _bar(self, view: View, width: int, unit: float) -> Sprite:
         caption = caption_of(view)
         disc = view.colours.of(caption.player).bgr if caption.player else None
-        legend = bool(self._keys or view.landing) and unit > _LEAST_UNIT
-        keys = (
-            (*self._keys, ("Profile:", view.profile)) if self._keys and view.profile else self._keys
-        )
-        bar = status_bar(caption, disc, keys, legend, width, unit)
-        _, bar_top = self._bar_place.choose(bar, [(0, height - bar.height), (0, 0)], grid)
-        top, bottom = (0, bar_top) if bar_top else (bar.height, height)
+        legend = view.advice is not None and any(view.advice.scores + view.advice.visits)
+        legend &= unit > _LEAST_UNIT
+        profile = (("Profile:", view.profile),) if self._keys and view.profile else ()
+        return status_bar(caption, disc, (*self._keys, *profile), legend, width, unit)
 
-        if view.board:
-            small_unit = min(unit, width / 640 + 0.1)
-            small = inset(view.board, view.colours, view.landing, view.winning_line, small_unit)
-            gap = 6 * small_unit
-            xs, ys = (width - small.width - gap, gap), (bottom - small.height - gap, top + gap)
-            corners = [(x, y) for y in ys for x in xs]
-            small.paste(image, *self._inset_place.choose(small, corners, grid))
-        bar.paste(image, 0, bar_top)
-        return top
+    def _inset(self, view: View, width: int, unit: float, scale: float = 1.0) -> Sprite | None:
+        if not (self._panels and view.board) or view.diagram:
+            return None
+        unit = min(unit, width / 640 + 0.1) * scale
+        return inset(view.board, view.colours, view.landing, view.winning_line, unit)
 
-    def _mark(self, image: Image, grid: Grid, view: View, unit: float, top: float) -> None:
+    def _arrange(self, view: View, grid: Grid | None, strips: list[Sprite], unit: float) -> Panels:
+        height, width = view.image.shape[:2]
+        if (width, height) not in self._bar_room:
+            self._bar_room, self._layout = {(width, height): 0}, Layout()
+        bar = sum(strip.height for strip in strips)
+        if self._panels and grid and not view.diagram:
+            room = self._bar_room[width, height] = max(
+                self._bar_room[width, height], strips[0].height
+            )
+            bar += room - strips[0].height
+        small = self._inset(view, width, unit)
+        panels = Panels((width, height), bar, (small.width, small.height) if small else (0, 0))
+        self._had_advice |= view.advice is not None
+        if grid and self._arranged_for != (grid, panels, self._had_advice):
+            self._arranged_for = (grid, panels, self._had_advice)
+            boxes = columns.boxes_to_keep_clear(grid, unit, self._had_advice, (width, height))
+            self._layout = arrange(boxes, panels, self._layout)
+        return panels
+
+    def _mark(self, image: Image, grid: Grid, view: View, unit: float) -> None:
         if view.doubt and view.reading:
             marks.doubtful_cells(image, grid, view.reading.doubtful)
         if view.winning_line:
             marks.winning_line(image, grid, view.winning_line)
-        if view.advice and view.landing and (mover := view.advice.position.to_move):
-            marks.next_disc(image, grid, view.landing, view.colours.of(mover).bgr)
-            verdicts.draw(image, grid, view.advice, unit, top)
+        shown, advice = view.marks, view.advice
+        if advice and view.landing and (mover := advice.position.to_move):
+            verdicts.draw(image, grid, advice, unit)
+            if not shown.line:
+                colour = view.colours.of(mover).bgr
+                marks.next_disc(image, grid, view.landing, colour, advice.final)
+            shown = replace(
+                shown, threats=tuple(t for t in shown.threats if t.cell != view.landing)
+            )
+        pointers.draw(image, grid, shown, view.colours)
 
     def _steady(self, grid: Grid | None) -> Grid | None:
         held = self._grid

@@ -38,10 +38,12 @@ def status_bar(
     margin, right = _MARGIN * unit, width - _MARGIN * unit
     warning = caption.tone is Tone.WARNING
     left = margin + (26 * unit if disc or warning else 0)
-    beside = left + text_width(caption.headline, _HEADLINE * unit) + 14 * unit
+    headline = _HEADLINE * unit
+    headline *= min(max((right - left) / max(text_width(caption.headline, headline), 1), 0.3), 1)
+    beside = left + text_width(caption.headline, headline) + 14 * unit
     fits_beside = right - beside >= _LEAST_DETAIL_WIDTH * unit
     detail_left = beside if fits_beside else margin
-    lines = wrap(caption.detail, _DETAIL * unit, right - detail_left, most=4)
+    lines = wrap(caption.detail, _DETAIL * unit, right - detail_left, most=6)
     if fits_beside:
         status_height = max(_STATUS_ROW, _DETAIL_ROW * len(lines) + 3) * unit
         detail_top = (status_height - _DETAIL_ROW * unit * len(lines)) / 2
@@ -59,7 +61,7 @@ def status_bar(
     sketch.box((0, 0, width, height + 1), 0, INK, 0.88)
     middle = (status_height if fits_beside else _STATUS_ROW * unit) / 2
     _sketch_emblem(sketch, margin + 9.5 * unit, middle, disc, warning, unit)
-    sketch.text(left, middle, caption.headline, _HEADLINE * unit, AMBER if warning else WHITE, True)
+    sketch.text(left, middle, caption.headline, headline, AMBER if warning else WHITE, True)
     for row, line in enumerate(lines):
         sketch.text(
             detail_left, detail_top + _DETAIL_ROW * unit * (row + 0.5), line, _DETAIL * unit

@@ -16,8 +16,11 @@ _CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 _SHIFT = 4  # OpenCV takes fractions of a pixel as low bits
 
 
-def next_disc(image: Image, grid: Grid, cell: Cell, colour: Bgr) -> None:
-    """The white rim sets the blue edge off from a blue frame."""
+def next_disc(image: Image, grid: Grid, cell: Cell, colour: Bgr, final: bool = True) -> None:
+    """Only a dashed outline until it is `final`. White sets the blue off from a blue frame."""
+    if not final:
+        dashed_ring(image, grid, cell, WHITE, BLUE)
+        return
     for scale, paint in ((1.24, WHITE), (1.15, BLUE), (0.8, colour)):
         fill(image, hole_outline(grid, cell, scale), paint)
 
@@ -32,10 +35,14 @@ def winning_line(image: Image, grid: Grid, line: Line) -> None:
 
 def doubtful_cells(image: Image, grid: Grid, cells: Iterable[Cell]) -> None:
     for cell in cells:
-        outline = hole_outline(grid, cell, 1.08)
-        for colour, width in ((INK, 0.1), (AMBER, 0.055)):
-            for dash in np.split(outline, 8):
-                stroke(image, dash[:4], colour, width * grid.pitch, closed=False)
+        dashed_ring(image, grid, cell, INK, AMBER)
+
+
+def dashed_ring(image: Image, grid: Grid, cell: Cell, edge: Bgr, paint: Bgr) -> None:
+    outline = hole_outline(grid, cell, 1.08)
+    for colour, width in ((edge, 0.1), (paint, 0.055)):
+        for dash in np.split(outline, 8):
+            stroke(image, dash[:4], colour, width * grid.pitch, closed=False)
 
 
 def hole_outline(grid: Grid, cell: Cell, scale: float) -> Array:

@@ -5,9 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from fourseer.assistant.overlay import marks
+from fourseer.assistant.overlay.columns import beyond, mark_size
 from fourseer.assistant.overlay.palette import BLUE, GREEN, GREY, ROSE
 from fourseer.core.frame import Image
-from fourseer.hardware.sprites import INK, WHITE, Sketch, Sprite, detail_for
+from fourseer.hardware.sprites import INK, WHITE, Sketch, Sprite, detail_for, label
 from fourseer.mcts.advice import Advice, Outcome, Verdict
 from fourseer.vision.geometry import Array, Grid
 
@@ -19,25 +20,24 @@ _SYMBOLS = {
 }
 # In badge sizes from the badge's centre, which lies in the arrow's shaft.
 _HALF_ARROW = [(0.66, -0.72), (0.66, 0.42), (1.2, 0.42), (0.0, 1.55)]
+_LEAST_WITH_WORDS = 14  # pixels of a badge
 _ARROW = np.array([*_HALF_ARROW, *((-x, y) for x, y in reversed(_HALF_ARROW[:-1]))])
-_TOP_EDGE = -0.5  # of the top row, in cells
 
 
-def draw(image: Image, grid: Grid, advice: Advice, unit: float, top: float) -> None:
-    """Nothing is drawn above `top`: a board that fills the picture gets them on its rim."""
-    pitch = grid.pitch
-    size = max(round(min(max(0.42 * pitch, 16 * unit), 0.66 * pitch, 40 * unit)), 6)
-    columns = np.arange(grid.columns)
-    edge = grid.project(np.stack([columns, np.full(grid.columns, _TOP_EDGE)], axis=1))
-    downs = grid.centres[0] - edge
-    downs /= np.linalg.norm(downs, axis=1, keepdims=True)
-    centres = edge - downs * size * 1.55
-    centres += downs * np.clip(top + 0.85 * size - centres[:, 1:], 0, None)
+def draw(image: Image, grid: Grid, advice: Advice, unit: float) -> None:
+    """Under a proved win or loss stands the number of moves that the winner needs."""
+    size = mark_size(grid, unit)
+    centres, downs = beyond(grid, True, size * 1.55)
     if advice.column is not None:
-        _arrow(image, centres[advice.column], downs[advice.column], size)
-    for (x, y), verdict in zip(centres, advice.verdicts, strict=True):
+        _arrow(image, centres[advice.column], downs[advice.column], size, advice.final)
+    for column, verdict in enumerate(advice.verdicts):
         if verdict and verdict.outcome in _SYMBOLS:
+            x, y = centres[column]
             _badge(verdict, size).paste(image, x - size / 2, y - size / 2)
+        if (moves := advice.moves_to_win(column)) and size >= _LEAST_WITH_WORDS:
+            words = label(f"in {moves}", round(min(size * 0.52, grid.pitch * 0.3)), 10 * size)
+            x, y = centres[column] + downs[column] * (size + words.height) / 2
+            words.paste(image, x - words.width / 2, y - words.height / 2)
 
 
 def sketch_badge(sketch: Sketch, left: float, top: float, size: float, verdict: Verdict) -> None:
@@ -64,7 +64,10 @@ def _badge(verdict: Verdict, size: int) -> Sprite:
     return sketch.finish()
 
 
-def _arrow(image: Image, centre: Array, down: Array, size: int) -> None:
+def _arrow(image: Image, centre: Array, down: Array, size: int, final: bool) -> None:
     outline = centre + size * _ARROW @ np.array([(down[1], -down[0]), down])
     marks.stroke(image, outline, WHITE, size * 0.17)
-    marks.fill(image, outline, BLUE)
+    if final:
+        marks.fill(image, outline, BLUE)
+    else:
+        marks.stroke(image, outline, BLUE, size * 0.09)

@@ -1,8 +1,23 @@
 """From the JSON that is posted to /api/control to the loop's commands."""
 
-from fourseer.assistant.screens import Command, Controls, HideHints, Request, SetLevel, SetSide
+from fourseer.assistant.screens import (
+    Command,
+    Controls,
+    Explain,
+    HideHints,
+    Request,
+    SetCoach,
+    SetLevel,
+    SetName,
+    SetPlay,
+    SetSide,
+    Setting,
+)
 from fourseer.assistant.web.guards import Refusal
-from fourseer.assistant.web.site import Site
+from fourseer.assistant.web.site import NoCamera, Site
+from fourseer.coach.match import CoachMode
+from fourseer.game.board import Player
+from fourseer.game.record import checked_name
 from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip
 from fourseer.mcts.settings import Level
 
@@ -10,6 +25,8 @@ _PLAIN: dict[str, Command] = {
     "flip_turn": TurnFlip(),
     "new_game": NewGame(),
     "hint": Request.HINT,
+    "next_puzzle": Request.NEXT_PUZZLE,
+    "best_line": Explain(None),
     "pause": Request.PAUSE,
     "step": Request.STEP,
     "save_clip": Request.SAVE_CLIP,
@@ -26,10 +43,16 @@ _FOR_CAMERAS = (
 
 def command_from(fields: object, site: Site, controls: Controls) -> Command:
     command, coaching = _parse(fields, site), controls.coaching
+    if isinstance(site.source, NoCamera):
+        raise Refusal(409, "There is no camera. Start Fourseer with `fourseer live` to play.")
+    if site.puzzles_on_board and command in (Request.HINT, Request.NEXT_PUZZLE):
+        return command
+    if command is Request.NEXT_PUZZLE:
+        raise Refusal(409, "No puzzle is on the board. Start Fourseer with `fourseer practise`.")
     if command in (_FOR_FILES if site.source.is_live else _FOR_CAMERAS):
         needed = "a replay" if site.source.is_live else "a camera"
         raise Refusal(409, f"That works only with {needed}.")
-    if command is Request.HINT or isinstance(command, SetLevel | SetSide | HideHints):
+    if command is Request.HINT or isinstance(command, Setting | Explain):
         if coaching is None:
             raise Refusal(409, "No advice is being given. Start Fourseer without --no-advice.")
         if isinstance(command, SetLevel) and coaching.level is None:
@@ -46,6 +69,14 @@ def _parse(fields: object, site: Site) -> Command:
             return SetLevel(level)
         case {"action": "side", "value": ("X" | "O" | None) as side}:
             return SetSide(side)
+        case {"action": "play", "value": ("X" | "O" | None) as colour}:
+            return SetPlay(colour)
+        case {"action": "coach", "value": str(mode)} if mode in tuple(CoachMode):
+            return SetCoach(CoachMode(mode))
+        case {"action": "name", "player": ("X" | "O") as player, "value": str(name)}:
+            return SetName(Player(player), name.strip() and checked_name(name))
+        case {"action": "explain", "column": int(column)} if 1 <= column <= rules.columns:
+            return Explain(column - 1)
         case {"action": "hide_hints", "value": bool(hidden)}:
             return HideHints(hidden)
         case {"action": "record", "value": bool(on)}:
@@ -59,6 +90,8 @@ def _parse(fields: object, site: Site) -> Command:
     raise Refusal(
         400,
         f"Give an action: {', '.join(_PLAIN)}; level, with a value of {', '.join(Level)}; "
-        "side, with X, O or null; hide_hints or record, with true or false; "
+        f"side or play, with X, O or null; coach, with {', '.join(CoachMode)}; "
+        "name, with a player and a value; explain, with a column; "
+        "hide_hints or record, with true or false; "
         "or correct, with a row and a column.",
     )

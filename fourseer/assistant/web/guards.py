@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import json
 import secrets
 from collections.abc import Callable
 
@@ -80,6 +81,13 @@ async def read_body(request: web.Request, limit: int) -> bytes:
     except (OSError, web.RequestPayloadError) as error:  # a TimeoutError is an OSError
         raise Refusal(408, "The upload broke off or took too long. Send it again.") from error
     return bytes(body)
+
+
+async def read_json(request: web.Request, limit: int, example: str) -> object:
+    try:
+        return json.loads(await read_body(request, limit))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(400, f"That is not JSON. Send, say, {example}.") from error
 
 
 def _check_host(request: web.Request, lan: bool) -> None:

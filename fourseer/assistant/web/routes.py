@@ -1,7 +1,6 @@
 """Every route that the server has."""
 
 import asyncio
-import json
 from importlib import resources
 from typing import Any
 
@@ -11,9 +10,10 @@ from aiohttp.typedefs import Handler
 from fourseer.assistant.web.actions import command_from
 from fourseer.assistant.web.calibrating import Calibrator
 from fourseer.assistant.web.games import PastGames
-from fourseer.assistant.web.guards import Refusal, add_headers, guard, read_body
+from fourseer.assistant.web.guards import add_headers, guard, read_json
 from fourseer.assistant.web.jobs import Jobs
 from fourseer.assistant.web.lessons import Lessons
+from fourseer.assistant.web.practice import PagePractice
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.assistant.web.state import state_report
@@ -38,16 +38,14 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
         return web.json_response(state())
 
     async def control(request: web.Request) -> web.Response:
-        try:
-            fields = json.loads(await read_body(request, _MAX_CONTROL_BYTES))
-        except (ValueError, RecursionError) as error:
-            raise Refusal(400, 'That is not JSON. Send, say, {"action": "flip_turn"}.') from error
+        fields = await read_json(request, _MAX_CONTROL_BYTES, '{"action": "flip_turn"}')
         screen.ask(command_from(fields, site, screen.shown[1]))
         return web.json_response({}, status=202)
 
     loop, events = asyncio.get_running_loop(), EventStream(state)
     screen.forward = lambda reports: loop.call_soon_threadsafe(events.publish, reports)
-    games, uploads = PastGames(site.games, jobs), Uploads(site, screen, jobs, lessons.teacher)
+    games, uploads = PastGames(site, jobs), Uploads(site, screen, jobs, lessons.teacher)
+    practice = PagePractice(site, jobs)
     app = web.Application(middlewares=[guard(token, screen.visited.set)])
     app.on_response_prepare.append(add_headers)
     app.add_routes(
@@ -58,6 +56,9 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
             web.get("/api/events", events.serve, allow_head=False),
             web.get("/api/state", get_state),
             web.get("/api/games", games.listing),
+            web.delete("/api/games/{name:game-[A-Za-z0-9-]{1,80}}", games.delete),
+            web.get("/api/practice", practice.show),
+            web.post("/api/practice", practice.act),
             web.post("/api/control", control),
             web.post("/api/photo", uploads.photo),
             web.post("/api/camera", uploads.frame),

@@ -6,7 +6,8 @@ from typing import Any
 from fourseer.assistant.captions import Caption, Tone, caption_of, spoken
 from fourseer.assistant.screens import Controls
 from fourseer.assistant.view import View
-from fourseer.assistant.web.site import Site
+from fourseer.assistant.web.site import NoCamera, Site
+from fourseer.coach.remarks import Marks
 from fourseer.game.board import Player
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.phone import PhoneCamera
@@ -46,7 +47,14 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
             "side": player_called(coaching.side, colours),
             "hide_hints": coaching.hints_hidden,
             "hint_waiting": coaching.withheld,
+            "play": coaching.seating.opponent,
+            "coach": coaching.mode,
+            "names": coaching.seating.people,
+            "score": coaching.score,
         },
+        "remark": view.remark.kind if view and view.remark else None,
+        "marks": (view.marks if view else Marks()).to_json(),
+        "puzzles_on_board": site.puzzles_on_board,
         "save_problem": controls.save_problem,
         "recording": controls.recording,
         "paused": controls.paused,
@@ -69,6 +77,8 @@ def _advice_report(advice: Advice, colours: Colours) -> dict[str, Any]:
 
 
 def _kind(site: Site) -> str:
+    if isinstance(site.source, NoCamera):
+        return "none"
     if isinstance(site.source, PhoneCamera):
         return "phone"
     return "camera" if isinstance(site.source, Camera) else "file"

@@ -58,6 +58,7 @@ def says(page, words):
 def keep_picture(page, name):
     """Set FOURSEER_SCREENSHOTS to a folder to look at what these tests saw."""
     if folder := os.environ.get("FOURSEER_SCREENSHOTS"):
+        page.wait_for_timeout(1500)  # the video lags the words
         page.screenshot(path=Path(folder) / f"{name}.png")
 
 
@@ -79,7 +80,7 @@ def test_a_replay_is_followed_to_its_end_and_reviewed(tmp_path):
             for part in ("#headline", "#video", "#board"):
                 expect(page.locator(part)).to_be_in_viewport(ratio=0.5 if size == UPRIGHT else 0.99)
             keep_picture(page, f"ended-{size[0]}")
-        press(page, "Red won, 7 moves")
+        press(page, "Red won on move 7")
         expect(page.frame_locator("iframe").locator("h1")).to_contain_text("Red")
         keep_picture(page, "review")
         live.process.terminate()
@@ -95,7 +96,7 @@ def test_each_control_works_on_a_phone_and_the_page_reconnects(tmp_path, data_fo
             says(page, "Red: play column")
             press(page, "Flip turn")
             says(page, "Yellow: play column")
-            page.get_by_label("Red", exact=True).click()
+            page.locator("#side").get_by_label("Red").click()
             says(page, "Yellow to move")
             page.get_by_label("Both").click()
             says(page, "Yellow: play column")

@@ -38,9 +38,14 @@ function choose(name, value) {
 // Once for each board, however often a hand hides it.
 function speak({ say, position }) {
   const news = `${position?.board} ${say}`;
+  if (position && !spoken.startsWith(`${position.board} `)) spoken = "";
   if (!say || !$("speak").checked || news === spoken) return;
   spoken = news;
   utter(say);
+}
+
+export function say(words) {
+  if ($("speak").checked) utter(words);
 }
 
 function utter(words) {

@@ -2,9 +2,11 @@
 
 import { showBoard } from "./board.js";
 import { loseCalibration } from "./calibration.js";
+import { explainBoard, showCoach } from "./coach.js";
 import { showControls } from "./controls.js";
 import { $, notify, write } from "./dom.js";
 import { refreshGames } from "./games.js";
+import { refreshPuzzle } from "./practice.js";
 import { showProfile } from "./profiles.js";
 import { address, listen } from "./server.js";
 
@@ -21,6 +23,7 @@ function hear(event) {
   if (wasOffline) {
     showVideo();
     refreshGames();
+    refreshPuzzle();
   }
   write("link", state.ended ? "The replay has ended" : sourceName(state.source));
   show(state);
@@ -33,7 +36,7 @@ const sourceName = ({ kind, name }) => (kind === "file" ? name.split(/[\\/]/).po
 function lost(reason) {
   const before = state;
   state = null;
-  if (before) show({ ...before, advice: null, say: null });
+  if (before) show({ ...before, advice: null, say: null, marks: null });
   showStatus({ headline: "Not connected", detail: reason, warning: true });
   write("link", "Reconnecting");
   loseCalibration();
@@ -42,11 +45,13 @@ function lost(reason) {
 
 function show(next) {
   showControls(next);
+  showCoach(next);
   if (JSON.stringify(next) === shown && state) return;
   shown = state ? JSON.stringify(next) : "";
   showStatus(next.status);
   write("unsaved", next.save_problem ?? "");
   showBoard(next);
+  explainBoard(next);
 }
 
 function showStatus({ headline, detail, warning, player }) {
@@ -59,7 +64,7 @@ function showStatus({ headline, detail, warning, player }) {
 
 // A page that nobody sees takes no video.
 function showVideo() {
-  $("video").src = state && !document.hidden ? address("/video", { at: Date.now() }) : NO_PICTURE;
+  $("video").src = state && state.source.kind !== "none" && !document.hidden ? address("/video", { at: Date.now() }) : NO_PICTURE;
 }
 
 $("video").onerror = () => setTimeout(showVideo, 1500);

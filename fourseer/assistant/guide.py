@@ -1,0 +1,53 @@
+"""Whatever answers the board: the adviser, the opponent with its coach, or a puzzle."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from fourseer.assistant.screens import Coaching, Command
+from fourseer.coach.remarks import Remark
+from fourseer.coach.wording import Wording
+from fourseer.game.record import Seating
+from fourseer.mcts.advice import Advice
+from fourseer.vision.events import Event, Settled
+
+
+@dataclass(frozen=True)
+class Remarked(Event):
+    """The opponent, the coach or the puzzle has something new to say."""
+
+    name = "coach"
+    remark: Remark
+
+    def details(self) -> dict[str, Any]:
+        return self.remark.to_json()
+
+
+class Guide(Protocol):
+    """No call may keep the loop waiting, but for `conclude` when told to `wait`."""
+
+    @property
+    def coaching(self) -> Coaching | None: ...
+
+    @property
+    def advice(self) -> Advice | None:
+        """The best so far that may be shown."""
+
+    @property
+    def owes_advice(self) -> bool: ...
+
+    @property
+    def activity(self) -> str | None:
+        """What to tell someone who is waiting."""
+
+    @property
+    def seating(self) -> Seating:
+        """Who is playing, to be saved with the game."""
+
+    def consider(self, settled: Settled) -> None: ...
+
+    def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]: ...
+
+    def remark(self, wording: Wording) -> Remark | None: ...
+
+    def obey(self, command: Command) -> str | None:
+        """It passes over commands that are not for it, and may answer with a notice."""

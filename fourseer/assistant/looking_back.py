@@ -1,0 +1,90 @@
+"""A review or the saved games, shown in the window in place of the camera's picture."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from fourseer.coach.game_folder import GameFolder
+from fourseer.coach.past_games import past_games
+from fourseer.coach.remarks import Remark
+from fourseer.coach.review import Game
+from fourseer.coach.shelf import Shelf
+from fourseer.coach.walkthrough import Walkthrough
+from fourseer.core.errors import InputError
+from fourseer.game.board import Board, Rules
+from fourseer.game.order import holds
+from fourseer.game.record import GameRecord, load_record
+from fourseer.vision.events import Settled
+
+
+class LookingBack:
+    """Any change on the real board ends it. What the toggles return is a notice."""
+
+    def __init__(self, rules: Rules, far_seat: bool) -> None:
+        self.walkthrough: Walkthrough | None = None
+        self._empty, self._far_seat = Board.empty(rules), far_seat
+        self._played: GameRecord | None = None  # outlasts the clearing of the board
+        self._shelf: Future[Shelf | None] | None = None
+
+    def consider(self, settled: Settled) -> None:
+        self.walkthrough = self._shelf = None
+        played, now = self._played, settled.record()
+        if not (settled.position and settled.board.count()):
+            return
+        if played is None or settled.new_game:
+            self._played = now
+        elif not holds(played.line[-1], settled.board):
+            self._played = replace(now, seen=(*played.seen, *now.seen))
+
+    def toggle_review(self) -> str | None:
+        """Of the saved game that is on show, or else of the one on the board."""
+        if self.walkthrough:
+            self.walkthrough = None
+            return None
+        try:
+            record = load_record(shelf.game.path) if (shelf := self._open_shelf) else self._played
+        except InputError as error:
+            return str(error)
+        game = Game.from_record(record) if record else None
+        if not (game and game.turns):
+            return "There is nothing to review: no move was seen"
+        self.walkthrough = Walkthrough(game, self._far_seat)
+        return "The arrow keys step through the game, and R goes back"
+
+    def toggle_games(self) -> str | None:
+        self.walkthrough = None
+        if self._shelf:
+            self._shelf = None
+            return None
+        worker = ThreadPoolExecutor(1, "games")  # thousands of files would hold up the video
+        self._shelf = worker.submit(_read_the_shelf)
+        worker.shutdown(wait=False)
+        return "The arrow keys choose a game, R reviews it, and G goes back"
+
+    def step(self, steps: int) -> None:
+        if shown := self.walkthrough or self._open_shelf:
+            shown.step(steps)
+
+    def finish_reading(self) -> None:
+        if self._shelf:
+            self._shelf.result()
+
+    @property
+    def remark(self) -> Remark | None:
+        """None while the camera's picture is on show."""
+        if self.walkthrough:
+            return self.walkthrough.remark()
+        if self._shelf is None:
+            return None
+        if not self._shelf.done():
+            return Remark("thinking", "Reading the saved games", board=self._empty)
+        shelf, words = self._open_shelf, "There is no saved game yet"
+        return shelf.remark if shelf else Remark("games", words, say=words, board=self._empty)
+
+    @property
+    def _open_shelf(self) -> Shelf | None:
+        return self._shelf.result() if self._shelf and self._shelf.done() else None
+
+
+def _read_the_shelf() -> Shelf | None:
+    games = past_games(GameFolder())
+    return Shelf(games) if games else None

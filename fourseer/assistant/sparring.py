@@ -1,0 +1,184 @@
+"""Fourseer as the opponent, the coach and the reviewer. Until it is one of those, it advises."""
+
+from dataclasses import replace
+from typing import Self
+
+from fourseer.assistant.agents import Counsel, bare_advice
+from fourseer.assistant.coach import PREPARING, Advised, Coach
+from fourseer.assistant.judge import Judge
+from fourseer.assistant.looking_back import LookingBack
+from fourseer.assistant.screens import (
+    Coaching,
+    Command,
+    Explain,
+    Request,
+    SetCoach,
+    SetName,
+    SetPlay,
+    StepReview,
+)
+from fourseer.assistant.setup import Setup
+from fourseer.coach.match import CoachMode, Match
+from fourseer.coach.remarks import Remark
+from fourseer.coach.wording import Wording
+from fourseer.game.board import Player
+from fourseer.game.record import Seating
+from fourseer.mcts.advice import Advice
+from fourseer.vision.events import Event, Settled
+from fourseer.vision.reading import RED_AND_YELLOW, Colours
+from fourseer.vision.tracking.letters import player_called
+
+
+class Sparring:
+    """Use it in a `with` block, which ends the engines' threads."""
+
+    def __init__(self, counsel: Counsel, setup: Setup) -> None:
+        self._coach = Coach(counsel, setup.rules, setup.side)
+        self._judge = Judge(counsel, setup.rules)
+        self._match = Match(setup.coach_mode)
+        self._setup = setup
+        self._settled: Settled | None = None
+        self._past = LookingBack(setup.rules, setup.far_seat)
+        self._announced: Advice | None = None
+        self._seat()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._judge.close()
+        self._coach.__exit__()
+
+    def consider(self, settled: Settled) -> None:
+        self._settled, self._announced = settled, None
+        self._past.consider(settled)
+        self._seat()
+        self._match.see(settled.position, settled.new_game)
+        self._brief_the_coach()
+
+    def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
+        if wait:
+            self._past.finish_reading()
+        asker = self._past.walkthrough or self._match
+        while (asked := asker.wants_judgement) and (verdict := self._judge.verdict(asked, wait)):
+            asker.hear_judgement(verdict)
+        if self._past.remark:
+            return []
+        if self._advises:
+            return self._coach.conclude(frame, time, wait)
+        if self._match.wants_move and (choice := self._coach.choice(wait)):
+            self._match.hear_move(bare_advice(choice.position, choice.column, choice.seconds))
+        move = self._match.move
+        if move is None or move is self._announced or self._settled is None:
+            return []
+        self._announced = move
+        return [Advised(frame, time, move, self._settled, is_own_move=True)]
+
+    def obey(self, command: Command) -> str | None:
+        level, notice = self._coach.coaching.level, None
+        match command:
+            case SetPlay(colour):
+                self._setup = replace(self._setup, play=colour)
+            case SetName(player, name):
+                others = {
+                    c: n for c, n in self._setup.people.items() if self._whose(c) is not player
+                }
+                self._setup = replace(self._setup, people=others | ({player: name} if name else {}))
+            case SetCoach(mode):
+                self._match.mode = mode
+            case Request.NEXT_COACH:
+                modes = list(CoachMode)
+                self._match.mode = modes[(modes.index(self._match.mode) + 1) % len(modes)]
+                notice = f"Coach: {self._match.mode}"
+            case Request.REVIEW:
+                return self._past.toggle_review()
+            case Request.GAMES:
+                return self._past.toggle_games()
+            case StepReview(moves):
+                self._past.step(moves)
+            case Request.HINT if self._match.mode is not CoachMode.OFF:
+                self._match.ask_for_hint()
+            case Request.HINT if not self.coaching.withheld:
+                return "Hints come from the coach, which is off"
+            case Explain() if not self._advises:
+                return "Verdicts are not shown while Fourseer plays or coaches"
+            case _:
+                notice = self._coach.obey(command)
+        if level != self._coach.coaching.level:
+            self._match.reconsider()
+        self._seat()
+        if isinstance(command, SetPlay | SetCoach) or command is Request.NEXT_COACH:
+            self._match.hint_step = 0
+            self._brief_the_coach()
+        return notice
+
+    def remark(self, wording: Wording) -> Remark | None:
+        if remark := self._past.remark:
+            return remark
+        if self._advises:
+            return self._coach.remark(wording)
+        return self._match.remark(wording, self._coach.coaching.level)
+
+    @property
+    def coaching(self) -> Coaching:
+        coaching, match = self._coach.coaching, self._match
+        return replace(
+            coaching,
+            withheld=coaching.withheld if self._advises else match.can_hint,
+            mode=match.mode,
+            seating=self.seating,
+            score=match.score.tally if match.own else None,
+        )
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._coach.advice if self._advises else self._match.move
+
+    @property
+    def owes_advice(self) -> bool:
+        if remark := self._past.remark:
+            return remark.kind == "thinking"
+        if self._advises:
+            return self._coach.owes_advice
+        return bool(self._match.wants_move or self._match.wants_judgement)
+
+    @property
+    def activity(self) -> str | None:
+        return PREPARING if self._judge.is_compiling else self._coach.activity
+
+    @property
+    def seating(self) -> Seating:
+        own = self._match.own
+        people = {self._whose(colour): name for colour, name in self._setup.people.items()}
+        named = {player: name for player, name in people.items() if player and player is not own}
+        return Seating(named, own, self._coach.coaching.level if own else None)
+
+    @property
+    def _advises(self) -> bool:
+        return self._setup.play is None and self._match.mode is CoachMode.OFF
+
+    @property
+    def _colours(self) -> Colours:
+        return self._settled.colours if self._settled else RED_AND_YELLOW
+
+    def _whose(self, colour: str) -> Player | None:
+        """A name given with no colour is that of Fourseer's rival."""
+        own = self._match.own
+        return player_called(colour, self._colours) if colour else own and own.opponent
+
+    def _seat(self) -> None:
+        """Until both colours are on the board, the name of the missing one is only a guess."""
+        play, settled = self._setup.play, self._settled
+        own = player_called(play, self._colours)
+        if play and settled and own is None:
+            missing = [player for player in Player if not settled.board.count(player)]
+            own = missing[0] if len(missing) == 1 else self._match.own or settled.first.opponent
+        self._match.own = own
+        self._match.coached = (
+            None if own else player_called(self._coach.coaching.side, self._colours)
+        )
+
+    def _brief_the_coach(self) -> None:
+        position = self._settled.position if self._settled else None
+        is_needed = self._advises or (position and position.to_move is self._match.own)
+        self._coach.consider(self._settled if is_needed else None)

@@ -1,0 +1,33 @@
+// Each player's mistakes over time: a bar a game, the latest on the right.
+
+import { $, element } from "./dom.js";
+
+const MOST_BARS = 40;
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+$("games").before(element("div", { id: "mistakes" }));
+
+export function showMistakes({ players, games }) {
+  const started = new Map(games.map((game) => [game.name, DAY.format(new Date(game.started))]));
+  $("mistakes").replaceChildren(...players.map((player) => chart(player, started)));
+}
+
+function chart({ name, games }, started) {
+  const shown = games.slice(-MOST_BARS);
+  const counts = shown.map((game) => game.mistakes);
+  const [most, total] = [Math.max(...counts, 3), counts.reduce((sum, count) => sum + count, 0)];
+  const bars = shown.map((game) => {
+    const title = `${started.get(game.name)}: ${game.mistakes}`;
+    const bar = element("i", { title }, shown.length <= 20 ? element("small", {}, game.mistakes) : "");
+    bar.style.height = `${(100 * game.mistakes) / most}%`;
+    return bar;
+  });
+  const [first, last] = [shown[0], shown.at(-1)].map((game) => started.get(game.name));
+  return element(
+    "figure",
+    {},
+    element("figcaption", {}, element("strong", {}, name), `: ${(total / shown.length).toFixed(1)} mistakes a game`),
+    element("div", { className: "bars", role: "img", ariaLabel: `Mistakes in each game: ${counts.join(", ")}` }, ...bars),
+    element("p", { className: "soft" }, first === last ? first : `${first} to ${last}`),
+  );
+}

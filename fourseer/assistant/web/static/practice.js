@@ -1,0 +1,97 @@
+// Puzzles on the page itself, with no camera.
+
+import { holeClass } from "./board.js";
+import { say } from "./controls.js";
+import { $, element, notify, write } from "./dom.js";
+import { showMarks } from "./marks.js";
+import { address, post, request } from "./server.js";
+
+const button = (id, words, onclick, className = "") => element("button", { id, onclick, className }, words);
+const grades = ["My mistakes, then any", ...[1, 2, 3, 4, 5].map((grade) => `Grade ${grade}`)];
+let isBusy = false;
+
+$("past").before(
+  element(
+    "section",
+    { id: "practice", className: "card", ariaLabel: "Practice" },
+    element("h2", { id: "task", ariaLive: "polite" }, "Practise"),
+    element("p", { id: "task-detail", className: "soft" }, "Puzzles, and the mistakes from your own games."),
+    element(
+      "div",
+      { id: "puzzle", hidden: true },
+      element("div", { id: "puzzle-board", className: "board" }),
+      element("div", { id: "puzzle-columns" }),
+      element(
+        "div",
+        { className: "buttons" },
+        button("puzzle-hint", "Hint", () => act("hint")),
+        button("puzzle-next", "Skip", () => act("next")),
+      ),
+    ),
+    element(
+      "div",
+      { className: "fields" },
+      element(
+        "select",
+        { id: "puzzle-grade", ariaLabel: "Which puzzles" },
+        ...grades.map((words, grade) => element("option", { value: grade || "" }, words)),
+      ),
+      element("input", { id: "puzzle-name", maxLength: 40, placeholder: "Your name", ariaLabel: "Your name" }),
+      button("puzzle-start", "Start", start, "primary"),
+    ),
+  ),
+);
+
+function start() {
+  act("start", { grade: Number($("puzzle-grade").value) || null, name: $("puzzle-name").value.trim() });
+}
+
+async function act(action, fields = {}) {
+  if (isBusy) return;
+  isBusy = true;
+  $("practice").ariaBusy = true;
+  try {
+    const { puzzle } = await (await post("/api/practice", JSON.stringify({ action, ...fields }))).json();
+    show(puzzle);
+    if (puzzle.say) say(puzzle.say);
+  } catch (error) {
+    notify(error.message);
+  }
+  isBusy = false;
+  $("practice").ariaBusy = false;
+}
+
+export async function refreshPuzzle() {
+  const answer = await request(address("/api/practice")).then((found) => found.json(), () => null);
+  if (answer) show(answer.puzzle);
+}
+
+function show(puzzle) {
+  $("puzzle").hidden = !puzzle;
+  if (!puzzle) return write("task", "Practise");
+  const [columns, isSolved] = [puzzle.board[0].length, puzzle.kind === "solved"];
+  const play = (column) => isSolved || act("play", { column });
+  const holes = [...puzzle.board.join("")].map((mark, index) =>
+    element("span", { className: holeClass(mark), onclick: () => play((index % columns) + 1) }),
+  );
+  $("puzzle").style.setProperty("--columns", columns);
+  $("puzzle-board").replaceChildren(...holes);
+  showMarks($("puzzle-board"), columns, puzzle.marks);
+  if ($("puzzle-columns").children.length !== columns) {
+    $("puzzle-columns").replaceChildren(
+      ...Array.from({ length: columns }, (_, index) =>
+        element("button", { ariaLabel: `Play column ${index + 1}` }, index + 1),
+      ),
+    );
+  }
+  [...$("puzzle-columns").children].forEach((key, index) => {
+    key.onclick = () => play(index + 1);
+    key.disabled = isSolved || puzzle.board[0][index] !== ".";
+  });
+  write("task", puzzle.headline);
+  write("task-detail", `${puzzle.detail}${puzzle.solved ? ` ${puzzle.solved} solved so far.` : ""}`);
+  write("puzzle-next", isSolved ? "Next puzzle" : "Skip");
+  $("puzzle-next").className = isSolved ? "primary" : "";
+  $("puzzle-hint").disabled = !puzzle.can_hint;
+  $("task").dataset.kind = puzzle.kind;
+}

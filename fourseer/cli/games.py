@@ -1,0 +1,79 @@
+"""`fourseer games`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli import options
+from fourseer.cli.output import note, print_json, say
+from fourseer.game.board import Player
+
+if TYPE_CHECKING:
+    from fourseer.coach.past_games import PastGame
+
+_CHARTED = 36  # games
+_TALLEST = 6  # rows
+
+
+def games(
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Only this person's games.")
+    ] = None,
+    delete: Annotated[
+        str | None,
+        typer.Option("--delete", metavar="GAME", help="Delete the game of this name, as listed."),
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """List the saved games, and chart each player's mistakes over time."""
+    from fourseer.coach.game_folder import GameFolder
+    from fourseer.coach.past_games import mistakes_over_time, past_games
+
+    folder = GameFolder()
+    if delete is not None:
+        folder.delete(delete)
+        note(f"Deleted {delete}")
+        return
+    found = past_games(folder, lambda error: note(f"Skipped: {error}"))
+    found = [game for game in found if name is None or game.played_by(name.strip())]
+    if not found:
+        whose = "" if name is None else f" of {name}"
+        note(f"There is no saved game{whose} in {folder.folder}. Play one with `fourseer live`.")
+    elif json:
+        for game in found:
+            print_json({"source": str(game.path), **game.to_json()})
+    else:
+        say(_table(found[::-1]))
+        for person, series in mistakes_over_time(found).items():
+            if name is None or person.casefold() == name.strip().casefold():
+                say(f"\n{_chart(person, series[-_CHARTED:])}")
+
+
+def _table(found: list["PastGame"]) -> str:
+    rows = [("Started", "Players", "Level", "Result", "Mistakes", "Game")]
+    rows += [
+        (
+            f"{game.started:%Y-%m-%d %H:%M}",
+            " v ".join(map(game.introduced, Player)),
+            game.seating.level or "",
+            game.result,
+            ", ".join(str(game.slips[one].total()) if game.seen[one] else "?" for one in Player),
+            game.path.stem,
+        )
+        for game in found
+    ]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _chart(person: str, series: list[tuple["PastGame", int]]) -> str:
+    """A bar a game. One that is too tall to draw ends in a plus."""
+    counts = [count for _, count in series]
+    lines = [f"{person}: {sum(counts) / len(counts):.1f} mistakes a game"]
+    for height in range(min(max(*counts, 1), _TALLEST), 0, -1):
+        marks = ("+" if n > height == _TALLEST else "#" if n >= height else " " for n in counts)
+        lines.append(f"{height:3} | {' '.join(marks)}".rstrip())
+    first, last = series[0][0].started, series[-1][0].started
+    return "\n".join(
+        [*lines, f"    +{'--' * len(counts)}", f"      {first:%Y-%m-%d} to {last:%Y-%m-%d}"]
+    )

@@ -1,0 +1,100 @@
+"""`fourseer practise`"""
+
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fourseer.cli import options
+from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
+from fourseer.cli.live import camera_named
+from fourseer.cli.output import note, progress_bar
+from fourseer.cli.outputs import OutputOptions
+from fourseer.core.errors import UsageError
+from fourseer.game.board import Board
+from fourseer.game.record import checked_name
+
+if TYPE_CHECKING:
+    from fourseer.assistant.setup import Setup
+    from fourseer.coach.deck import Deck
+    from fourseer.hardware.base import Source
+
+_MISTAKES_A_SITTING = 10
+
+
+@with_groups
+def practise(
+    board: BoardOptions,
+    outputs: OutputOptions,
+    source: Annotated[
+        str | None, typer.Argument(help="As for `live`.  [default: any camera, or else the page]")
+    ] = None,
+    no_camera: Annotated[
+        bool, typer.Option("--no-camera", help="Solve the puzzles on the page.")
+    ] = False,
+    grade: Annotated[
+        int | None,
+        typer.Option(
+            "--grade", metavar="N", min=1, max=5, help="Only the set's puzzles of 1 to 5."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="Whose mistakes and progress to use."),
+    ] = None,
+    seat: options.SeatOption = options.Seat.SAME,
+    as_json: options.Json = False,
+) -> None:
+    """Solve puzzles, and your own mistakes, on the real board or on the page."""
+    if no_camera and source is not None:
+        raise UsageError(f"--no-camera and the source {source} contradict each other. Give one.")
+    person = None if name is None else checked_name(name)
+    setup = setup_from(board, AdviceOptions(seat=seat))
+    from fourseer.coach.deck import Deck
+    from fourseer.coach.game_folder import GameFolder
+    from fourseer.hardware.device import CameraError
+
+    deck = Deck(GameFolder(), setup.rules, person, grade)
+    with progress_bar("Looking for your mistakes") as advance:
+        deck.collect(_MISTAKES_A_SITTING, advance)
+    camera = None
+    try:
+        if not no_camera:
+            camera, outputs = camera_named(source, outputs)
+    except CameraError as error:
+        if source is not None:
+            raise
+        note(f"{error}\nThe puzzles are on the page instead.")
+    with suppress(KeyboardInterrupt):  # the usual way to end
+        if camera:
+            _on_the_board(camera, setup, deck, outputs, as_json)
+        else:
+            _on_the_page(setup, deck, outputs)
+
+
+def _on_the_board(
+    camera: "Source", setup: "Setup", deck: "Deck", outputs: OutputOptions, as_json: bool
+) -> None:
+    with camera:
+        from fourseer.assistant.practising import Practising
+        from fourseer.cli.watching import live_showing, watch
+        from fourseer.coach.practice import Practice
+
+        puzzles = Practising(Practice(deck, Board.empty(setup.rules)))
+        showing = replace(live_showing(outputs, as_json), puzzles=puzzles)
+        watch(camera, setup, None, showing, patient=not camera.is_live)
+
+
+def _on_the_page(setup: "Setup", deck: "Deck", outputs: OutputOptions) -> None:
+    from fourseer.assistant.saved_games import SavedGames
+    from fourseer.assistant.web.site import NoCamera, Site
+    from fourseer.cli.serving import start_page
+    from fourseer.coach.practice import Practice
+
+    with ExitStack() as stack:
+        start_page(stack, Site(NoCamera(), setup, SavedGames(), Practice(deck)), outputs)
+        note("Press Ctrl-C to stop.")
+        while True:
+            time.sleep(0.5)  # in steps, or Windows would not see Ctrl-C

@@ -1,0 +1,88 @@
+"""`live --play`, `practise` and `games`, as commands."""
+
+import pytest
+
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.game.board import Player
+from fourseer.game.notation import parse_moves
+from fourseer.game.record import Seating
+from fourseer.hardware.images import save_image
+from fourseer.vision.events import Settled
+from fourseer.vision.reading import RED_AND_YELLOW
+from tests.assistant.table import photo, run
+from tests.coach.test_practice import save_game
+
+
+@pytest.fixture
+def stills(tmp_path):
+    for index, moves in enumerate(("", "4", "43")):
+        save_image(tmp_path / f"{index}.jpg", photo(moves))
+    return tmp_path
+
+
+def test_a_game_against_it_is_told_and_listed(capsys, stills):
+    options = ("--play", "Yellow", "--level", "easy", "--name", "Ann", "--json")
+    done = run(capsys, "live", stills, *options)
+    (advice,) = done.events("advice")
+    assert done.events("coach")[1]["headline"] == f"My move: column {advice['column']}"
+    (game,) = run(capsys, "games", "--json").objects
+    assert (game["players"], game["level"]) == ({"X": "Ann", "O": "Fourseer"}, "easy")
+
+
+def test_with_no_new_option_both_sides_are_advised_and_nothing_more_is_said(capsys, stills):
+    done = run(capsys, "live", stills, "--json", "--level", "easy")
+    assert (len(done.events("advice")), done.events("coach")) == (3, [])
+
+
+def test_practice_on_a_board_saves_no_game(capsys, stills):
+    done = run(capsys, "practise", stills, "--json")
+    assert done.events("coach")[0]["marks"]["drop"]
+    assert SavedGames().paths() == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("live --play red --for yellow", "Leave out --for"),
+        ("live --coach hints --no-advice", "Leave out --no-advice"),
+        ("live --name Ann", "red=Ann"),
+        ("live --play red --name red=Ann", "has a player already"),
+        ("live --name red=", "printable"),
+        ("practise --grade 6", "--grade"),
+        ("practise 0 --no-camera", "contradict"),
+    ],
+)
+def test_wrong_usage(capsys, arguments, words):
+    done = run(capsys, *arguments.split())
+    assert done.status == 2 and words in done.err
+
+
+def test_games_are_listed_charted_and_deleted(capsys):
+    assert "no saved game" in run(capsys, "games").err
+    first = save_game("14157623", Seating({Player.X: "Ann"}, Player.O, "easy"))
+    save_game("1212131", Seating({Player.X: "ann", Player.O: "Bob"}))
+    (first.parent / "game-broken.json").write_text("{")
+    done = run(capsys, "games")
+    assert "Skipped" in done.err
+    assert "Ann (red) v Fourseer (yellow)  easy   Yellow won on move 8" in done.out
+    assert "ann: 1.0 mistakes a game\n  2 | #\n  1 | #\n    +----\n" in done.out
+    assert "Fourseer:" not in done.out
+    assert len(run(capsys, "games", "--name", "BOB", "--json").objects) == 1
+    quick = ("--json", "--engine", "mcts", "--playouts", 100)
+    assert run(capsys, "review", first.stem, *quick).objects[0]["deciding_move"] == 7
+    assert run(capsys, "games", "--delete", "../practice").status == 1
+    assert run(capsys, "games", "--delete", first.stem).status == 0
+    assert not first.exists()
+
+
+def test_a_deleted_game_does_not_come_back_as_its_discs_are_put_away():
+    games, won = SavedGames(), parse_moves("1212121")
+
+    def keep(position):
+        board = position.board
+        games.keep([Settled(0, None, board, RED_AND_YELLOW, Player.X, position, line=(board,))])
+
+    keep(won)
+    games.delete(games.paths()[0].stem)
+    keep(parse_moves("121212"))
+    assert games.paths() == []
