@@ -24,7 +24,7 @@ NOT_RUN_HERE = re.compile(
     r"(sudo|systemctl|cd|git|pip|ffmpeg|curl|dask) |python3? (examples|benchmarks)/"
     r"|.*(main\.py test|--scheduler|discs\.train|\.ci/run|\.\./shared)"
 )
-UNTIL_STOPPED = re.compile(r"--web|--lan|phone")
+UNTIL_STOPPED = re.compile(r"--web|--lan|phone|--no-camera")
 
 
 def blocks(page, language):
@@ -80,7 +80,7 @@ def test_examples(page, desk, capsys, monkeypatch, videos):
             line.replace("python3 main.py", "fourseer"), comments=True
         )
         assert program == "fourseer", line
-        if UNTIL_STOPPED.search(line) and ("demo" in arguments or "phone" in arguments):
+        if UNTIL_STOPPED.search(line) and {"demo", "phone", "--no-camera"} & set(arguments):
             with fourseer(*(word for word in arguments if word != "&")) as process:
                 process.page()
                 process.process.send_signal(signal.SIGINT)
