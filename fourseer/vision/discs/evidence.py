@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from fourseer.vision.discs.adapter import Adapter
@@ -42,11 +43,13 @@ class Evidence:
 def weigh(
     flat: Flat, adapter: Adapter | None = None, twice: bool = False, network: Network | None = None
 ) -> Evidence:
-    """If `twice`, the board is also judged in a mirror, and the verdicts are averaged."""
+    """If `twice`, the board is also judged mirrored and sharpened, and the verdicts averaged."""
     network = network or load_network()
     views = [_judged(flat, adapter, network)]
     if twice:
-        holes, board = _judged(np.ascontiguousarray(flat[:, ::-1]), adapter, network)
+        mirrored = cv2.flip(flat, 1)
+        sharpened = cv2.addWeighted(mirrored, 1.7, cv2.blur(mirrored, (3, 3)), -0.7, 0)
+        holes, board = _judged(mirrored if adapter else sharpened, adapter, network)
         views.append((holes[:, ::-1], board[[0, 3, 2, 1, MISPLACED]]))
     holes, board = (np.mean(parts, axis=0) for parts in zip(*views, strict=True))
     disc_odds, hidden_odds = holes[..., DISC], holes[..., HIDDEN]

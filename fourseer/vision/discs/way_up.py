@@ -10,6 +10,7 @@ from fourseer.vision.discs.decode import Verdict
 from fourseer.vision.discs.evidence import Evidence, weigh
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.network import Network
+from fourseer.vision.geometry import Array
 
 _AS_IT_IS = 6.0  # the log odds, beyond the network's own, that a picture is upright
 _WORTH_TRYING = np.log(0.1)  # the chance of a turn
@@ -31,19 +32,23 @@ def way_up(
             tried[turn] = weigh(
                 np.ascontiguousarray(np.rot90(flat, -turn)), adapter, network=network
             )
+    as_it_is = _AS_IT_IS * (2 if adapter else 1) * (np.arange(4) == 0)
     if len(tried) == 1:
-        return 0, first
+        return 0, _with_odds(first, first.turn_odds + as_it_is)
 
     merits = np.full(4, -np.inf)
     for turn, evidence in tried.items():
-        # Every view has its say on the turn, and the right one makes the most sense.
+        # Every view has its say on the turn, and a turn must also make sense of the holes.
         votes = sum(view.turn_odds[(turn - made) % 4] for made, view in tried.items())
-        sense = np.log(Verdict.of(evidence).hole_chances.prod() + 0.01)
-        merits[turn] = votes + sense + _AS_IT_IS * (turn == 0) * (2 if adapter else 1)
+        sense = np.log(Verdict.of(evidence).hole_chances.prod() + (1e-6 if turn else 0.01))
+        merits[turn] = votes + sense + as_it_is[turn]
     best = max(fitting, key=merits.__getitem__)
     if 0 not in fitting:
         if (first.disc_odds > 0).sum() > 2 and merits[0] > merits[best] + 1.5 * _AS_IT_IS:
             return None
         merits[0] = -np.inf
-    odds = np.roll(merits, -best)
-    return best, replace(tried[best], turn_odds=odds - np.logaddexp.reduce(odds))
+    return best, _with_odds(tried[best], np.roll(merits, -best))
+
+
+def _with_odds(evidence: Evidence, odds: Array) -> Evidence:
+    return replace(evidence, turn_odds=odds - np.logaddexp.reduce(odds))
