@@ -22,7 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # does in them has a test of its own.
 NOT_RUN_HERE = re.compile(
     r"(sudo|systemctl|cd|git|pip|ffmpeg|curl|dask) |python3? (examples|benchmarks)/"
-    r"|.*(main\.py test|--scheduler|discs\.train|\.ci/run|\.\./shared)"
+    r"|.*(main\.py test|--scheduler|-m training\.|\.ci/run|\.\./shared)"
 )
 UNTIL_STOPPED = re.compile(r"--web|--lan|phone|--no-camera")
 

@@ -86,7 +86,7 @@ def fit(films: dict[int, list[Reading]], rounds: int, report: Callable[[str], No
 
 def train(
     out: Annotated[Path, typer.Option(metavar="FILE")] = SHIPPED,
-    games: Annotated[int, typer.Option(min=1, max=5000, help="Seeds from 0.")] = 120,
+    games: Annotated[int, typer.Option(min=1, max=5000, help="Seeds from 0.")] = 240,
     rounds: Annotated[int, typer.Option(min=1, max=20)] = 1,
 ) -> None:
     """Render games, fit the parameters one at a time, and write them."""

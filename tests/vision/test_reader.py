@@ -122,7 +122,9 @@ def test_any_size_is_read(size):
 @pytest.mark.parametrize("game", ["", "4", GAME])
 def test_a_card_behind_the_holes_is_not_discs(card, game):
     reading = read(render(varied(room={"card": card}), board_of(game)).image)
-    assert (reading.status, reading.board) == (Status.OK, board_of(game))
+    assert reading.board == board_of(game)
+    # Until a disc shows the set's colours, a black one could be hiding before a black card.
+    assert reading.status is Status.OK or (not game and max(card) < 0.1)
 
 
 def test_a_player_before_a_window():

@@ -47,6 +47,8 @@ def way_up(
         if (first.disc_odds > 0).sum() > 2 and merits[0] > merits[best] + 1.5 * _AS_IT_IS:
             return None
         merits[0] = -np.inf
+    if best % 2 and (tried[best].disc_odds > 0).all():  # a full board has no top
+        merits[(best + 2) % 4] = merits[best]
     return best, _with_odds(tried[best], np.roll(merits, -best))
 
 

@@ -80,8 +80,11 @@ class Likelihood:
         return fits.sum(axis=(1, 2)) - self._p.out_of_turn * self.excess(boards.sum(axis=(1, 2)))
 
     def excess(self, leads: Array) -> Array:
-        """By how many discs one colour is further ahead than the turns allow."""
-        return np.maximum(np.maximum(min(self.leads) - leads, leads - max(self.leads)), 0)
+        """By how many discs one colour is further ahead than the turns allow, up to two.
+
+        Beyond that nobody is taking turns, and one disc more or less says nothing.
+        """
+        return np.maximum(min(self.leads) - leads, leads - max(self.leads)).clip(0, 2)
 
     def candidates(self, frame: FrameScores) -> list[Array]:
         """The board that fits best hole by hole, and the best of those one hole from it."""
