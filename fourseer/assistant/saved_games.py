@@ -23,6 +23,7 @@ _OPENING = 2  # discs that are more likely a rematch than what is left of the la
 class _Game(NamedTuple):
     file: GameFile
     record: GameRecord
+    resumed: GameRecord | None = None  # as an earlier run left it
 
 
 class SavedGames(GameFolder):
@@ -69,7 +70,7 @@ class SavedGames(GameFolder):
         for path, record in self._offered:
             if record is settled.resumed:
                 file = GameFile(path, (record.order, record.writer), record.line)
-                self._game = _Game(file, record.lettered_as(settled.colours.names))
+                self._game = _Game(file, record.lettered_as(settled.colours.names), record)
         self._offered = []
         # Each correction starts again from what the camera saw, so one undone leaves no trace.
         base = self._uncorrected if settled.by_hand else self._game
@@ -95,9 +96,20 @@ def _carried_on(game: _Game | None, settled: Settled, seating: Seating) -> _Game
             return _Game(GameFile(), now)
         seen = (*seen[: MAX_SIGHTINGS - 1], seen[-1])
     kept = replace(now, started=old.started) if _rewrites(old, settled) else old
-    # A restart without the names keeps them, and so does a game that is only being put away.
-    seating = old.seating if kept is old or seating == Seating() else seating
-    return _Game(game.file, replace(kept, seen=seen, corrections=now.corrections, seating=seating))
+    if kept is old or seating == Seating():  # it is only being put away, or nobody is seated
+        seating = old.seating
+    elif game.resumed:
+        seating = _filled_in(seating, game.resumed.lettered_as(settled.colours.names).seating)
+    record = replace(kept, seen=seen, corrections=now.corrections, seating=seating)
+    return game._replace(record=record)
+
+
+def _filled_in(given: Seating, saved: Seating) -> Seating:
+    """Each colour keeps its saved player, unless this run has given it another."""
+    engine = given if given.opponent or saved.opponent in given.people else saved
+    people = {**saved.people, **given.people}
+    named = {player: name for player, name in people.items() if player is not engine.opponent}
+    return replace(engine, people=named)
 
 
 def _belongs(record: GameRecord, settled: Settled) -> bool:

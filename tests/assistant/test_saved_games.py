@@ -1,11 +1,13 @@
 import errno
 import os
+from functools import partial
 
 import pytest
 
 from fourseer.assistant import saved_games
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.game.notation import format_moves
+from fourseer.game.record import Seating
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from tests.vision.tracking.play import WIN, O, Play, X, board
 
@@ -107,6 +109,27 @@ def test_a_restart_resumes_a_board_that_continues_the_game(now):
     live().play("413562")
     assert live().show(now).moves == now
     assert saved_moves() == [now]
+
+
+@pytest.mark.parametrize(
+    ("given", "saved"),
+    [
+        (Seating(), Seating({X: "Zoë"}, O, "easy")),
+        (Seating({}, O, "strong"), Seating({X: "Zoë"}, O, "strong")),
+        (Seating({X: "Ann"}), Seating({X: "Ann"}, O, "easy")),
+        (Seating({O: "Bob"}), Seating({X: "Zoë", O: "Bob"})),
+        (Seating({}, X, "easy"), Seating({}, X, "easy")),
+    ],
+)
+def test_a_resumed_game_keeps_its_players_unless_others_are_given(given, saved):
+    def seated(seating):
+        play = live()
+        play.games.keep = partial(play.games.keep, seating=seating)
+        return play
+
+    seated(Seating({X: "Zoë"}, O, "easy")).play("445")
+    seated(given).show("445362", "4453621").play("77")
+    assert [one.seating for one in records()] == [given, saved]
 
 
 def test_a_restart_resumes_an_earlier_game_too():
