@@ -1,5 +1,6 @@
-"""Use Fourseer as a robot's eyes, over HTTP: python3 examples/robot.py ADDRESS
+"""Use Fourseer as a robot's eyes, over HTTP.
 
+Usage: python3 examples/robot.py ADDRESS
 ADDRESS is the one that Fourseer prints, with its token if it has one.
 """
 
@@ -8,6 +9,8 @@ import sys
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+if len(sys.argv) != 2:
+    sys.exit(__doc__.strip())
 address = urlsplit(sys.argv[1])._replace(scheme="http", path="/api/events")
 answered = None  # the position in which a disc was last asked for
 with urlopen(address.geturl(), timeout=10) as stream:

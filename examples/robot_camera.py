@@ -1,5 +1,6 @@
-"""Use Fourseer as a robot's eyes, in Python: python3 examples/robot_camera.py CAMERA COLOUR
+"""Use Fourseer as a robot's eyes, in Python.
 
+Usage: .venv/bin/python examples/robot_camera.py CAMERA COLOUR
 CAMERA is a camera's number or a video, and COLOUR is the robot's, such as red.
 """
 
@@ -10,7 +11,9 @@ import cv2
 
 import fourseer
 
-source, colour = sys.argv[1:]
+if len(sys.argv) != 3:
+    sys.exit(__doc__.strip())
+source, colour = sys.argv[1], sys.argv[2].strip().lower()
 camera = cv2.VideoCapture(int(source) if source.isdigit() else source)
 watcher = fourseer.Watcher()
 names: dict[str, str] = {}
@@ -21,8 +24,12 @@ while (frame := camera.read()[1]) is not None:
     seconds = time.monotonic() if source.isdigit() else camera.get(cv2.CAP_PROP_POS_MSEC) / 1000
     for event in watcher.see(frame, seconds):
         match event.to_json():
-            case {"event": "position", "colours": names, "to_move": mover}:
-                due = names.get(mover) == colour
+            case {"event": "position", "colours": seen, "to_move": mover}:
+                # Only a warning, since a colour that is not on the board yet is a guess.
+                if seen != names and colour not in seen.values():
+                    known = " and ".join(seen.values())
+                    print(f"The discs seem to be {known}, not {colour}.", file=sys.stderr)
+                names, due = seen, seen.get(mover) == colour
             case {"event": "move", "player": player, "column": landed} if names[player] == colour:
                 if asked not in (None, landed):
                     print(f"The disc landed in column {landed}, not {asked}", flush=True)

@@ -43,8 +43,25 @@ def test_the_robot_in_python(tmp_path, monkeypatch, capsys):
         for moves, _ in SCRIPT:
             for _ in range(12):
                 writer.write(photo(moves))
-    monkeypatch.setattr(sys, "argv", ["robot", str(tmp_path / "game.avi"), "red"])
+    monkeypatch.setattr(sys, "argv", ["robot", str(tmp_path / "game.avi"), "Red"])
     with pytest.raises(SystemExit) as ended:
         runpy.run_path(str(EXAMPLES / "robot_camera.py"))
     assert ended.value.code is None
     assert capsys.readouterr().out.splitlines() == [line for _, lines in SCRIPT for line in lines]
+
+
+def test_a_colour_that_is_not_in_the_set_is_named_once(tmp_path, monkeypatch, capsys):
+    with writing_video(tmp_path / "game.avi", 4) as writer:
+        for moves in ["44"] * 8 + ["445"] * 8:
+            writer.write(photo(moves))
+    monkeypatch.setattr(sys, "argv", ["robot", str(tmp_path / "game.avi"), "green"])
+    with pytest.raises(SystemExit):
+        runpy.run_path(str(EXAMPLES / "robot_camera.py"))
+    assert capsys.readouterr() == ("", "The discs seem to be red and yellow, not green.\n")
+
+
+@pytest.mark.parametrize("name", ["robot.py", "robot_camera.py"])
+def test_no_arguments_give_the_usage(name, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [name])
+    with pytest.raises(SystemExit, match=f"Usage: .*{name}"):
+        runpy.run_path(str(EXAMPLES / name))
