@@ -58,7 +58,7 @@ class LookingBack:
         worker = ThreadPoolExecutor(1, "games")  # thousands of files would hold up the video
         self._shelf = worker.submit(_read_the_shelf)
         worker.shutdown(wait=False)
-        return "The arrow keys choose a game, R reviews it, and G goes back"
+        return "The arrow keys choose a game, R finds its deeper mistakes, and G goes back"
 
     def step(self, steps: int) -> None:
         if shown := self.walkthrough or self._open_shelf:

@@ -25,9 +25,10 @@ def games(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """List the saved games, and chart each player's mistakes over time."""
+    """List the saved games, and chart each player's slips over time."""
     from fourseer.coach.game_folder import GameFolder
     from fourseer.coach.past_games import mistakes_over_time, past_games
+    from fourseer.coach.slips import WHAT_A_SLIP_IS
 
     folder = GameFolder()
     if delete is not None:
@@ -44,13 +45,15 @@ def games(
             print_json({"source": str(game.path), **game.to_json()})
     else:
         say(_table(found[::-1]))
+        say(f"\n{WHAT_A_SLIP_IS}.")
+        say("Deeper mistakes are not counted: `fourseer review GAME` finds them.")
         for person, series in mistakes_over_time(found).items():
             if name is None or person.casefold() == name.strip().casefold():
                 say(f"\n{_chart(person, series[-_CHARTED:])}")
 
 
 def _table(found: list["PastGame"]) -> str:
-    rows = [("Started", "Players", "Level", "Result", "Mistakes", "Game")]
+    rows = [("Started", "Players", "Level", "Result", "Slips", "Game")]
     rows += [
         (
             f"{game.started:%Y-%m-%d %H:%M}",
@@ -69,7 +72,7 @@ def _table(found: list["PastGame"]) -> str:
 def _chart(person: str, series: list[tuple["PastGame", int]]) -> str:
     """A bar a game. One that is too tall to draw ends in a plus."""
     counts = [count for _, count in series]
-    lines = [f"{person}: {sum(counts) / len(counts):.1f} mistakes a game"]
+    lines = [f"{person}: {sum(counts) / len(counts):.1f} slips a game"]
     for height in range(min(max(*counts, 1), _TALLEST), 0, -1):
         marks = ("+" if n > height == _TALLEST else "#" if n >= height else " " for n in counts)
         lines.append(f"{height:3} | {' '.join(marks)}".rstrip())

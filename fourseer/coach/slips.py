@@ -9,6 +9,8 @@ from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.game.threats import forking_columns, winning_columns
 
+WHAT_A_SLIP_IS = "A slip is missing a win or a block, or handing over a win or a double threat"
+
 
 class Tag(StrEnum):
     MISSED_WIN = "missed_win"

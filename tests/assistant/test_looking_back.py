@@ -23,18 +23,19 @@ def test_with_no_saved_game_it_says_so():
     assert past.remark is None
 
 
-def test_each_game_is_told_with_the_mistakes_before_it_and_can_be_reviewed():
+def test_each_game_is_told_with_the_slips_before_it_and_can_be_reviewed():
     first = save_game("1212131", Seating({Player.O: "ann"}))
     save_game("14157623", Seating({Player.X: "Ann"}, Player.O, "easy"))
     past = opened()
     past.step(1)
     assert past.remark.say == (
         "Yellow won on move 8. Ann (red) against Fourseer (yellow), level easy. "
-        "Ann made 2 mistakes, after 1 in earlier games."
+        "Ann made 2 slips, after 1 in earlier games."
     )
     for _ in range(2):
         past.step(-1)
-    assert "ann made 1 mistake. game 1 of 2" in past.remark.detail.lower()
+    assert "ann made 1 slip. game 1 of 2" in past.remark.detail.lower()
+    assert "A slip is missing a win or a block" in past.remark.detail
     past.toggle_review()
     assert past.walkthrough.wants_judgement.board == parse_moves("121213").board
     past.toggle_review()

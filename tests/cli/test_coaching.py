@@ -65,7 +65,8 @@ def test_games_are_listed_charted_and_deleted(capsys):
     done = run(capsys, "games")
     assert "Skipped" in done.err
     assert "Ann (red) v Fourseer (yellow)  easy   Yellow won on move 8" in done.out
-    assert "ann: 1.0 mistakes a game\n  2 | #\n  1 | #\n    +----\n" in done.out
+    assert "ann: 1.0 slips a game\n  2 | #\n  1 | #\n    +----\n" in done.out
+    assert "A slip is" in done.out and "Deeper mistakes are not counted" in done.out
     assert "Fourseer:" not in done.out
     assert len(run(capsys, "games", "--name", "BOB", "--json").objects) == 1
     quick = ("--json", "--engine", "mcts", "--playouts", 100)

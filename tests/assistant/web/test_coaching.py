@@ -90,7 +90,8 @@ def test_puzzles_and_past_games_with_no_camera():
         puzzle = next(one for one in graded_set() if one.grade == 3)
         expect(page.locator("#puzzle-board .disc")).to_have_count(puzzle.position.board.count())
 
-        expect(page.locator("#mistakes figcaption")).to_have_text("<i>Ann: 2.0 mistakes a game")
+        expect(page.locator("#mistakes figcaption")).to_have_text("<i>Ann: 2.0 slips a game")
+        expect(page.locator("#mistakes")).to_contain_text("A slip is")
         press(page, "Yellow won on move 8")
         review = page.frame_locator("iframe")
         expect(review.locator(".step:visible h2")).to_have_text("Move 7: Red, column 2")

@@ -1,15 +1,19 @@
-// Each player's mistakes over time: a bar a game, the latest on the right.
+// Each player's slips over time: a bar a game, the latest on the right.
 
 import { $, element } from "./dom.js";
 
 const MOST_BARS = 40;
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const COUNTED =
+  "A slip is missing a win or a block, or handing over a win or a double threat. " +
+  "A game's review finds deeper mistakes too.";
 
 $("games").before(element("div", { id: "mistakes" }));
 
 export function showMistakes({ players, games }) {
   const started = new Map(games.map((game) => [game.name, DAY.format(new Date(game.started))]));
-  $("mistakes").replaceChildren(...players.map((player) => chart(player, started)));
+  const key = players.length ? [element("p", { className: "soft" }, COUNTED)] : [];
+  $("mistakes").replaceChildren(...players.map((player) => chart(player, started)), ...key);
 }
 
 function chart({ name, games }, started) {
@@ -26,8 +30,8 @@ function chart({ name, games }, started) {
   return element(
     "figure",
     {},
-    element("figcaption", {}, element("strong", {}, name), `: ${(total / shown.length).toFixed(1)} mistakes a game`),
-    element("div", { className: "bars", role: "img", ariaLabel: `Mistakes in each game: ${counts.join(", ")}` }, ...bars),
+    element("figcaption", {}, element("strong", {}, name), `: ${(total / shown.length).toFixed(1)} slips a game`),
+    element("div", { className: "bars", role: "img", ariaLabel: `Slips in each game: ${counts.join(", ")}` }, ...bars),
     element("p", { className: "soft" }, first === last ? first : `${first} to ${last}`),
   );
 }
