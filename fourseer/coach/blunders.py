@@ -8,8 +8,19 @@ from fourseer.mcts.advice import Advice, Outcome
 from fourseer.mcts.reasons import in_moves
 
 
-def blunder(before: Advice, column: int, after: Advice | None, wording: Wording) -> Remark | None:
-    """None for a move that keeps the outcome and overlooks nothing. `after` supplies the line."""
+def blunder(
+    before: Advice,
+    column: int,
+    after: Advice | None,
+    wording: Wording,
+    opposed: bool = False,
+    answer: int | None = None,
+) -> Remark | None:
+    """None for a move that keeps the outcome and overlooks nothing. `after` supplies the line.
+
+    If `opposed`, Fourseer moves next, in column `answer` once it has chosen. That may not be the
+    best reply, and two columns for one disc would confuse, so only a slip shows any other.
+    """
     move, position = Move(before, column), before.position
     slip, played = costly_slip(position, column), position.play(column)
     if not (slip or move.grade in (Grade.MISTAKE, Grade.BLUNDER)):
@@ -25,7 +36,8 @@ def blunder(before: Advice, column: int, after: Advice | None, wording: Wording)
     elif loses:
         headline = "That loses to best play"
         start = "" if reply is None else f", starting with {wording.column(reply)}"
-        detail = f"{other} can now win{f' in {in_moves(moves)}' if moves else ''}{start}"
+        how = " with perfect play" if opposed else start
+        detail = f"{other} can now win{f' in {in_moves(moves)}' if moves else ''}{how}"
     else:
         headline = "That gives up the win"
         moves = before.moves_to_win(move.best_columns[0])
@@ -33,7 +45,8 @@ def blunder(before: Advice, column: int, after: Advice | None, wording: Wording)
         detail = f"There was {win}, and now best play draws"
     cell = position.board.landing(column)
     assert cell is not None
-    marks = Marks(
-        threat_marks(played.board), discs_of(played, move.punishment(after)), remove=(cell,)
-    )
+    line = discs_of(played, move.punishment(after))
+    if opposed and not slip and line and line[0].cell.column != answer:
+        line = ()
+    marks = Marks(threat_marks(played.board), line, remove=(cell,))
     return Remark("blunder", headline, sentences(detail), move.player, marks, warning=True)

@@ -182,7 +182,9 @@ class Match:
         if self._last is None or not self._is_watched(self._last[0]) or self._is_judging:
             return None
         before, column = self._last
-        return blunder(self._judged[_key(before)], column, self._judged[_key(position)], wording)
+        judged, after = self._judged[_key(before)], self._judged[_key(position)]
+        answer = self.move.column if self.move else None
+        return blunder(judged, column, after, wording, position.to_move is self.own, answer)
 
     def _to_judge(self) -> list[Position]:
         position = self._position

@@ -109,6 +109,18 @@ def test_only_the_person_s_blunders_are_mentioned(judge):
     assert show(match, "14157621", judge=judge).kind == "your_move"  # though it missed its win
 
 
+@pytest.mark.parametrize(("choice", "drawn"), [(3, False), (2, True)])
+def test_a_deep_blunder_names_one_column_for_the_opponent(judge, choice, drawn):
+    match = playing(CoachMode.BLUNDERS)
+    show(match, "44", judge=judge)
+    warning = show(match, "445", choice=choice, judge=judge)
+    assert warning.detail == (
+        "O can now win in 19 moves with perfect play. "
+        f"Take it back, or play on: my move is column {choice + 1}."
+    )
+    assert bool(warning.marks.line) == drawn
+
+
 def test_hints_wait_to_be_asked_for_and_only_by_the_coached_side(judge):
     match = Match(CoachMode.HINTS)
     match.coached = Player.X
