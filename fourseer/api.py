@@ -2,9 +2,10 @@
 
 import math
 import os
+import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from numbers import Integral, Real
 from pathlib import Path
@@ -19,12 +20,19 @@ from fourseer.game.inputs import checked_size
 from fourseer.game.position import Position
 from fourseer.hardware.pictures import Picture, image_from
 from fourseer.vision import reading, watcher
-from fourseer.vision.events import Event
+from fourseer.vision.events import BoardLost, Event, Warned
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
 from fourseer.vision.setup import BoardSetup, orientation_from
 
 Corners = Sequence[Sequence[float]] | Array
+
+# The reader words its remedies for the command line.
+_KEYWORDS = (
+    (r"--size (\d+)x(\d+)", r"size=(\1, \2)"),
+    (r"^--first (.*)(?= names neither)", r'first="\1"'),
+    (r"--profile\b", "the keyword profile"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +72,12 @@ def read(
     if settled:
         problems += (*settled.problems, *setup.unknown_colours(seen.colours))
     sure = settled if seen.status is reading.Status.OK else None
+    worded = {
+        "problems": tuple(map(_in_keywords, problems)),
+        "warnings": tuple(map(_in_keywords, seen.warnings)),
+    }
     return PhotoReading(
-        **{**vars(seen), "problems": problems},
+        **{**vars(seen), **worded},
         position=sure.position if sure else None,
         turn_assumed=bool(sure and sure.turn_assumed),
     )
@@ -100,7 +112,21 @@ class Watcher(watcher.Watcher):
                 "or None for a still."
             )
         image, time = image_from(frame), None if seconds is None else float(seconds)
-        return self.follow(Frame(image, next(self._indices), time))
+        return list(map(_reworded, self.follow(Frame(image, next(self._indices), time))))
+
+
+def _reworded(event: Event) -> Event:
+    if isinstance(event, Warned):
+        return replace(event, message=_in_keywords(event.message))
+    if isinstance(event, BoardLost):
+        return replace(event, reason=_in_keywords(event.reason))
+    return event
+
+
+def _in_keywords(words: str) -> str:
+    for option, keyword in _KEYWORDS:
+        words = re.sub(option, keyword, words)
+    return words
 
 
 def _setup(

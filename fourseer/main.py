@@ -4,9 +4,10 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from fourseer.cli.analyse import analyse
 from fourseer.cli.calibrate import calibrate
@@ -28,7 +29,19 @@ from fourseer.cli.start import start
 from fourseer.cli.tournament import tournament
 from fourseer.core.errors import FourseerError, UsageError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except typer.BadParameter as error:
+            # Newer Typers pass on this prefix of pydantic's.
+            error.message = error.message.removeprefix("Value error, ")
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

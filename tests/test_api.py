@@ -176,3 +176,12 @@ def test_a_closed_pil_image_is_refused(tmp_path):
         pass
     with pytest.raises(fourseer.FourseerError, match="closed"):
         fourseer.read(picture)
+
+
+def test_remedies_name_keywords_and_not_options():
+    picture = photo("44")
+    assert "use size=(7, 6)" in fourseer.read(picture, size=(5, 4)).problems[0]
+    assert fourseer.read(picture, first="green").problems[0].startswith('first="green" names')
+    for keywords, words in (({"size": (5, 4)}, "size=(7, 6)"), ({"first": "green"}, "first=")):
+        events = fourseer.Watcher(**keywords).see(picture)
+        assert words in str([event.to_json() for event in events])

@@ -26,6 +26,7 @@ def test_help_loads_nothing_heavy():
         ("read", 2, "Missing argument"),
         ("dance", 2, "No such command"),
         ("--dance", 2, "No such option"),
+        ("live --level hard", 2, "'--level': 'hard' is not one of"),
         ("read a.jpg --size seven", 2, "such as 7x6"),
         ("read a.jpg --size 13x6", 2, "1 to 12"),
         ("read a.jpg --rotate 45", 2, "90, 180 or 270"),

@@ -1,6 +1,7 @@
 """`fourseer read`"""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -106,8 +107,9 @@ def _in_words(path: str, study: "Study") -> str:
         lines.append(f"The picture was turned clockwise by {reading.turned} degrees.")
     if reading.other_boards:
         lines.append("There is another board in the picture. This is the largest.")
-    if reading.doubtful:
-        cells = (f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful)
+    cells = [f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful]
+    named = re.findall(r"column \d+ row \d+", str(caption_of(view)))  # only the first few
+    if not set(cells) <= set(named):
         lines.append(f"Doubtful, with rows from the top: {', '.join(cells)}.")
     problems = (sentences(from_the_seat(problem, view)) for problem in study.problems)
     lines += [words for words in problems if words not in "".join(lines)]

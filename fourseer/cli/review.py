@@ -11,6 +11,7 @@ from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import check_replaceable, check_writable, read_text, write_bytes
 from fourseer.game.board import Player
 from fourseer.game.inputs import names_a_file, player_named, read_position
+from fourseer.game.notation import is_board
 from fourseer.game.position import Position
 from fourseer.mcts.settings import Engine, Settings
 
@@ -109,12 +110,19 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
         )
     else:
         rules = options.rules_from(size, connect)
-        end = read_position(
-            Path(game) if is_file else game,
-            (rules.columns, rules.rows) if size else None,
-            connect,
-            player_named(first) if first else None,
-        )
+        try:
+            end = read_position(
+                Path(game) if is_file else game,
+                (rules.columns, rules.rows) if size else None,
+                connect,
+                player_named(first) if first else None,
+            )
+        except InputError as error:
+            if is_file or not _is_a_name(game):
+                raise
+            raise InputError(
+                f"There is no saved game or file {game!r:.90}. `fourseer games` lists the games."
+            ) from error
         source, played = game, Game.from_moves(end, {Player.X: "red", Player.O: "yellow"})
     if not played.turns:
         raise InputError(
@@ -122,6 +130,11 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
             "or use `fourseer analyse` for a single position."
         )
     return source, played
+
+
+def _is_a_name(text: str) -> bool:
+    """Mistyped moves, such as 44x5, are better told which move is wrong."""
+    return text.strip()[:1].isalpha() and "\n" not in text and not is_board(text)
 
 
 def _latest() -> tuple[str, "Game"]:

@@ -66,7 +66,10 @@ def open_first_camera(report: Callable[[str], None]) -> Camera:
             report(str(error))
     if devices:
         raise CameraError("None of the cameras can be used, for the reasons above.")
-    raise NoCameraError("No camera was found. Plug one in, or name a stream: `fourseer live URL`.")
+    raise NoCameraError(
+        "No camera was found. Plug one in, use a phone's with `fourseer live phone`, "
+        "or name a stream: `fourseer live URL`."
+    )
 
 
 def device_after(current: Device, first: Device) -> Device | None:

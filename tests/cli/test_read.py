@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
-from fourseer.game.board import Player
+from fourseer.game.board import Cell, Player
 from fourseer.hardware.images import load_image, save_image
+from fourseer.vision.reader import Reader
+from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, ringed_holes, run, stage
 
 QUICK = ("--engine", "mcts", "--playouts", 300, "--seed", 1)
@@ -100,3 +104,19 @@ def test_the_far_seat_changes_the_words_and_not_the_json(read, tmp_path, capsys)
     done = run(capsys, "read", *QUICK, "--seat", "opposite", tmp_path / "photo.png")
     assert "7 6 5 4 3 2 1" in done.out
     assert "Red: play column 7. It wins now." in done.out
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_doubtful_holes_are_listed_again_only_if_some_went_unnamed(
+    tmp_path, capsys, monkeypatch, count
+):
+    doubts = {
+        "status": Status.UNSURE,
+        "doubtful": (Cell(5, 0), Cell(5, 1))[:count],
+        "problems": ("unsure of column 1 row 6 (rows from the top): too dark",),
+    }
+    sure = Reader.read
+    monkeypatch.setattr(Reader, "read", lambda *given: replace(sure(*given), **doubts))
+    save_image(tmp_path / "photo.png", photo("44"))
+    done = run(capsys, "read", "--no-advice", tmp_path / "photo.png")
+    assert done.out.count("column 1 row 6") == count

@@ -59,7 +59,15 @@ def test_a_game_joined_late_is_reviewed_from_there():
 
 @pytest.mark.parametrize(
     ("game", "message"),
-    [("last", "no saved game"), ("", "no moves"), ("48", "no column 8"), ("a.json", "not exist")],
+    [
+        ("last", "no saved game"),
+        ("", "no moves"),
+        ("48", "no column 8"),
+        ("44x5", "not a column"),
+        ("a.json", "not exist"),
+        ("nope", "no saved game or file 'nope'. `fourseer games` lists"),
+        ("game-20260101-120000", "no saved game or file 'game-20260101-120000'"),
+    ],
 )
 def test_nothing_to_review(game, message):
     with pytest.raises(InputError, match=message):
