@@ -34,7 +34,7 @@ class Deck:
         person: str | None = None,
         grade: int | None = None,
     ) -> None:
-        self._games, self._rules, self._person, self._grade = games, rules, person, grade
+        self._games, self._rules, self.person, self.grade = games, rules, person, grade
         self._path = games.folder.parent / "practice.json"
         self._dealt: list[Puzzle] = []
         self._missed: list[Puzzle] = []
@@ -42,7 +42,7 @@ class Deck:
     def collect(self, enough: int, each_move: Callable[[], None] = lambda: None) -> None:
         """Search the latest games until `enough` mistakes are waiting, or none is left."""
         games = past_games(self._games)
-        for game in games if self._grade is None else ():
+        for game in games if self.grade is None else ():
             known = self._progress().games.get(game.path.stem)
             if game.end.board.rules != self._rules or not self._players_in(game):
                 continue
@@ -87,7 +87,7 @@ class Deck:
         save_progress(self._path, progress)
 
     def _own(self, progress: Progress) -> Iterator[Puzzle]:
-        for game in past_games(self._games) if self._grade is None else ():
+        for game in past_games(self._games) if self.grade is None else ():
             searched = progress.games.get(game.path.stem)
             if searched and game.end.board.rules == self._rules:
                 yield from (
@@ -100,7 +100,7 @@ class Deck:
     def _graded(self, progress: Progress) -> list[Puzzle]:
         """The unsolved first, starting at the lowest grade not yet passed."""
         solved = set(progress.solved.get(self._key, ()))
-        puzzles = [one for one in graded_set() if self._grade in (None, one.grade)]
+        puzzles = [one for one in graded_set() if self.grade in (None, one.grade)]
         done = Counter(puzzle.grade for puzzle in puzzles if puzzle.key in solved)
         rounds = {grade: done[grade] // _TO_MOVE_UP for grade in GRADES}
         puzzles.sort(key=lambda puzzle: (puzzle.key in solved, rounds[puzzle.grade], puzzle.grade))
@@ -123,7 +123,7 @@ class Deck:
         return Advisor(_SEARCH, explains=False).advise
 
     def _players_in(self, game: PastGame) -> list[str]:
-        return [*(game.played_by(self._person) if self._person else game.people)]
+        return [*(game.played_by(self.person) if self.person else game.people)]
 
     def _age(self, puzzle: Puzzle) -> int:
         return self._dealt[::-1].index(puzzle) if puzzle in self._dealt else len(self._dealt)
@@ -133,4 +133,4 @@ class Deck:
 
     @property
     def _key(self) -> str:
-        return (self._person or "").casefold()
+        return (self.person or "").casefold()

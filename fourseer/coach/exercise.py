@@ -104,7 +104,7 @@ class Exercise:
 
     def _try_again(self, here: Position, column: int, wording: Wording) -> Remark:
         slip, (disc,) = costly_slip(here, column), discs_of(here, [column])
-        moves = [column]
+        moves, task = [column], self.puzzle.task(wording, (self._reached or 0) // 2)
         # A missed win would give the answer away, and so would the hole that was not blocked.
         if slip and slip.tag in (Tag.ALLOWED_WIN, Tag.MISSED_BLOCK):
             why = f"lets {wording.name(disc.player.opponent)} win"
@@ -112,12 +112,12 @@ class Exercise:
         elif slip and slip.tag is Tag.ALLOWED_DOUBLE_THREAT:
             why = "allows two threats"
         elif self.puzzle.goal is Goal.WIN:
-            why = f"does not {self.puzzle.task(wording, (self._reached or 0) // 2)}"
+            why, task = f"does not {task}", "find the column that does"
         else:
             why = "loses to best play" if self.puzzle.goal is Goal.AVOID_A_LOSS else "does not win"
         detail = sentences(f"{wording.column(column)} {why}")
         if self.board == here.board:
-            detail += f" {sentences(self.puzzle.task(wording, (self._reached or 0) // 2))}"
+            detail += f" {sentences(task)}"
             marks = Marks(line=discs_of(here, moves))
         else:
             detail += " Take that disc out."

@@ -93,6 +93,15 @@ def test_on_a_real_board_anything_may_happen_in_any_order():
     assert not exercise.flawless
 
 
+def test_a_wrong_move_on_the_page_does_not_say_the_task_twice():
+    exercise = Exercise(IN_TWO, IN_TWO.position.board)
+    for column in (5, 0):
+        exercise.play(column)
+    assert (
+        exercise.remark(WORDING).detail == "Column 1 does not win now. Find the column that does."
+    )
+
+
 def test_hints_say_where_and_then_what():
     exercise = Exercise(IN_TWO, IN_TWO.position.board)
     exercise.ask_for_hint()

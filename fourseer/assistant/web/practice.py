@@ -77,4 +77,6 @@ class PagePractice:
             "say": remark.say,
             "can_hint": exercise.can_hint,
             "solved": self._practice.solved,
+            "name": self._practice.deck.person,
+            "grade": self._practice.deck.grade,
         }

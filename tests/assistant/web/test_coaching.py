@@ -77,9 +77,12 @@ def test_reasons_an_opponent_and_its_coach_on_a_phone():
 
 def test_puzzles_and_past_games_with_no_camera():
     save_game("14157623", Seating({Player.X: "<i>Ann"}, Player.O, "easy"))
-    with fourseer("practise", "--no-camera", "--port", 0) as live, chromium(UPRIGHT) as page:
+    options = ("--no-camera", "--name", "<i>Ann", "--port", 0)
+    with fourseer("practise", *options) as live, chromium(UPRIGHT) as page:
         visit(page, live.page())
         expect(page.locator("#task")).to_have_text("Red: do not let Yellow win next")
+        expect(page.locator("#puzzle-name")).to_have_value("<i>Ann")
+        expect(page.locator("#puzzle-start")).to_be_hidden()
         press(page, "Play column 2")
         expect(page.locator("#task")).to_have_text("Try again")
         keep_picture(page, "puzzle")
@@ -89,6 +92,7 @@ def test_puzzles_and_past_games_with_no_camera():
         press(page, "Start")
         puzzle = next(one for one in graded_set() if one.grade == 3)
         expect(page.locator("#puzzle-board .disc")).to_have_count(puzzle.position.board.count())
+        expect(page.locator("#puzzle-start")).to_be_hidden()
 
         expect(page.locator("#mistakes figcaption")).to_have_text("<i>Ann: 2.0 slips a game")
         expect(page.locator("#mistakes")).to_contain_text("A slip is")

@@ -28,6 +28,7 @@ document.body.append(
     element(
       "div",
       { id: "lesson-tools" },
+      element("p", { id: "lesson-taps", className: "soft" }),
       element("p", { id: "lesson-count", className: "soft" }),
       element("div", { id: "lesson-names" }, namer("X"), namer("O")),
       element(
@@ -140,6 +141,7 @@ function hole(row, column) {
 
 function draw() {
   const names = { ".": "empty", X: $("lesson-X").value, O: $("lesson-O").value };
+  write("lesson-taps", `Taps go through ${names.X} (X), ${names.O} (O) and empty.`);
   for (const mark of "XO") {
     const rgb = question.swatches[names[mark]];
     const [red, green, blue] = rgb.match(/\w\w/g).map((pair) => parseInt(pair, 16));

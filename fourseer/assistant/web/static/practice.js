@@ -9,6 +9,7 @@ import { address, post, request } from "./server.js";
 const button = (id, words, onclick, className = "") => element("button", { id, onclick, className }, words);
 const grades = ["My mistakes, then any", ...[1, 2, 3, 4, 5].map((grade) => `Grade ${grade}`)];
 let isBusy = false;
+let running = null; // the choice that the open puzzle came from, as JSON
 
 $("past").before(
   element(
@@ -30,7 +31,7 @@ $("past").before(
     ),
     element(
       "div",
-      { className: "fields" },
+      { className: "fields", oninput: offerStart },
       element(
         "select",
         { id: "puzzle-grade", ariaLabel: "Which puzzles" },
@@ -42,8 +43,27 @@ $("past").before(
   ),
 );
 
+function choice() {
+  return { grade: Number($("puzzle-grade").value) || null, name: $("puzzle-name").value.trim() };
+}
+
 function start() {
-  act("start", { grade: Number($("puzzle-grade").value) || null, name: $("puzzle-name").value.trim() });
+  act("start", choice());
+}
+
+// Under an open puzzle, there is something to start only once the choice is changed.
+function offerStart() {
+  $("puzzle-start").hidden = JSON.stringify(choice()) === running;
+}
+
+function showChoice(puzzle) {
+  const now = puzzle && JSON.stringify({ grade: puzzle.grade, name: puzzle.name ?? "" });
+  if (puzzle && now !== running) {
+    $("puzzle-grade").value = puzzle.grade ?? "";
+    $("puzzle-name").value = puzzle.name ?? "";
+  }
+  running = now;
+  offerStart();
 }
 
 async function act(action, fields = {}) {
@@ -68,6 +88,7 @@ export async function refreshPuzzle() {
 
 function show(puzzle) {
   $("puzzle").hidden = !puzzle;
+  showChoice(puzzle);
   if (!puzzle) return write("task", "Practise");
   const [columns, isSolved] = [puzzle.board[0].length, puzzle.kind === "solved"];
   const play = (column) => isSolved || act("play", { column });
