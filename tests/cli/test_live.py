@@ -82,7 +82,13 @@ def test_real_footage_in_the_window(desktop, shared):
         fall = [near[index] for index in range(max(start - 6, 0), start + 8)]
         return chain(fall, cycle(near[index] for index in range(start + 8, start + 16)))
 
-    frames, grid = scene(0), find_grid(near[0]).grid
+    def rings():
+        """This board fills the picture, which shrinks to clear the panels: so find it afresh."""
+        shown = desktop.screenshot()
+        grid = find_grid(shown).grid
+        return ringed_holes(shown, grid) if grid else None
+
+    frames = scene(0)
     with (
         MjpegServer(lambda: next(frames)) as server,
         fourseer("live", server.url, *QUICK, environment=desktop.environment) as live,
@@ -91,10 +97,12 @@ def test_real_footage_in_the_window(desktop, shared):
             frames, moves = scene(start), "43453"[:length]
             live.says(f" {moves}  " if moves else "Red to move")
             hole = board_of(moves).landing(advised_column(live.says("play column")))
-            eventually(lambda hole=hole: ringed_holes(desktop.screenshot(), grid) == [hole])
+            eventually(lambda hole=hole: rings() == [hole])
         frames = scene(starts[-1])
         live.says("Warning: Not a legal game: red has 1 disc too many")
-        eventually(lambda: not ringed_holes(desktop.screenshot(), grid))
+        eventually(lambda: rings() == [])
+        desktop.press("g")  # Q must work from the saved games too
+        live.says("A slip is")
         desktop.press("q")
         assert live.ends() == 0
 
@@ -112,7 +120,9 @@ def test_a_signal_ends_cleanly_and_the_recording_replays(tmp_path, capsys, data_
             live.process.send_signal(stop)
             assert live.ends() == 0
     replayed = run(capsys, "replay", tmp_path, "--json", "--no-advice")
-    assert replayed.objects == [json.loads(line) for line in live.lines]
+    events = [json.loads(line) for line in live.lines]
+    unadvised = [{**one, "advised": None} if one["event"] == "move" else one for one in events]
+    assert replayed.objects == unadvised
     assert next(SavedGames().newest_first())[1].moves == (3,)
     kept = [*tmp_path.glob("*.json*"), *data_folder.rglob("*.json")]
     assert not any("secret" in path.read_text() for path in kept)
