@@ -98,7 +98,7 @@ def test_with_no_camera_and_no_display_the_demo_is_written(tmp_path, capsys, mon
     monkeypatch.chdir(tmp_path)
     done = run(capsys, *QUICK)
     assert done.status == 0
-    assert "No camera was found" in done.err
+    assert "No camera was found" in done.err and "fourseer live phone" in done.err
     assert "Yellow: play column" in done.out
     assert f"Wrote {tmp_path / 'fourseer-demo.mp4'}" in done.err
     with sources.open_source("fourseer-demo.mp4") as written:

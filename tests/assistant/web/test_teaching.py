@@ -74,6 +74,7 @@ def test_a_misread_board_is_taught_on_a_phone_and_outlasts_a_restart():
             assert not same_discs(TRUTH, put_right(page, TRUTH))
             for mark, name in zip("XO", names, strict=True):
                 page.get_by_label(f"The colour of {mark}").select_option(name)
+            expect(page.locator("#lesson-taps")).to_contain_text("green (X), pink (O) and empty")
             for size in (SIDEWAYS, UPRIGHT):
                 resize(page, size)
                 for part in ("#lesson-board", "#lesson-confirm"):
