@@ -18,10 +18,12 @@ from timing import decode_time, timed
 
 import fourseer
 from fourseer.calibration.labels import load_labels
+from fourseer.core.frame import Frame
 from fourseer.hardware.images import load_image
 from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.render import render
 from fourseer.synthetic.scene import random_scene
+from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 
 ALTERATIONS = {
@@ -96,7 +98,7 @@ def speed(labels):
     for number, label in enumerate(labels):
         photo = load_image(label.path)
         frame, decoding = in_720p(photo), decode_time(photo)
-        finding.append((timed(fourseer.read, frame)[1], decoding))
+        finding.append((timed(Reader().read, Frame(frame))[1], decoding))
         for shake, times in following.items() if number % 6 == 0 else ():
             watcher = fourseer.Watcher()
             _, *rest = (timed(watcher.see, *each)[1] for each in video_of(frame, shake, rng))

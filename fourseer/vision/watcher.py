@@ -71,7 +71,7 @@ class Watcher:
         if last and last.grid and fresh and keeper.moving and self._is_unchanged(frame.image):
             grid = search.grid.turned(last.turned // 90)
             return replace(last, frame=frame.index, time=frame.time, grid=grid)
-        self._glance, self._read_at = keeper.glance(frame.image), frame.time
+        self._glance, self._read_at = self._glance_at(frame.image), frame.time
         return self._read_upright(frame, search, frame.time)
 
     @property
@@ -142,14 +142,14 @@ class Watcher:
     def _board_through(self, frame: Frame, grid: Grid) -> Board | None:
         return self._reader.read(frame, Search(grid)).board
 
+    def _glance_at(self, image: Image) -> Image:
+        inner = self._keeper.glance(image)[GLANCE:-GLANCE, GLANCE:-GLANCE]
+        return cv2.blur(inner, (GLANCE // 2, GLANCE // 2))
+
     def _is_unchanged(self, image: Image) -> bool:
         """A moving grid never lands on quite the same spots, so then only holes' middles count."""
         assert self._glance is not None
-        inner = np.s_[GLANCE:-GLANCE, GLANCE:-GLANCE]
-        before, now = (
-            cv2.blur(glance[inner], (GLANCE // 2, GLANCE // 2))
-            for glance in (self._glance, self._keeper.glance(image))
-        )
+        before, now = self._glance, self._glance_at(image)
         spots = np.s_[GLANCE // 2 :: GLANCE] if self._keeper.moving else np.s_[2 :: GLANCE // 4]
         before, now = before[spots, spots], now[spots, spots]
         return bool((cv2.absdiff(before, now) < 7 + before // 12).all())

@@ -29,7 +29,8 @@ class _View:
     def __init__(self, grid: Grid, image: Image) -> None:
         self.grid = grid
         self._window = Window(0, 0, grid.columns, grid.rows).widened(1)
-        self._where = flat_map(self._window.cut(grid), _SIDE, _REACH, image)
+        self._widened = self._window.cut(grid)
+        self._where = flat_map(self._widened, GLANCE, 0, image)
         self._image: Image | None = None
 
     @cached_property
@@ -37,18 +38,12 @@ class _View:
         return in_picture(self.grid, self._window.cells)
 
     def glance(self, image: Image) -> Image:
-        self._sample(image)
+        if image is not self._image:
+            self._image, self._glance = image, sample(image, self._where)
         return self._glance
 
     def rims(self, image: Image) -> Rims:
-        self._sample(image)
-        return Rims(self._flat, _SIDE, _REACH)
-
-    def _sample(self, image: Image) -> None:
-        if image is not self._image:
-            self._image, self._flat = image, sample(image, self._where)
-            inner = self._flat[_REACH:-_REACH, _REACH:-_REACH]
-            self._glance = cv2.resize(inner, None, fx=GLANCE / _SIDE, fy=GLANCE / _SIDE)
+        return Rims(sample(image, flat_map(self._widened, _SIDE, _REACH, image)), _SIDE, _REACH)
 
 
 class GridFollower:
@@ -95,7 +90,7 @@ class GridFollower:
         start = np.array([[1, 0, GLANCE], [0, 1, GLANCE]], np.float32)
         try:
             match, warp = cv2.findTransformECC(  # type: ignore[call-overload]
-                self._pattern, grey, start.copy(), cv2.MOTION_AFFINE, _MATCHING, None, 1
+                self._pattern, grey, start.copy(), cv2.MOTION_AFFINE, _MATCHING, None, 3
             )
         except cv2.error:
             return None

@@ -6,6 +6,7 @@ import numpy as np
 
 from fourseer.core.frame import Frame, Image
 from fourseer.vision.geometry import Grid
+from fourseer.vision.grid.extent import CLEAR_FIT
 from fourseer.vision.grid.follower import GridFollower
 from fourseer.vision.grid.search import Search
 
@@ -22,7 +23,7 @@ class GridKeeper:
         self._follower: GridFollower | None = None
         self._last = Search(None)
         self._searched_at, self._wait = -np.inf, _FIRST_WAIT
-        self._checked: Grid | None = None  # where two searches in a row found it
+        self._checked: Grid | None = None  # where one clear search found it, or two in a row
 
     @property
     def moving(self) -> bool:
@@ -48,7 +49,8 @@ class GridKeeper:
         self._searched_at = frame.time
         self._last = found = self._search(frame)
         if grid is None:
-            self._wait, self._checked = _FIRST_WAIT, None
+            clear = found.grid is not None and found.grid.fit >= CLEAR_FIT
+            self._wait, self._checked = _FIRST_WAIT, found.grid if clear else None
         else:
             confirmed = _agree(found.grid, grid, _SAME)
             self._checked = grid if confirmed else self._checked
