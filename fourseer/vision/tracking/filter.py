@@ -59,6 +59,7 @@ class Filter:
         best = boards[fits.argmax()]
         as_settled = self._started and fits[-1] == fits.max()
         steady = step if (best == self._best).all() else min(step, _GLIMPSE)
+        inherited = self._inherited(best)
         covered = self._note_holes(frame, best, step)
         plain = model.margin(best, frame) >= _PLAIN
         self.vouches = as_settled and plain and not covered
@@ -67,6 +68,8 @@ class Filter:
 
         costs = np.array([self._cost(board, frame) for board in boards[:-1]])
         scores = np.maximum([score for _, score in known.values()], -costs)
+        if not as_settled:
+            scores[fits.argmax()] = max(scores[fits.argmax()], inherited)
         scores = np.append(scores, self._standing)
         against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
         if not self._started:
@@ -133,6 +136,15 @@ class Filter:
         self._best, self._hidden_for = best, (self._hidden_for + step) * ~frame.visible
         hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
         return 0 if len(hidden_for) <= _FEW and (hidden_for > _STALE).all() else len(hidden_for)
+
+    def _inherited(self, board: Array) -> float:
+        """A move on from the last frame's best rival keeps what that has gained, or quick play
+        would put off a slow change for ever.
+        """
+        rival, score = self._beam[0] if self._beam else (board, 0.0)
+        changed = rival != board
+        follows = (rival == self._best).all() and changed.sum() == 1 and not rival[changed].any()
+        return score - self._p.moves if follows else -np.inf
 
     def _cost(self, board: Array, frame: FrameScores) -> float:
         p, settled = self._p, self._model.settled
