@@ -46,7 +46,7 @@ def random_theme(seed: int, rules: Rules = STANDARD) -> Theme:
         if (gaps > (0.3, 0.3, 0.12)).all():
             break
     line = rng.uniform(0.02, 0.1) * (square or rng.random() < 0.15)
-    radius, margin = rng.uniform(0.33, 0.47), rng.choice([0, 0.3, 1.5])
+    radius, margin = rng.uniform(0.33, 0.47), float(rng.choice([0, 0.3, 1.5]))
     pitch = int(rng.integers(18, 40))
     return Theme(rules, page, frame, empty, discs, square, line, radius, margin, pitch, seed)
 
@@ -81,7 +81,7 @@ def screenshot(theme: Theme, board: Board) -> Rendered:
             else:
                 style.draw_disc(canvas, centre, theme.radius * unit, paint)
             if cell == marked:  # the last move
-                _circle(canvas, centre, 0.1 * unit, _scaled(paint, rng.choice([0.2, 9])))
+                _circle(canvas, centre, 0.1 * unit, _scaled(paint, float(rng.choice([0.2, 9]))))
     image = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
     homography = np.array(
         [[theme.pitch, 0, origin - 0.5], [0, theme.pitch, origin - 0.5], [0, 0, 1]]
