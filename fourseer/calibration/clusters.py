@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from fourseer.vision.discs.adapter import ring_hues
 from fourseer.vision.geometry import Array
 
+_SHRINK = 0.1**0.5  # a tenfold penalty, whose keyword differs between scikit-learn's versions
 _STRAY = 0.03  # the chance that a hole is in the wrong group
 
 
@@ -53,8 +54,8 @@ def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:
     contrasts = np.einsum("brc,brcf->bf", shares[0] - shares[1], looks)
     sides = sides * np.sign(np.linalg.svd(contrasts, full_matrices=False)[0][:, :1, None])
     clear = np.abs(sides) > 0.9
-    classifier = LogisticRegression(C=0.1, max_iter=500).fit(looks[clear], sides[clear] > 0)
-    return np.where(classifier.predict(discs), 1, -1)
+    classifier = LogisticRegression(max_iter=500).fit(_SHRINK * looks[clear], sides[clear] > 0)
+    return np.where(classifier.predict(_SHRINK * discs), 1, -1)
 
 
 def stacking(filled: Array) -> float:
