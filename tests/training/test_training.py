@@ -28,7 +28,10 @@ def test_numpy_computes_what_pytorch_trains(shape):
     for layer in model.layers:
         torch.nn.init.normal_(layer.nearness, std=0.3)
     flat = np.random.default_rng(0).integers(0, 256, (*(16 * np.array(shape) + 8), 3), np.uint8)
-    holes, board = (one.detach().numpy()[0] for one in model(torch.tensor(LOG_LEVELS[flat][None])))
+    logs = torch.tensor(LOG_LEVELS[flat][None])
+    for _ in range(30):  # so that the batch norms have something to fold in
+        model(logs)
+    holes, board = (one.detach().numpy()[0] for one in model.eval()(logs))
     outputs = Network.of(model.arrays())(flat)
     assert outputs.holes.reshape(holes.shape) == pytest.approx(holes, abs=0.01)
     assert outputs.board == pytest.approx(board, abs=0.01)
