@@ -28,10 +28,8 @@ def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
 
     A label that was taught is never changed. Without both colours, nothing can be guessed.
     """
-    if all(one.taught for one in given):
-        return tuple(given)
-    if not has_both_colours([one for one in given if one.taught]):
-        return tuple(_guessed(given))
+    if not _can_check(given):
+        return _guessed(given)
     guesses = _guessed([Example(one.flat, np.full_like(one.labels, UNKNOWN)) for one in given])
     answers, labels = (np.array([one.labels for one in some]) for some in (given, guesses))
     if (answers * labels == 2).sum() > ((answers == labels) & (labels > 0)).sum():
@@ -44,9 +42,9 @@ def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
 
     One board is too little to overrule a guess, so a disputed hole is left with no label.
     """
+    if not _can_check(given):
+        return _guessed(given)
     taught = [one for one in given if one.taught]
-    if len(taught) == len(given) or not has_both_colours(taught):
-        return examples_of(given)
     rings = np.array([ring_features(one.flat) for one in given])
     old = np.array([one.labels for one in given])
     new = np.array([one.labels for one in _revised(given, rings, fit_adapter(taught))])
@@ -54,14 +52,22 @@ def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
     return tuple(_merged(given, labels))
 
 
-def _guessed(given: Sequence[Example]) -> list[Example]:
+def _can_check(given: Sequence[Example]) -> bool:
+    """Whether there is something to guess, and answers in both colours to check it by."""
+    taught = [one for one in given if one.taught]
+    return len(taught) < len(given) and has_both_colours(taught)
+
+
+def _guessed(given: Sequence[Example]) -> tuple[Example, ...]:
+    if all(one.taught for one in given):
+        return tuple(given)
     rings = np.array([ring_features(one.flat) for one in given])
     examples = list(given) if has_both_colours(given) else _first_guess(given, rings)
     if not has_both_colours(examples):
-        return examples
+        return tuple(examples)
     adapter = fit_adapter([one for one in examples if (one.labels > 0).any()])
     revised = _revised(given, rings, adapter)
-    return revised if has_both_colours(revised) else examples
+    return tuple(revised if has_both_colours(revised) else examples)
 
 
 def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
