@@ -30,10 +30,10 @@ def fitting(profiles: Sequence[Profile], flats: Sequence[Flat]) -> Profile | Non
 def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
     """The profile's examples and `more`, whose labels may have X and O either way round."""
     misfits = [profile.likeness(flat).misfit for flat in _probes([one.flat for one in more])]
-    if all(misfits):
+    if misfits[0] and all(misfits):
         raise InputError(
-            f"The pictures show another set than the profile {profile.name} does: {misfits[0]}. "
-            "Calibrate it under a name of its own."
+            f"The pictures show another set than the profile {profile.name} does: "
+            f"{misfits[0].value}. Calibrate it under a name of its own."
         )
     agreement = sum(
         (sides_of(Question.about(HeadOn(one.flat), profile).board) * (3 - 2 * one.labels))[

@@ -85,7 +85,7 @@ def evaluate(labels: Iterable[Label], reader: Reader) -> Evaluation:
         frame = reader.upright(frame)
         search = result.timed("grid", reader.search, frame)
         reading = result.timed("discs", reader.read, frame, search)
-        result.warnings.update(reading.warnings)
+        result.warnings.update(one.words() for one in reading.setup_problems)
         if fault := _score(result, label, reading):
             stage, cause, cells = fault
             result.misses.append(Miss(str(label.path), stage, reading.status, cause))
@@ -104,7 +104,7 @@ def _score(
         result.not_boards_ok += sure
         return (Failure.GRID, "a board was read where there is none", ()) if sure else None
     if board is None or grid is None:
-        return Failure.GRID, "; ".join(reading.problems), ()
+        return Failure.GRID, "; ".join(one.words() for one in reading.doubts), ()
     if label.marks.shape != (grid.rows, grid.columns):
         result.wrong_and_ok += sure
         return Failure.GRID, "the label has other columns and rows", ()

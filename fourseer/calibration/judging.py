@@ -72,7 +72,7 @@ def judge(profile: Profile, viewing: Viewing, hints: Hints) -> Calibration:
     reader, views = Reader(profile.rules, profile), viewing.views
     readings = [reader.read(Frame(view.image), Search(view.grid)) for view in views]
     matches = [_matches(*pair, profile, hints) for pair in zip(views, readings, strict=True)]
-    sure = [one for one in readings if one.status is Status.OK and not one.warnings]
+    sure = [one for one in readings if one.status is Status.OK and not one.setup_problems]
     against, pictures = matches.count(False), len(views) + len(viewing.missed)
     if len(sure) - against < _SURE_SHARE * len(views) or 2 * len(views) < pictures:
         grade = Grade.POOR

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -18,11 +18,34 @@ from fourseer.calibration.profile_file import (
 )
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import data_folder, read_bytes, write_bytes
+from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
 
 MOST_PROFILES = 20
 MOST_EARLIER = 5  # versions of each
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w-]{0,39}")  # Windows has those
+
+
+class TooManyProfiles:
+    def words(self, audience: Audience = TERMINAL) -> str:
+        where = audience.choose(
+            terminal="with `fourseer profiles --remove NAME`", page="under Profiles"
+        )
+        return f"{MOST_PROFILES} profiles are remembered already. Remove one {where}."
+
+
+@dataclass(frozen=True)
+class UnknownProfile:
+    name: str
+
+    def words(self, audience: Audience = TERMINAL) -> str:
+        where = audience.choose(terminal="`fourseer profiles`", page="The Profiles button")
+        return f"The profile {self.name} does not exist. {where} lists them."
+
+
+class UnknownProfileError(ProblemError, InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(UnknownProfile(name))
 
 
 def checked_name(text: str) -> str:
@@ -63,7 +86,7 @@ class ProfileFolder:
     def load(self, name: str) -> Profile:
         path = self.path_of(name)
         if path.stem not in self.names():
-            raise self._unknown(name)
+            raise UnknownProfileError(name)
         return _loaded(path.absolute(), _stamp(path))
 
     def find(self, wanted: Path) -> tuple[Profile, bool]:
@@ -89,10 +112,7 @@ class ProfileFolder:
         """Fail now if `keep` would. With no `name`, only the folder is tried."""
         check_profile_path(self.path_of(name) if name else self.folder / "_.json")
         if name and name not in (names := self.names()) and len(names) >= MOST_PROFILES:
-            raise FourseerError(
-                f"{MOST_PROFILES} profiles are remembered already. "
-                "Remove one with `fourseer profiles --remove NAME`."
-            )
+            raise ProblemError(TooManyProfiles())
 
     def keep(self, profile: Profile, amend: bool = False) -> None:
         """What had its name becomes an earlier version, unless this only `amend`s it."""
@@ -111,7 +131,7 @@ class ProfileFolder:
             self._prune(name)
             return f"The profile {name} is removed. It can still be restored."
         if not (versions := self.earlier(name)):
-            raise self._unknown(name)
+            raise UnknownProfileError(name)
         for path in versions:
             _delete(path)
         return f"The profile {name} is deleted for good."
@@ -121,7 +141,7 @@ class ProfileFolder:
         name = checked_name(name)
         if not (versions := self._numbered(name)):
             if name not in self.names():
-                raise self._unknown(name)
+                raise UnknownProfileError(name)
             raise InputError(f"The profile {name} has no earlier version. Remove it instead.")
         self.check_room(name)
         for _, path in reversed(versions):
@@ -151,9 +171,6 @@ class ProfileFolder:
         pattern = re.compile(rf"{re.escape(name)}\.(-?\d{{1,9}})")
         found = ((pattern.fullmatch(path.stem), path) for path in _files(self.folder / "earlier"))
         return sorted((int(match[1]), path) for match, path in found if match)
-
-    def _unknown(self, name: str) -> InputError:
-        return InputError(f"The profile {name} does not exist. `fourseer profiles` lists them.")
 
 
 @lru_cache(maxsize=MOST_PROFILES)  # `fourseer.read` asks for each picture

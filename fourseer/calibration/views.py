@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from fourseer.calibration.labels import Label
-from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Rules
 from fourseer.hardware.images import shrunk
@@ -15,6 +14,7 @@ from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Array, Grid
 from fourseer.vision.grid import Search, find_grid, grid_from_corners
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.problems import TERMINAL, Audience, BoardProblem, Problem, ProblemError
 
 MOST_VIEWS = 64
 _LONGEST_SIDE = 1280
@@ -22,11 +22,30 @@ _GOOD_FIT = 0.75
 _PROBES = 8  # pictures that are tried every way up
 
 
-class GridNotFoundError(FourseerError):
+@dataclass(frozen=True)
+class NoClearGrid:
+    """`cause` is what went wrong in most pictures, or None if the corners were given."""
+
+    cause: Problem | None
+
+    def words(self, audience: Audience = TERMINAL) -> str:
+        if self.cause is None:
+            return "There are no holes where those corners put them. " + audience.choose(
+                terminal="Give the centres of the four corner holes, and --size if the board has "
+                "other columns and rows.",
+                page="Put the board and the camera back where they stood when Fourseer started.",
+            )
+        return f"No picture shows a clear grid ({self.cause.words(audience)}). " + audience.choose(
+            terminal="If the board is in plain view, give its corner holes with --corners.",
+            page="Put that right, and press Calibrate again.",
+        )
+
+
+class GridNotFoundError(ProblemError):
     """A person could mark the corners on `picture`, which was scaled and turned as stated."""
 
-    def __init__(self, message: str, picture: Image, scale: float, rotate: int) -> None:
-        super().__init__(message)
+    def __init__(self, problem: Problem, picture: Image, scale: float, rotate: int) -> None:
+        super().__init__(problem)
         self.picture, self.scale, self.rotate = picture, scale, rotate
 
 
@@ -137,14 +156,8 @@ def _is_clear(search: Search, rules: Rules) -> bool:
     return grid is not None and grid.fit >= _GOOD_FIT and grid.columns == rules.columns
 
 
-def _not_found(searches: list[Search], hints: Hints) -> str:
+def _not_found(searches: list[Search], hints: Hints) -> NoClearGrid:
     if hints.corners is not None:
-        return (
-            "There are no holes where those corners put them. Give the centres of the four "
-            "corner holes, and --size if the board has other columns and rows."
-        )
-    problems = [search.problem or "the board is partly hidden or blurred" for search in searches]
-    return (
-        f"No picture shows a clear grid ({max(problems, key=problems.count)}). "
-        "If the board is in plain view, give its corner holes with --corners."
-    )
+        return NoClearGrid(None)
+    problems = [search.problem or BoardProblem.BLURRED for search in searches]
+    return NoClearGrid(max(problems, key=problems.count))

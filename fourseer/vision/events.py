@@ -1,6 +1,6 @@
 """What the watcher reports, and the JSON that programs read it as."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, ClassVar, TypeAlias
 
@@ -10,6 +10,7 @@ from fourseer.game.order import moves_along
 from fourseer.game.position import Position
 from fourseer.game.record import Corrections, GameRecord, Sighting
 from fourseer.vision.geometry import Grid
+from fourseer.vision.problems import Audience, Problem
 from fourseer.vision.reading import Colours
 
 Centres: TypeAlias = tuple[tuple[tuple[float, float], ...], ...]
@@ -28,6 +29,10 @@ class Event:
 
     def details(self) -> dict[str, Any]:
         return {}
+
+    def worded_for(self, audience: Audience) -> "Event":
+        """The same event, with any problem in it worded for `audience` and not for a terminal."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,10 @@ class Tampered(Event):
 class Warned(Event):
     name = "warning"
     message: str
+    problem: Problem | None = field(default=None, repr=False)
+
+    def worded_for(self, audience: Audience) -> "Warned":
+        return replace(self, message=self.problem.words(audience)) if self.problem else self
 
     def details(self) -> dict[str, Any]:
         return {"message": self.message}
@@ -146,6 +155,10 @@ class GameOver(Event):
 class BoardLost(Event):
     name = "board_lost"
     reason: str
+    problem: Problem | None = field(default=None, repr=False)
+
+    def worded_for(self, audience: Audience) -> "BoardLost":
+        return replace(self, reason=self.problem.words(audience)) if self.problem else self
 
     def details(self) -> dict[str, Any]:
         return {"reason": self.reason}

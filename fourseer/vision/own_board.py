@@ -9,13 +9,13 @@ from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.vision.geometry import Grid
 from fourseer.vision.grid import Search
+from fourseer.vision.problems import BoardProblem
 from fourseer.vision.reading import sides_of
 
 _NEAR = 2.5  # cells
 _MISSED = 4  # discs that can have been played while the board was out of sight
 _TELLING = 3  # discs, from which a position tells one board from another
 _GIVE_UP = 10.0  # seconds, after which a board that was never seen beside ours is taken for it
-_ANOTHER = "only another board is in view: bring this game's back, or start a new game"
 
 
 class OwnBoard:
@@ -36,7 +36,7 @@ class OwnBoard:
         ours = found.grid if self._last is None else self._ours(grids, frame, settled)
         if ours is None:
             self._strangers = self._strangers if frame.time is not None else ()
-            return Search(None, _ANOTHER)
+            return Search(None, BoardProblem.ANOTHER_BOARD)
         others = tuple(grid for grid in grids if grid is not ours)
         self._strangers = others or tuple(one for one in self._strangers if not _is_near(one, ours))
         return replace(found, grid=ours, others=others)

@@ -13,14 +13,11 @@ from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.likeness import Likeness, SetLooks
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.problems import Problem, ProfileMisfit
 from fourseer.vision.reading import Colours
 
 MOST_EXAMPLES = 80
 _RECHECK = 2.0  # seconds
-_MISFIT = (
-    "the profile does not fit this scene and is ignored, as {}: "
-    "calibrate again, or leave out --profile"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +66,12 @@ class ProfileChoice:
         self._remembered = [
             one for one in remembered if (one.rules.columns, one.rules.rows) == size
         ]
-        self._choice: tuple[Profile | None, tuple[str, ...]] = given, ()
+        self._choice: tuple[Profile | None, tuple[Problem, ...]] = given, ()
         self._chosen_at: float | None = None
 
-    def for_board(self, flat: Flat, time: float | None) -> tuple[Profile | None, tuple[str, ...]]:
+    def for_board(
+        self, flat: Flat, time: float | None
+    ) -> tuple[Profile | None, tuple[Problem, ...]]:
         """With any warning. Each still is judged alone; a video keeps its choice for a while."""
         fresh = (
             None not in (time, self._chosen_at)
@@ -88,7 +87,7 @@ class ProfileChoice:
                 self._choice = held, ()
                 return self._choice
             if self.given:
-                self._choice = None, (_MISFIT.format(likeness.misfit),)
+                self._choice = None, (ProfileMisfit(likeness.misfit),)
                 return self._choice
         strangeness = [profile.likeness(flat).strangeness for profile in self._remembered]
         fits = min(strangeness) < 1

@@ -18,15 +18,12 @@ from fourseer.vision.geometry import Grid
 from fourseer.vision.grid import Search
 from fourseer.vision.locator import locate
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.problems import Problem, ProfileTurnIgnored, WrongSize
 from fourseer.vision.profile import Profile, ProfileChoice
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status, board_of
 
 SURE = 0.85  # the confidence from which a reading is OK
 _BEYOND_DOUBT = 0.99  # from which a second look would add nothing
-_WRONG_TURN = (
-    "the profile turns pictures by {} degrees, which does not fit this scene and is ignored: "
-    "calibrate again"
-)
 
 
 class Reader:
@@ -75,16 +72,17 @@ class Reader:
         elif upright := way_up(flat, self._rules, adapter):
             turned, verdict = 90 * upright[0], _considered(upright[1], grid.fit, adapter)
         else:
-            size, wanted = f"{grid.columns}x{grid.rows}", f"{grid.rows}x{grid.columns}"
-            return no_board(frame, f"found a {size} grid, not {wanted}: use --size {size}")
+            size = grid.columns, grid.rows
+            return no_board(frame, WrongSize(size, (grid.rows, grid.columns), is_whole=True))
         given = self._choice.given
         if turned and given and 0 != given.orientation.rotate == self._orientation.rotate:
-            warnings = (_WRONG_TURN.format(given.orientation.rotate), *warnings)
+            warnings = (ProfileTurnIgnored(given.orientation.rotate), *warnings)
         return replace(
             self._reading_of(verdict, grid.turned(turned // 90), profile),
             frame=frame.index,
             time=frame.time,
-            warnings=warnings,
+            setup_problems=warnings,
+            warnings=tuple(one.words() for one in warnings),
             turned=turned,
             other_boards=len(search.others),
         )
@@ -107,13 +105,19 @@ class Reader:
         if reading.confidence >= SURE:
             return reading
         cells: tuple[Cell, ...] = ()
-        problems = []
+        problems: list[Problem] = []
         if verdict.hole_chances.prod() < SURE**0.5:
             cells = doubts.doubtful_cells(verdict.hole_chances)
             problems.append(doubts.about_cells(cells, evidence, verdict.decoded, grid))
         if verdict.board_chance < SURE**0.5:
             problems.append(doubts.about_board(evidence))
-        return replace(reading, status=Status.UNSURE, doubtful=cells, problems=tuple(problems))
+        return replace(
+            reading,
+            status=Status.UNSURE,
+            doubtful=cells,
+            doubts=tuple(problems),
+            problems=tuple(one.words() for one in problems),
+        )
 
 
 def _considered(evidence: Evidence, fit: float, adapter: Adapter | None) -> Verdict:
@@ -125,5 +129,11 @@ def _considered(evidence: Evidence, fit: float, adapter: Adapter | None) -> Verd
     return Verdict.of(replace(second, turn_odds=evidence.turn_odds), fit)
 
 
-def no_board(frame: Frame, problem: str | None) -> Reading:
-    return Reading(Status.NO_BOARD, frame.index, frame.time, problems=(problem,) if problem else ())
+def no_board(frame: Frame, problem: Problem | None) -> Reading:
+    return Reading(
+        Status.NO_BOARD,
+        frame.index,
+        frame.time,
+        doubts=(problem,) if problem else (),
+        problems=(problem.words(),) if problem else (),
+    )

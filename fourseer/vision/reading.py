@@ -8,6 +8,7 @@ import numpy as np
 from fourseer.game.board import Board, Cell, Names, Player
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.problems import Problem
 
 
 class Status(StrEnum):
@@ -44,9 +45,9 @@ RED_AND_YELLOW = Colours(DiscColour("red", (40, 35, 215)), DiscColour("yellow", 
 class Reading:
     """`board`, `grid` and `evidence` are None only with no board; if unsure they are a best guess.
 
-    `confidence` is the chance that every cell is right. `problems` say in words why the status is
+    `confidence` is the chance that every cell is right. `doubts` say why the status is
     not OK and what to do; whether the board is a legal game is not the reader's business.
-    `warnings` are about the set-up, and come with any status. `grid` is in the frame's own pixels,
+    `setup_problems` come with any status. `grid` is in the frame's own pixels,
     and starts at the board's own top left even if the board had to be `turned`.
     """
 
@@ -59,6 +60,8 @@ class Reading:
     grid: Grid | None = None
     evidence: Evidence | None = None
     doubtful: tuple[Cell, ...] = ()
+    doubts: tuple[Problem, ...] = ()
+    setup_problems: tuple[Problem, ...] = ()
     problems: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     turned: int = 0  # clockwise degrees

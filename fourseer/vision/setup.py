@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fourseer.game.board import STANDARD, Rules
 from fourseer.vision.events import Settled
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.problems import Problem, UnknownColour
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Colours, Reading
@@ -35,9 +36,19 @@ class BoardSetup:
         history = History.begin(reading.board, player_called(self.first, reading.colours))
         return history.settled(reading.frame, reading.time, reading.colours)
 
+    def colour_problems(self, colours: Colours) -> list[Problem]:
+        """One for each option that names a colour which this set does not have."""
+        return colour_problem("first", self.first, colours)
+
     def unknown_colours(self, colours: Colours) -> list[str]:
         """A warning for each option that names a colour which this set does not have."""
         return unknown_colour("--first", self.first, colours)
+
+
+def colour_problem(option: str, name: str | None, colours: Colours) -> list[Problem]:
+    if name is None or player_called(name, colours):
+        return []
+    return [UnknownColour(option, name, (colours.x.name, colours.o.name))]
 
 
 def unknown_colour(option: str, name: str | None, colours: Colours) -> list[str]:

@@ -14,6 +14,7 @@ from fourseer.vision.grid import Search
 from fourseer.vision.grid.follower import GLANCE
 from fourseer.vision.grid.keeper import GridKeeper
 from fourseer.vision.own_board import OwnBoard
+from fourseer.vision.problems import BoardProblem, Problem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import no_board
 from fourseer.vision.reading import Reading, Status
@@ -98,11 +99,12 @@ class Watcher:
     def now(self) -> tuple[int, float | None]:
         return (self.frame.index, self.frame.time) if self.frame else (0, None)
 
-    def lose_sight(self, reason: str) -> list[Event]:
+    def lose_sight(self, problem: Problem | str) -> list[Event]:
         """The board cannot be seen until a frame shows it again. The game is kept."""
         self.tracker.lose_sight()
         was_lost, self._lost, self._glance = self._lost, True, None
-        return [] if was_lost else [BoardLost(*self.now, reason)]
+        problem = BoardProblem(problem) if isinstance(problem, str) else problem
+        return [] if was_lost else [BoardLost(*self.now, problem.words(), problem)]
 
     def new_game(self) -> list[Event]:
         """Forget the moves and corrections, and read the board afresh."""
@@ -174,14 +176,16 @@ class Watcher:
                 self._missing_since = reading.time
             if reading.time - self._missing_since < _LOST_AFTER:
                 return []
-        return self.lose_sight(next(iter(reading.problems), "no board in the picture"))
+        return self.lose_sight(next(iter(reading.doubts), BoardProblem.NOT_FOUND))
 
     def _new_warnings(self, reading: Reading, events: list[Event]) -> list[Event]:
         """Those about the set-up, each once."""
-        warnings = list(reading.warnings)
+        problems = {one.words(): one for one in reading.setup_problems}
+        warnings = list(problems)
         for event in events:
             if isinstance(event, Settled) and event.board.count() > 1:  # or the colours are a guess
-                warnings += self.setup.unknown_colours(event.colours)
+                problems |= {one.words(): one for one in self.setup.colour_problems(event.colours)}
+                warnings += [*problems, *self.setup.unknown_colours(event.colours)]
         news = [message for message in dict.fromkeys(warnings) if message not in self._warned]
         self._warned.update(news)
-        return [Warned(*self.now, message) for message in news]
+        return [Warned(*self.now, message, problems.get(message)) for message in news]

@@ -65,14 +65,14 @@ def test_odd_discs_are_learned_without_labels(stickers):
 def test_a_profile_survives_other_views_rooms_and_lamps(stickers):
     moved = [pictures(scene_of(1, view), halves, 1, view)[0] for view in range(1, 9)]
     readings = [(board, read(stickers.profile, sideways(image))) for board, image in moved]
-    assert sum(same_discs(board, r.board) and not r.warnings for board, r in readings) >= 7
+    assert sum(same_discs(board, r.board) and not r.setup_problems for board, r in readings) >= 7
 
 
 def test_a_profile_of_another_set_is_reported_and_not_obeyed(stickers):
     reading = read(stickers.profile, yellow_edition())
     assert (reading.board, reading.colours.o.name) == (board_of("4453321"), "black")
-    assert "turns pictures by 90" in reading.warnings[0]
-    assert "the frame has another colour" in reading.warnings[1]
+    assert "turns pictures by 90" in reading.setup_problems[0].words()
+    assert "the frame has another colour" in reading.setup_problems[1].words()
 
 
 def test_one_still_board_is_no_evidence_and_replaces_nothing(hasty_learning):

@@ -27,7 +27,7 @@ def test_a_saved_profile_reads_the_same(tmp_path):
 
 def test_the_first_format_still_opens():
     reading = read(load_profile(SAMPLES / "profile-v1.json"), photo("4453321"))
-    assert (reading.board, reading.warnings) == (board_of("4453321"), ())
+    assert (reading.board, reading.setup_problems) == (board_of("4453321"), ())
 
 
 def test_the_weights_for_another_network_are_rebuilt_from_the_pictures():

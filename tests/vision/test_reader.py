@@ -71,7 +71,7 @@ def test_another_size_is_named_and_then_read():
     rules = Rules(5, 5)
     board = midgame(np.random.default_rng(0), rules)
     image = render(varied(board_set={"rules": rules}), board).image
-    assert "found a 5x5 grid" in read(image).problems[0]
+    assert "found a 5x5 grid" in read(image).doubts[0].words()
     assert read(image, rules=rules).board == board
 
 
@@ -86,7 +86,7 @@ def test_an_unsure_reading_names_the_cells_and_the_remedy(obstacle, remedy):
     reading = read(render(stage().scene, board_of(GAME), **obstacle).image)
     assert reading.status is Status.UNSURE
     assert reading.doubtful and all(2 <= cell.column <= 4 for cell in reading.doubtful)
-    assert "column" in reading.problems[0] and remedy in reading.problems[0]
+    assert "column" in reading.doubts[0].words() and remedy in reading.doubts[0].words()
 
 
 @pytest.mark.parametrize("quarters", range(4))
@@ -102,13 +102,13 @@ def test_a_full_board_on_its_side_is_not_guessed_at():
     full = Board(("XXOOXXO", "OOXXOOX", "XXOOXOO", "OOXXOXX", "XXOOXXO", "OXXOOXO"))
     theme = replace(random_theme(3), margin=1.5)
     reading = read(np.ascontiguousarray(np.rot90(screenshot(theme, full).image)))
-    assert reading.status is Status.UNSURE and "which way up" in reading.problems[-1]
+    assert reading.status is Status.UNSURE and "which way up" in reading.doubts[-1].words()
 
 
 def test_an_upright_board_of_the_other_shape_is_named():
     board = Board(("......",) * 4 + ("..O...", "..XO..", ".OXXO."))
     image = render(varied(board_set={"rules": board.rules}), board).image
-    assert "--size 6x7" in read(image).problems[0]
+    assert "--size 6x7" in read(image).doubts[0].words()
 
 
 @pytest.mark.parametrize("size", [(4, 4), (8, 7), (12, 12)], ids=str)
@@ -138,14 +138,14 @@ def test_a_note_over_a_top_disc_is_not_read_past(paint):
     image = stage().picture(board_of(GAME), covers=[Cover((4, 5), paint=paint)]).image
     reading = read(image)
     assert reading.status is Status.UNSURE and (5, 4) in reading.doubtful
-    assert "column 5 row 6" in reading.problems[0] and "hidden" in reading.problems[0]
+    assert "column 5 row 6" in reading.doubts[0].words() and "hidden" in reading.doubts[0].words()
 
 
 def test_a_picture_without_colour_is_not_an_empty_board():
     grey = cv2.cvtColor(cv2.cvtColor(photo(GAME), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     reading = read(grey)
     assert reading.board.count() >= 4
-    assert reading.board == board_of(GAME) or "hardly any colour" in reading.problems[0]
+    assert reading.board == board_of(GAME) or "hardly any colour" in reading.doubts[0].words()
 
 
 def test_outer_holes_that_are_partly_cut_off():

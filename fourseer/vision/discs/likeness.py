@@ -10,6 +10,7 @@ from fourseer.vision.discs.examples import Example
 from fourseer.vision.discs.flat import Flat, frame_colour
 from fourseer.vision.discs.network import DISC, HIDDEN, PAINT, load_network
 from fourseer.vision.geometry import Array
+from fourseer.vision.problems import SetDifference
 
 # The distances from which a scene is not plainly the examples' own.
 _FRAME, _PAINT, _HOLES = 0.3, 0.25, 0.12
@@ -29,11 +30,11 @@ class Likeness:
         return max(self.frame, self.paints, self.holes)
 
     @property
-    def misfit(self) -> str | None:
+    def misfit(self) -> SetDifference | None:
         """Why it is plainly another set, and not just another lamp or room."""
         if self.frame > 2:
-            return "the frame has another colour"
-        return "the discs have other colours" if self.paints > 2 else None
+            return SetDifference.FRAME
+        return SetDifference.DISCS if self.paints > 2 else None
 
 
 class SetLooks:

@@ -19,6 +19,7 @@ from fourseer.vision.grid.lattice import Patch, Seedbed
 from fourseer.vision.grid.ruled import ruled_cells
 from fourseer.vision.grid.sampling import Pyramid
 from fourseer.vision.grid.survey import survey
+from fourseer.vision.problems import BoardProblem, Problem, WrongSize
 
 # The side of a square with as many pixels as the pass looks at, and whether it tries every mask.
 _PASSES = ((240, False), (480, False), (380, True), (700, True))
@@ -28,20 +29,16 @@ _ANOTHER = 0.4  # of the holes: a lattice with so many may be a second board
 _LARGER = 1.25  # in pitch: from this, another lattice is another object
 _SMALL_SHARE = 0.12  # of the picture's width: a board this small may be a picture of one
 
-_NO_BOARD = "no board found: point the camera at the whole board, from the front and in good light"
-_CUT_OFF = "the board is cut off by the picture's edge: move the camera back or turn it a little"
-_HIDDEN = "the board is partly hidden or too dim to see where it ends: uncover it or add light"
-
 
 @dataclass(frozen=True)
 class Search:
-    """A grid, or the `problem` in words. `size` is the (columns, rows) seen, wanted or not.
+    """A grid, or the `problem`. `size` is the (columns, rows) seen, wanted or not.
 
     The grid of a board on its side has its columns and rows exchanged. `others` are smaller boards.
     """
 
     grid: Grid | None
-    problem: str | None = None
+    problem: Problem | None = None
     size: tuple[int, int] | None = None
     others: tuple[Grid, ...] = ()
 
@@ -50,7 +47,7 @@ def find_grid(image: Image, columns: int = 7, rows: int = 6, bend: float | None 
     """Look for a whole board of this size. The lens's `bend` is estimated unless it is given."""
     wanted = columns, rows
     if min(image.shape[:2]) < _SMALLEST_PICTURE:
-        return Search(None, "the picture is too small to show a board: use a larger one")
+        return Search(None, BoardProblem.TINY_PICTURE)
     pyramid = Pyramid(image)
     sightings: list[Sighting] = []
     for size, thorough in _PASSES:
@@ -58,7 +55,7 @@ def find_grid(image: Image, columns: int = 7, rows: int = 6, bend: float | None 
         if sightings and _is_settled(_best(sightings, wanted), wanted, thorough):
             break
     if not sightings:
-        return Search(None, _NO_BOARD)
+        return Search(None, BoardProblem.NOT_FOUND)
     best = _best(sightings, wanted)
     if _is_board(best, wanted):
         grid = best.grid
@@ -178,16 +175,11 @@ def _refusal(sighting: Sighting, wanted: tuple[int, int]) -> Search:
     grid = sighting.grid
     size = grid.columns, grid.rows
     if sighting.quality < 0.6 or grid.columns * grid.rows < 15:
-        return Search(None, _NO_BOARD)
-    name = f"{grid.columns}x{grid.rows}"
-    found = f"found a {name} grid, not {wanted[0]}x{wanted[1]}"
+        return Search(None, BoardProblem.NOT_FOUND)
     if sighting.cut_off:
-        return Search(None, _CUT_OFF)
+        return Search(None, BoardProblem.CUT_OFF)
     if wanted in (size, size[::-1]) or grid.fit < 0.5 or not _is_large(grid):
-        return Search(None, _HIDDEN)
+        return Search(None, BoardProblem.HIDDEN)
     if max(size) > 12:
-        return Search(None, _NO_BOARD)
-    remedy = f"if that is the whole board, use --size {name}"
-    if grid.columns <= wanted[0] and grid.rows <= wanted[1]:
-        remedy += "; otherwise uncover the rest"
-    return Search(None, f"{found}: {remedy}", size)
+        return Search(None, BoardProblem.NOT_FOUND)
+    return Search(None, WrongSize(size, wanted), size)

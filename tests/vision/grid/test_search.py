@@ -81,7 +81,7 @@ def test_names_another_size_and_finds_it_when_asked(size):
     truth = picture(3, Rules(*size))
     refusal = find_grid(truth.image)
     assert (refusal.grid, refusal.size) == (None, size)
-    assert "--size {}x{}".format(*size) in refusal.problem
+    assert "--size {}x{}".format(*size) in refusal.problem.words()
     grid = find_grid(truth.image, *size).grid
     assert grid.fit >= 0.9
     assert error(grid, truth.grid.centres) < 0.15
@@ -112,7 +112,7 @@ def test_refuses_a_board_that_is_cut_off_but_not_one_that_is_clipped(side):
     for spare in (-0.15, -0.5, -1.5):
         search = find_grid(cropped(spare))
         assert search.grid is None
-        assert "cut off" in search.problem
+        assert "cut off" in search.problem.words()
 
 
 @pytest.mark.parametrize("box", [(-2, -1, 0.5, 6), (5.5, -1, 8, 6), (-1, -2, 7, 0.5)], ids=str)
@@ -120,7 +120,7 @@ def test_refuses_a_board_with_one_end_covered(box):
     truth = picture(2)
     search = find_grid(covered(truth.image, truth.grid, *box))
     assert search.grid is None
-    assert "uncover" in search.problem
+    assert "uncover" in search.problem.words()
 
 
 def test_joins_the_parts_on_either_side_of_an_arm():
@@ -184,7 +184,7 @@ def test_patterns_of_nearly_round_things_never_fit_well_enough_to_be_trusted(kin
 def test_blank_and_noisy_pictures_of_any_shape_get_a_message(shape, levels):
     search = find_grid(np.random.default_rng(0).integers(0, levels, (*shape, 3), np.uint8))
     assert search.grid is None
-    assert "board" in search.problem
+    assert "board" in search.problem.words()
 
 
 def test_real_photos(shared):

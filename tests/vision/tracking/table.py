@@ -7,6 +7,7 @@ from fourseer.game.notation import format_moves, parse_moves
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import BORDER, CELL
 from fourseer.vision.events import Settled
+from fourseer.vision.problems import BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status
 from fourseer.vision.tracking import Tracker
 
@@ -99,7 +100,7 @@ class Table(Reports):
 
     def hide(self, seconds):
         for _ in range(round(seconds * self.fps) if self.fps else 1):
-            self._feed(Status.NO_BOARD, problems=("too dark",))
+            self._feed(Status.NO_BOARD, doubts=(BoardProblem.HIDDEN,))
         return self
 
     def _feed(self, status, **fields):
