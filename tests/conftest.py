@@ -32,3 +32,38 @@ def data_folder(tmp_path_factory, monkeypatch):
 def hasty_learning(monkeypatch):
     """For tests of what is done with a profile, and not of how well it reads."""
     monkeypatch.setattr("fourseer.vision.discs.adapter._BOARDS", 60)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--webkit",
+        action="store_true",
+        help="run the page's tests in WebKit as well as Chromium, and fail if either is missing",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "browser_engine" in metafunc.fixturenames:
+        engines = ["chromium", "webkit"] if metafunc.config.getoption("webkit") else ["chromium"]
+        metafunc.parametrize("browser_engine", engines)
+
+
+@pytest.fixture(scope="session")
+def browsers(request):
+    from tests.assistant.web.browser import Browsers
+
+    with Browsers(required=request.config.getoption("webkit")) as running:
+        yield running
+
+
+@pytest.fixture
+def dark():
+    """Parametrize this for a `page` in the dark colour scheme."""
+    return False
+
+
+@pytest.fixture
+def page(browsers, browser_engine, dark):
+    """An empty tab of a phone's size, which must end with no script error."""
+    with browsers.page(browser_engine, dark) as tab:
+        yield tab

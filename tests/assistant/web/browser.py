@@ -1,0 +1,253 @@
+"""Real Chromium and real WebKit, the engine of every iPhone browser, behind one interface."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import pytest
+from axe_core_python.base import AXE_SCRIPT
+from selenium import webdriver
+from selenium.common import exceptions
+from selenium.webdriver.support.select import Select
+
+from tests.hardware.desktop import virtual_desktop
+from tests.hardware.fakes import eventually
+
+LAPTOP, UPRIGHT, SIDEWAYS = (1280, 800), (390, 844), (667, 331)
+PATIENCE = 120  # seconds, since the engine may have to compile
+
+# Without this, the toolbar makes WebKit's window wider than a phone.
+_NARROW_TOOLBAR = "* { padding: 0; margin: 0; min-width: 0; border-width: 0; font-size: 1px }"
+_NOT_YET = (
+    exceptions.ElementClickInterceptedException,
+    exceptions.ElementNotInteractableException,
+    exceptions.StaleElementReferenceException,
+)
+_WATCH = """
+    window.errors = [];
+    addEventListener("error", (event) => errors.push(event.message));
+    addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
+    window.said = [];
+    if (window.speechSynthesis) speechSynthesis.speak = (words) => said.push(words.text);
+"""
+_VISIBLE = """
+    const visible = (css) => [...document.querySelectorAll(css)].filter(
+        (one) => one.checkVisibility({ visibilityProperty: true }));
+"""
+_NAMED = """
+    const [name, within] = arguments;
+    const nameOf = (one) => (one.ariaLabel ?? one.textContent).trim();
+    const top = [...document.querySelectorAll(":modal")].at(-1) ?? document;
+    const all = visible(`${within} :is(button:enabled, a, summary, label:not(:has(:disabled)))`)
+        .filter((one) => top.contains(one) && nameOf(one).includes(name));
+    return all.find((one) => nameOf(one) === name) ?? all[0];
+"""
+_AXE = """
+    axe.run(document.querySelector(":modal") ?? document, { iframes: false })
+        .then((result) => arguments[0](result.violations));
+"""
+
+
+class Page:
+    """A browser's current tab. Whatever looks for something waits until it is there."""
+
+    def __init__(self, driver, engine, dark):
+        self.driver, self.engine, self.dark, self.size = driver, engine, dark, UPRIGHT
+
+    def visit(self, url):
+        self.check_for_errors()
+        self.driver.get(url)
+        self.js(_WATCH)
+
+    def resize(self, size):
+        self.size = width, height = size
+        if self.engine == "chromium":
+            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        else:
+            toolbar = self.driver.get_window_size()["height"] - self.js("return innerHeight")
+            self.driver.set_window_size(width, height + toolbar)
+        self.until(f"innerWidth === {width} && innerHeight === {height}")
+
+    def new_tab(self, url):
+        """Opens `url` beside the tabs so far, and returns the handle of the one that it left."""
+        left = self.driver.current_window_handle
+        self.driver.switch_to.new_window("window")  # so that all of them stay visible
+        self.resize(self.size)
+        self.visit(url)
+        return left
+
+    def switch_to(self, handle):
+        self.driver.switch_to.window(handle)
+
+    @contextmanager
+    def hidden(self):
+        """As when a phone is locked, or another app is in front."""
+        size = self.driver.get_window_size()
+        self.driver.minimize_window()
+        self.until("document.hidden")
+        yield
+        self.driver.set_window_size(**size)
+        self.until("!document.hidden")
+
+    def js(self, script, *arguments):
+        """The body of a function. It may return a promise, and call `visible(css)`."""
+        return self.driver.execute_script(_VISIBLE + script, *arguments)
+
+    def until(self, condition):
+        """`condition` is a JavaScript expression, or a Python function."""
+        ask = condition if callable(condition) else lambda: self.js(f"return {condition}")
+        try:
+            return eventually(ask, PATIENCE)
+        except AssertionError:
+            words = self.js("return document.body.innerText")
+            pytest.fail(f"{condition} never held. The page says:\n{words}")
+
+    def find(self, css):
+        """The first visible match."""
+        return self.until(f"visible({css!r})[0]")
+
+    def texts(self, css):
+        return self.js("return visible(arguments[0]).map((one) => one.innerText.trim())", css)
+
+    def shows(self, css, words):
+        self.until(f"visible({css!r}).some((one) => one.innerText.includes({words!r}))")
+
+    def has(self, css, count):
+        self.until(f"visible({css!r}).length === {count}")
+
+    def press(self, name, within=""):
+        """The button, link or label with `name` in its words."""
+        self._click(lambda: self.js(_NAMED, name, within), name)
+
+    def click(self, css):
+        self._click(lambda: self.find(css), css)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.driver.switch_to.active_element.send_keys(key)
+
+    def select(self, css, value):
+        Select(self.find(css)).select_by_value(value)
+
+    def upload(self, css, path):
+        self.driver.find_element("css selector", css).send_keys(str(path))
+
+    def box(self, css):
+        script = "return arguments[0].getBoundingClientRect().toJSON()"
+        return self.js(script, self.find(css))
+
+    def is_in_view(self, css):
+        box, (width, height) = self.box(css), self.size
+        return min(box["left"], box["top"], width - box["right"], height - box["bottom"]) > -1
+
+    def serious_violations(self):
+        """What axe-core finds in the open dialog, or else in the page."""
+        if not self.js("return window.axe !== undefined"):
+            self.driver.execute_script(AXE_SCRIPT)
+        return [
+            (found["id"], node["target"], node["failureSummary"])
+            for found in self.driver.execute_async_script(_AXE)
+            for node in found["nodes"]
+            if node["impact"] in ("serious", "critical")
+        ]
+
+    def keep_picture(self, name):
+        """Set FOURSEER_SCREENSHOTS to a folder to look at what the tests saw."""
+        if folder := os.environ.get("FOURSEER_SCREENSHOTS"):
+            self.js("return new Promise((done) => setTimeout(done, 400))")  # for transitions
+            parts = (name, self.size[0], "dark" if self.dark else "light", self.engine)
+            self.driver.save_screenshot(Path(folder) / f"{'-'.join(map(str, parts))}.png")
+
+    def check_for_errors(self):
+        assert self.js("return window.errors ?? []") == []
+        if self.engine == "chromium":  # its log has those of the page's first moments too
+            log = self.driver.get_log("browser")
+            assert [line for line in log if line["source"] in ("javascript", "security")] == []
+
+    def reset(self):
+        """Leave one empty tab that remembers nothing."""
+        first, *others = self.driver.window_handles
+        for handle in others:
+            self.switch_to(handle)
+            self.driver.close()
+        self.switch_to(first)
+        self.js("try { sessionStorage.clear(); localStorage.clear() } catch {}")
+        self.driver.delete_all_cookies()
+        self.driver.get("about:blank")
+
+    def _click(self, find, name):
+        def clicked():
+            with suppress(*_NOT_YET):
+                if target := find():
+                    self.js("arguments[0].scrollIntoView({ block: 'nearest' })", target)
+                    webdriver.ActionChains(self.driver, duration=0).click(target).perform()
+                    return True
+            return False
+
+        clicked.__qualname__ = f"pressing {name!r}"
+        self.until(clicked)
+
+
+def _program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or pytest.skip(f"needs {names[0]}")
+
+
+@contextmanager
+def chromium(dark=False, flags=()):
+    options = webdriver.ChromeOptions()
+    options.binary_location = _program("chromium", "chromium-browser")
+    options.accept_insecure_certs = True
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    scheme = f"--blink-settings=preferredColorScheme={int(not dark)}"
+    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--hide-scrollbars", scheme):
+        options.add_argument(flag)
+    options.arguments.extend(flags)
+    with webdriver.Chrome(options, webdriver.ChromeService(_program("chromedriver"))) as driver:
+        yield Page(driver, "chromium", dark)
+
+
+@contextmanager
+def webkit(dark=False):
+    program, options = _program("WebKitWebDriver"), webdriver.WebKitGTKOptions()
+    options.accept_insecure_certs = True
+    with virtual_desktop() as desktop, tempfile.TemporaryDirectory() as settings:
+        (style := Path(settings, "gtk-3.0")).mkdir()
+        (style / "gtk.css").write_text(_NARROW_TOOLBAR)
+        environment = desktop.environment | {
+            "GTK_THEME": "Adwaita:dark" if dark else "Adwaita",
+            "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+            "XDG_CONFIG_HOME": settings,
+        }
+        service = webdriver.WebKitGTKService(program, env=environment)
+        with webdriver.WebKitGTK(options, service) as driver:
+            yield Page(driver, "webkit", dark)
+
+
+class Browsers(ExitStack):
+    """Each is started when a test first needs it, and shared by those that follow."""
+
+    def __init__(self, required):
+        super().__init__()
+        self._required, self._pages = required, {}
+
+    @contextmanager
+    def page(self, engine, dark):
+        if (engine, dark) not in self._pages:
+            try:
+                start = {"chromium": chromium, "webkit": webkit}[engine]
+                self._pages[engine, dark] = self.enter_context(start(dark))
+            except pytest.skip.Exception as missing:
+                if self._required:
+                    pytest.fail(f"{engine} {missing.msg}")
+                raise
+        page = self._pages[engine, dark]
+        try:
+            page.resize(UPRIGHT)
+            yield page
+            page.check_for_errors()
+        finally:
+            page.reset()
