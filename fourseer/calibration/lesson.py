@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from fourseer.calibration.head_on import HeadOn, changed_holes
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Cell
@@ -12,10 +10,11 @@ from fourseer.vision.colours import SWATCHES
 from fourseer.vision.discs.decode import Verdict
 from fourseer.vision.discs.evidence import weigh
 from fourseer.vision.discs.flat import Flat
+from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.doubts import doubtful_cells
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import SURE
-from fourseer.vision.reading import Colours, board_of
+from fourseer.vision.reading import Colours, board_of, sides_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +107,7 @@ def _check(board: Board, asked: Board, names: tuple[str, str]) -> None:
     columns, rows = asked.rules.columns, asked.rules.rows
     if (board.rules.columns, board.rules.rows) != (columns, rows):
         raise InputError(f"That is another size of board. Give {rows} rows of {columns} holes.")
-    filled = np.array([[mark != "." for mark in row] for row in board.rows])
-    if (floating := (filled[:-1] & ~filled[1:]).any(axis=0)).any():
+    if (floating := floating_columns(sides_of(board) != 0)).any():
         raise InputError(
             f"Column {floating.argmax() + 1} from the left has a disc above an empty hole. "
             "Put that right first."

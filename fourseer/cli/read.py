@@ -1,7 +1,6 @@
 """`fourseer read`"""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +14,7 @@ from fourseer.core.errors import FourseerError
 
 if TYPE_CHECKING:
     from fourseer.assistant.photos import Study
+    from fourseer.assistant.setup import Setup
 
 
 @with_groups
@@ -50,7 +50,7 @@ def read(
         if as_json:
             print_json(photo_report(path, study))
         else:
-            say(_in_words(path, study))
+            say(_in_words(path, study, setup))
         try:
             if save:
                 save(path, study)
@@ -85,12 +85,15 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
     return save
 
 
-def _in_words(path: str, study: "Study") -> str:
-    from fourseer.assistant.captions import caption_of, column_number, from_the_seat, sentences
+def _in_words(path: str, study: "Study", setup: "Setup") -> str:
+    from fourseer.assistant.captions import caption_of, column_number
+    from fourseer.coach.wording import sentences
+    from fourseer.vision.problems import NAMED_HOLES, Audience
 
     reading, view = study.reading, study.view
+    audience = Audience(far_seat=setup.far_seat)
     if reading.board is None:
-        return f"{path}: no board. {view.doubt}"
+        return f"{path}: no board. {sentences(*(one.words(audience) for one in reading.doubts))}"
     columns = reading.board.rules.columns
     gap = " " if columns < 10 else "  "
     numbers = [column_number(column, columns, view.far_seat) for column in range(columns)]
@@ -107,10 +110,12 @@ def _in_words(path: str, study: "Study") -> str:
         lines.append(f"The picture was turned clockwise by {reading.turned} degrees.")
     if reading.other_boards:
         lines.append("There is another board in the picture. This is the largest.")
-    cells = [f"column {numbers[column]} row {row + 1}" for row, column in reading.doubtful]
-    named = re.findall(r"column \d+ row \d+", str(caption_of(view)))  # only the first few
-    if not set(cells) <= set(named):
-        lines.append(f"Doubtful, with rows from the top: {', '.join(cells)}.")
-    problems = (sentences(from_the_seat(problem, view)) for problem in study.problems)
+    if len(reading.doubtful) > NAMED_HOLES:  # the caption has named only the first few
+        holes = ", ".join(audience.hole_name(cell, columns) for cell in reading.doubtful)
+        lines.append(f"Doubtful, with rows from the top: {holes}.")
+    found = (*reading.doubts, *reading.setup_problems, *setup.colour_problems(reading.colours))
+    settled = setup.judge(reading)
+    illegal = settled.problems if settled else ()
+    problems = map(sentences, (*(one.words(audience) for one in found), *illegal))
     lines += [words for words in problems if words not in "".join(lines)]
     return "\n  ".join(lines)

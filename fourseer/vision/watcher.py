@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Frame, Image
-from fourseer.game.board import Board
+from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
 from fourseer.vision.geometry import Array, Grid
@@ -112,6 +112,18 @@ class Watcher:
         self.tracker.forget()
         self._look_afresh()
         return self._read_again(was_sure)
+
+    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+        """Overrule the camera about one hole, until that hole visibly changes."""
+        return self.tracker.set_hole(cell, disc)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.tracker.can_undo
+
+    def undo(self) -> list[Event]:
+        """Take back the last correction, flip or new game, if the board has not changed since."""
+        return self.tracker.undo()
 
     def use_profile(
         self, profile: Profile | None, remembered: tuple[Profile, ...] = ()

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from fourseer.vision.problems import HoleCause, UnsureHoles
 from fourseer.game.board import Cell, Player
 from fourseer.hardware.images import load_image, save_image
 from fourseer.vision.reader import Reader
@@ -106,17 +107,20 @@ def test_the_far_seat_changes_the_words_and_not_the_json(read, tmp_path, capsys)
     assert "Red: play column 7. It wins now." in done.out
 
 
-@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize(("count", "mentions"), [(4, 1), (5, 2)])
 def test_doubtful_holes_are_listed_again_only_if_some_went_unnamed(
-    tmp_path, capsys, monkeypatch, count
+    tmp_path, capsys, monkeypatch, count, mentions
 ):
+    cells = tuple(Cell(5, column) for column in range(count))
+    problem = UnsureHoles(cells, 7, HoleCause.DARK)
     doubts = {
         "status": Status.UNSURE,
-        "doubtful": (Cell(5, 0), Cell(5, 1))[:count],
-        "problems": ("unsure of column 1 row 6 (rows from the top): too dark",),
+        "doubtful": cells,
+        "problems": (problem.words(),),
+"doubts": (problem,),
     }
     sure = Reader.read
     monkeypatch.setattr(Reader, "read", lambda *given: replace(sure(*given), **doubts))
     save_image(tmp_path / "photo.png", photo("44"))
     done = run(capsys, "read", "--no-advice", tmp_path / "photo.png")
-    assert done.out.count("column 1 row 6") == count
+    assert done.out.count("column 1 row 6") == mentions

@@ -36,3 +36,8 @@ def top_discs(filled: Array) -> Array:
     on_top = filled.copy()
     on_top[..., 1:, :] &= ~filled[..., :-1, :]
     return on_top
+
+
+def floating_columns(filled: Array) -> Array:
+    """For each column, whether it has a disc above an empty hole."""
+    return np.asarray((filled[:-1] & ~filled[1:]).any(axis=0))

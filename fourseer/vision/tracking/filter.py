@@ -39,6 +39,10 @@ class Filter:
         self._tick = 0
         self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
 
+    @property
+    def has_seen_a_frame(self) -> bool:
+        return self._frame is not None
+
     def see(self, reading: Reading) -> Board | None:
         """A newly settled board, which `expect` must then confirm or amend."""
         evidence, time, model = reading.evidence, reading.time, self._model

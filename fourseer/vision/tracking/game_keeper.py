@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.order import Arrivals, holds
@@ -13,6 +14,13 @@ from fourseer.vision.tracking.differences import differences
 from fourseer.vision.tracking.history import History
 from fourseer.vision.tracking.letters import player_called
 from fourseer.vision.tracking.resuming import resumed
+
+
+class Checkpoint(NamedTuple):
+    settled: Settled
+    history: History
+    uncorrected: History
+    endings: frozenset[Board]
 
 
 class GameKeeper:
@@ -66,21 +74,26 @@ class GameKeeper:
 
     def correct(self, cell: tuple[int, int]) -> list[Event]:
         """Change what a hole holds to the next of X, O and empty that gravity allows."""
-        if not (self.settled and self._uncorrected):
+        if not (self.settled and _is_on(self.settled.board, cell)):
             return []
-        board, colours, (row, column) = self.settled.board, self.settled.colours, cell
-        if not (0 <= row < board.rules.rows and 0 <= column < board.rules.columns):
-            return []
+        board, (row, column) = self.settled.board, cell
         disc = board[cell]
         hole = Cell(row, column) if disc else board.landing(column) or Cell(row, column)
         buried = row > 0 and board[row - 1, column] is not None
         mark = {None: Player.X, Player.X: Player.O, Player.O: Player.X if buried else None}[disc]
-        if self._misread.setdefault(hole, disc) == mark:
+        return self.set_hole(hole, mark)
+
+    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+        """Put `disc` in that very hole, or empty it, even if a disc is then left floating."""
+        settled, history, hole = self.settled, self._uncorrected, Cell(*cell)
+        if not (settled and history and _is_on(settled.board, hole)) or settled.board[hole] == disc:
+            return []
+        if self._misread.setdefault(hole, settled.board[hole]) == disc:
             del self._misread[hole]
-        board, history = board.with_cell(hole, mark), self._uncorrected
+        board = settled.board.with_cell(hole, disc)
         if board != history.board:
-            history = history.then(board, player_called(self._first, colours))
-        return self._announce(replace(history, new_game=False), colours, by_hand=True)
+            history = history.then(board, player_called(self._first, settled.colours))
+        return self._announce(replace(history, new_game=False), settled.colours, by_hand=True)
 
     def flip_turn(self) -> list[Event]:
         """Give the turn to the other colour, if a game can have gone that way."""
@@ -97,6 +110,21 @@ class GameKeeper:
         """Drop the moves and corrections. The next board starts a new game."""
         self.settled = self._history = self._uncorrected = None
         self._saved, self._misread, self._forgot = (), {}, True
+
+    def checkpoint(self) -> Checkpoint | None:
+        """The game as it stands; None until a board has settled."""
+        if not (self.settled and self._history and self._uncorrected):
+            return None
+        return Checkpoint(self.settled, self._history, self._uncorrected, frozenset(self._endings))
+
+    def go_back(self, earlier: Checkpoint, was_forgotten: bool) -> list[Event]:
+        """Announce the game as it stood at `earlier`. If it `was_forgotten`, it is resumed."""
+        self._uncorrected, self._misread = earlier.uncorrected, dict(earlier.settled.corrections)
+        self._endings |= earlier.endings
+        self._forgot = False
+        history = replace(earlier.history, new_game=False)
+        record = earlier.settled.record() if was_forgotten else None
+        return self._announce(history, earlier.settled.colours, by_hand=True, record=record)
 
     def _announce(
         self,
@@ -129,3 +157,7 @@ class GameKeeper:
                 self._claimed.add(end.board)
             events.append(GameOver(*now, end.winner, end.winning_line))
         return events
+
+
+def _is_on(board: Board, cell: tuple[int, int]) -> bool:
+    return 0 <= cell[0] < board.rules.rows and 0 <= cell[1] < board.rules.columns

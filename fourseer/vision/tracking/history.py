@@ -8,10 +8,13 @@ from fourseer.game import legality
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.order import Arrivals, discs_missing, holds, moves_along, orders_between
 from fourseer.game.position import Position
+from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.events import Settled
-from fourseer.vision.reading import Colours
+from fourseer.vision.reading import Colours, sides_of
 
 _LONGEST_TAKE_BACK = 3  # discs at once, unless most of the game still stands
+# Only a correction can leave one. It names no column, whose number would depend on the seat.
+_FLOATING = "a disc is floating above an empty hole, so fix the other holes of its column"
 
 
 def distance(board: Board, other: Board) -> int:
@@ -66,6 +69,9 @@ class History:
     def settled(self, frame: int, time: float | None, colours: Colours) -> Settled:
         """The one way from a board to a position, for a photo as for a game."""
         known = self.first if self.first_known else None
+        problems = () if self.legal else legality.problems(self.board, colours.names, known)
+        if floating_columns(sides_of(self.board) != 0).any():
+            problems = (_FLOATING,)
         return Settled(
             frame,
             time,
@@ -74,7 +80,7 @@ class History:
             self.first,
             self.position,
             turn_assumed=self.legal and not known and self.board.count() % 2 == 0,
-            problems=() if self.legal else legality.problems(self.board, colours.names, known),
+            problems=problems,
             line=self.line,
             new_game=self.new_game,
         )

@@ -1,17 +1,22 @@
 """The tracker: the one place where the filter's boards meet the game."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from fourseer.game.board import STANDARD, Cell, Rules
+import numpy as np
+
+from fourseer.game.board import STANDARD, Board, Cell, Player, Rules
 from fourseer.game.record import GameRecord
+from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.events import Event, Settled
-from fourseer.vision.reading import Reading
+from fourseer.vision.reading import Reading, board_of, sides_of
 from fourseer.vision.tracking.filter import Filter
-from fourseer.vision.tracking.game_keeper import GameKeeper
+from fourseer.vision.tracking.game_keeper import Checkpoint, GameKeeper
 from fourseer.vision.tracking.parameters import Parameters
 
 _DOUBT_AFTER = 0.25  # seconds, so that one bad frame does not make the advice blink
+_MOST_UNDONE = 100
 
 
 class Tracker:
@@ -30,6 +35,8 @@ class Tracker:
         self.in_doubt = True
         self._filter, self._keeper = Filter(rules, parameters), GameKeeper(first)
         self._unvouched_since: float | None = None
+        self._expected: Board | None = None  # the last board that the filter was told of
+        self._undoable: deque[tuple[Checkpoint, Filter]] = deque(maxlen=_MOST_UNDONE)
 
     @property
     def settled(self) -> Settled | None:
@@ -51,6 +58,8 @@ class Tracker:
             # A filter that has started afresh may find the board just as it was.
             if not (before and (before.board, before.colours) == (board, seen.colours)):
                 events = self._keeper.settle(board, seen.colours, seen.arrivals(), seen.relettered)
+                if before:  # or this is the first board after `forget`, which can still be undone
+                    self._undoable.clear()
             self._tell_filter(before if events else None)
         self._weigh_doubt(reading.time)
         return events
@@ -60,34 +69,64 @@ class Tracker:
         self._filter.lose_sight()
 
     def correct(self, cell: tuple[int, int]) -> list[Event]:
-        """Change what a hole holds, until the hole visibly changes."""
-        before, events = self.settled, self._keeper.correct(cell)
-        self._tell_filter(before)
-        return events
+        """Change a hole to the next of X, O and empty that gravity allows, as `set_hole` does."""
+        return self._by_hand(lambda: self._keeper.correct(cell))
+
+    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+        """Overrule the camera about one hole, until that hole visibly changes.
+
+        A column that is left with a floating disc is the camera's again at its next board.
+        """
+        return self._by_hand(lambda: self._keeper.set_hole(cell, disc))
 
     def flip_turn(self) -> list[Event]:
-        before, events = self.settled, self._keeper.flip_turn()
-        self._tell_filter(before)
-        return events
+        return self._by_hand(self._keeper.flip_turn)
 
     def forget(self) -> None:
         """Drop the game, and all that was learned of the scene."""
+        if checkpoint := self._keeper.checkpoint():
+            self._undoable.append((checkpoint, self._filter))
         self._keeper.forget()
-        self.unlearn()
+        self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
 
     def unlearn(self) -> None:
         """Keep the game, but drop all that was learned of the scene."""
+        self._undoable.clear()
         self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable)
+
+    def undo(self) -> list[Event]:
+        """Take back the last correction, flip or `forget`, if the board has not changed since."""
+        if not self._undoable:
+            return []
+        before, (checkpoint, earlier_filter) = self.settled, self._undoable.pop()
+        was_forgotten, self._filter = earlier_filter is not self._filter, earlier_filter
+        events = self._keeper.go_back(checkpoint, was_forgotten)
+        self._tell_filter(None if was_forgotten else before)
+        return events
+
+    def _by_hand(self, change: Callable[[], list[Event]]) -> list[Event]:
+        checkpoint, events = self._keeper.checkpoint(), change()
+        if checkpoint and self.settled is not checkpoint.settled:
+            self._undoable.append((checkpoint, self._filter))
+            self._tell_filter(checkpoint.settled)
+        return events
+
     def _tell_filter(self, before: Settled | None) -> None:
+        """Bring the filter up to date with the game. With no `before`, it is told everything."""
         settled = self.settled
-        if settled is None or settled is before:
+        if settled is None or not self._filter.has_seen_a_frame:
             return
+        old = self._expected or settled.board
+        self._expected = board = _without_floating(settled.board, old)
         mover = settled.position.to_move if settled.position and not settled.turn_assumed else None
-        self._filter.expect(settled.board, mover)
+        self._filter.expect(board, mover)
         pinned, was_pinned = _corrected(settled), _corrected(before)
         for cell in pinned:
-            if not before or before.board[cell] != settled.board[cell]:
+            if board[cell] == settled.board[cell] and (not before or old[cell] != board[cell]):
                 self._filter.pin(cell)
         for cell in was_pinned - pinned if settled.by_hand else ():
             self._filter.unpin(cell)
@@ -107,3 +146,9 @@ class Tracker:
 
 def _corrected(settled: Settled | None) -> set[Cell]:
     return {cell for cell, _ in settled.corrections} if settled else set()
+
+
+def _without_floating(board: Board, old: Board) -> Board:
+    """The filter knows only boards that obey gravity, so such columns stay as they are in `old`."""
+    sides = sides_of(board)
+    return board_of(np.where(floating_columns(sides != 0), sides_of(old), sides), board.connect)
