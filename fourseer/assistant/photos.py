@@ -12,12 +12,13 @@ from fourseer.assistant.view import View
 from fourseer.core.frame import Frame, Image
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
+from fourseer.vision.problems import TERMINAL, Audience
 from fourseer.vision.reading import Reading, Status
 
 
 @dataclass(frozen=True)
 class Study:
-    """`problems` are the reader's, then the rules', then the options'."""
+    """`problems` are the reader's, then the rules', then the options', in words."""
 
     reading: Reading
     view: View
@@ -28,16 +29,19 @@ class PhotoReader:
     def __init__(self, setup: Setup, counsel: Counsel | None) -> None:
         self._setup, self._reader, self._counsel = setup, setup.reader(), counsel
 
-    def study(self, image: Image) -> Study:
+    def study(self, image: Image, audience: Audience = TERMINAL) -> Study:
         """Advice is given only for a board that is surely read and that a game can reach."""
         setup = self._setup
         frame = self._reader.upright(Frame(image))
         reading = self._reader.read(frame)
-        problems, advice = (*reading.problems, *reading.warnings), None
+        doubts = [doubt.words(audience) for doubt in reading.doubts]
+        problems = (*doubts, *(problem.words(audience) for problem in reading.setup_problems))
+        advice = None
         if settled := setup.judge(reading):
-            problems += (*settled.problems, *setup.unknown_colours(reading.colours))
+            unknown = (one.words(audience) for one in setup.colour_problems(reading.colours))
+            problems += (*settled.problems, *unknown)
         if reading.status is not Status.OK:
-            doubt = sentences(*reading.problems) or "Try another photo."
+            doubt = sentences(*doubts) or "Try another photo."
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
             return Study(reading, view.turned(reading.turned), problems)
         if settled and settled.position and self._counsel:

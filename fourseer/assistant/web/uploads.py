@@ -8,18 +8,34 @@ from fourseer.assistant.captions import caption_of
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.photos import PhotoReader
 from fourseer.assistant.reports import photo_report
-from fourseer.assistant.setup import Setup
+from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal, read_body
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.assistant.web.state import status_report
+from fourseer.core.frame import Image
 from fourseer.hardware.images import decode_image
 from fourseer.hardware.phone import PhoneCamera
 
 MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS = 25_000_000, 64_000_000
 MAX_FRAME_BYTES, MAX_FRAME_PIXELS = 2_000_000, 4_000_000
+
+
+def decode_photo(content: bytes) -> Image:
+    return decode_image(content, "The photo", MAX_PHOTO_PIXELS)
+
+
+def photo_setup(given: Setup, profiles: Profiles) -> Setup:
+    """The profiles in force, but not the fixed camera's corners, turn and mirroring."""
+    return Setup(
+        given.rules,
+        profiles.given,
+        first=given.first,
+        far_seat=given.far_seat,
+        remembered=profiles.remembered,
+    )
 
 
 class Uploads:
@@ -41,10 +57,7 @@ class Uploads:
         return web.Response(status=204)
 
     def _study(self, content: bytes) -> dict[str, Any]:
-        image = decode_image(content, "The photo", MAX_PHOTO_PIXELS)
-        # What was said of the fixed camera does not hold for a photo from elsewhere.
-        given, profiles = self._site.setup, self._teacher.profiles.candidates
-        setup = Setup(given.rules, first=given.first, far_seat=given.far_seat, remembered=profiles)
+        image, setup = decode_photo(content), photo_setup(self._site.setup, self._teacher.profiles)
         coaching = self._screen.shown[1].coaching
         study = PhotoReader(setup, coaching.counsel if coaching else None).study(image)
         return {
