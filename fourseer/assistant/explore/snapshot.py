@@ -1,0 +1,35 @@
+"""The picture that a board was read from, as the page shows it beside that board."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourseer.core.frame import Image
+from fourseer.hardware.images import encode_jpeg
+from fourseer.vision.geometry import Grid
+
+_MARGIN = 1.1  # in holes, from the outer centres: enough to show a row that the grid has missed
+_LONGEST_SIDE = 1000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The part of a picture that shows the board. `centres` and `pitch` are in its `size`."""
+
+    jpeg: bytes
+    size: tuple[int, int]
+    centres: list[list[list[float]]]
+    pitch: float
+
+    @classmethod
+    def of(cls, image: Image, grid: Grid, mirror: bool) -> "Snapshot":
+        centres, reach = grid.centres, _MARGIN * grid.pitch
+        limits = np.array(image.shape[1::-1])
+        left, top = np.clip(centres.min(axis=(0, 1)) - reach, 0, limits - 1).astype(int)
+        right, bottom = np.clip(centres.max(axis=(0, 1)) + reach, 1, limits).astype(int)
+        part, centres = image[top:bottom, left:right], centres - (left, top)
+        height, width = part.shape[:2]
+        if mirror:
+            part, centres = part[:, ::-1], centres[:, ::-1] * (-1, 1) + (width - 1, 0)
+        jpeg = encode_jpeg(np.ascontiguousarray(part), _LONGEST_SIDE)
+        return cls(jpeg, (width, height), centres.astype(float).round(1).tolist(), grid.pitch)

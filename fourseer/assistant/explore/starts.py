@@ -1,0 +1,104 @@
+"""What an exploration can start from: a picture, the live game, a saved game or text."""
+
+import secrets
+from dataclasses import dataclass
+
+from fourseer.assistant.explore.address import colours_named
+from fourseer.assistant.explore.exploration import Exploration
+from fourseer.assistant.explore.snapshot import Snapshot
+from fourseer.assistant.photos import PhotoReader
+from fourseer.assistant.setup import Setup
+from fourseer.assistant.view import View
+from fourseer.coach.review import Game
+from fourseer.core.errors import InputError
+from fourseer.core.frame import Image
+from fourseer.game.board import Player, Rules
+from fourseer.game.notation import is_board, parse_board, parse_moves
+from fourseer.game.record import GameRecord
+from fourseer.mcts.settings import Settings
+from fourseer.vision.events import Settled
+from fourseer.vision.problems import BoardProblem, ProblemError
+from fourseer.vision.reading import RED_AND_YELLOW, Status
+from fourseer.vision.tracking.letters import player_called
+
+
+@dataclass(frozen=True)
+class Start:
+    """`snapshot` is the picture that the exploration's `photo` names."""
+
+    exploration: Exploration
+    snapshot: Snapshot | None = None
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the `explore` command was given: the position to open on, and how to think."""
+
+    start: Start | None = None
+    settings: Settings | None = None
+
+
+def from_text(text: str, rules: Rules, first: Player | None = None) -> Start:
+    """A board need not be legal, since the page is the place to put it right."""
+    if is_board(text):
+        return Start(Exploration(parse_board(text, rules.connect), first))
+    return Start(Exploration.of(parse_moves(text, rules, first=first or Player.X)))
+
+
+def from_photo(image: Image, setup: Setup) -> Start:
+    """Raises a ProblemError if it shows no board."""
+    study = PhotoReader(setup, None).study(image)
+    if start := _as_read(study.view, setup):
+        return start
+    raise ProblemError(next(iter(study.reading.doubts), BoardProblem.NOT_FOUND))
+
+
+def from_live(view: View | None, setup: Setup) -> Start:
+    """The settled board or, while the camera is in lasting doubt, what it makes of the picture."""
+    is_unsure = view and not view.fault and (view.doubt or not view.settled)
+    if view and is_unsure and (start := _as_read(view, setup)):
+        return start
+    if not (view and view.settled):
+        raise InputError("The camera has not seen a board yet. Point it at one, or open a photo.")
+    return Start(_from_the_seat(_as_settled(view.settled), setup))
+
+
+def from_record(record: GameRecord, setup: Setup) -> Start:
+    """It goes back as far as the order of the moves is known."""
+    colours = colours_named(record.names[Player.X], record.names[Player.O]) or RED_AND_YELLOW
+    first = None if record.turn_assumed and not record.moves else record.first
+    game = Game.from_record(record)
+    board, moves = game.end.board if record.line else record.board, list[int]()
+    for before, column in reversed(game.turns):
+        if before.play(column).board != board:
+            break
+        board, moves = before.board, [column, *moves]
+    exploration = Exploration(board, record.first if moves else first, colours=colours)
+    return Start(_from_the_seat(exploration.after(tuple(moves)), setup))
+
+
+def _as_settled(settled: Settled) -> Exploration:
+    position = settled.position
+    if position and not (settled.turn_assumed and position.moves is None):
+        return Exploration.of(position, settled.colours)
+    return Exploration(settled.board, colours=settled.colours)
+
+
+def _as_read(view: View, setup: Setup) -> Start | None:
+    reading = view.reading
+    if not (reading and reading.board and reading.grid):
+        return None
+    exploration = Exploration(
+        reading.board,
+        player_called(setup.first, reading.colours),
+        colours=reading.colours,
+        doubtful=None if reading.status is Status.OK else reading.doubtful,
+        photo=secrets.token_hex(6),
+    )
+    snapshot = Snapshot.of(view.image, reading.grid, mirror=setup.far_seat)
+    return Start(_from_the_seat(exploration, setup), snapshot)
+
+
+def _from_the_seat(exploration: Exploration, setup: Setup) -> Exploration:
+    """The board is drawn as its player sees it, so a column has one number everywhere."""
+    return exploration.mirrored() if setup.far_seat else exploration
