@@ -17,7 +17,7 @@ from fourseer.vision.reading import Reading, Status
 
 
 @dataclass(frozen=True)
-class Study:
+class PhotoResult:
     """`problems` are the reader's, then the rules', then the options', in words."""
 
     reading: Reading
@@ -29,7 +29,7 @@ class PhotoReader:
     def __init__(self, setup: Setup, counsel: Counsel | None) -> None:
         self._setup, self._reader, self._counsel = setup, setup.reader(), counsel
 
-    def study(self, image: Image, audience: Audience = TERMINAL) -> Study:
+    def study(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
         """Advice is given only for a board that is surely read and that a game can reach."""
         setup = self._setup
         frame = self._reader.upright(Frame(image))
@@ -43,13 +43,13 @@ class PhotoReader:
         if reading.status is not Status.OK:
             doubt = sentences(*doubts) or "Try another photo."
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
-            return Study(reading, view.turned(reading.turned), problems)
+            return PhotoResult(reading, view.turned(reading.turned), problems)
         if settled and settled.position and self._counsel:
             reports_the_end = settled.position.is_over and not isinstance(self._counsel, AgentPlan)
             wanted = reports_the_end or is_advice_due(settled, setup.side)
             advice = self._advise(settled.position) if wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
-        return Study(reading, view.turned(reading.turned), problems)
+        return PhotoResult(reading, view.turned(reading.turned), problems)
 
     @cached_property
     def _advise(self) -> Callable[[Position], Advice]:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fourseer.assistant.photos import Study
+from fourseer.assistant.photos import PhotoResult
 from fourseer.vision.events import cell_json, centres_json, centres_of, colours_json, turn_json
 from fourseer.vision.reading import Reading, Status
 
 
-def photo_report(source: str, study: Study) -> dict[str, Any]:
+def photo_report(source: str, study: PhotoResult) -> dict[str, Any]:
     advice = study.view.advice
     return {
         **_reading_report(source, study.reading),

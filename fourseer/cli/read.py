@@ -13,7 +13,7 @@ from fourseer.cli.output import complain, note, print_json, say, with_progress
 from fourseer.core.errors import FourseerError
 
 if TYPE_CHECKING:
-    from fourseer.assistant.photos import Study
+    from fourseer.assistant.photos import PhotoResult
     from fourseer.assistant.setup import Setup
 
 
@@ -61,7 +61,7 @@ def read(
         raise typer.Exit(1)
 
 
-def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
+def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], None]:
     """Saves under the photo's own name, unless that would overwrite an input or an output."""
     from fourseer.assistant.overlay import Overlay
     from fourseer.hardware.images import WRITABLE_SUFFIXES, save_image
@@ -71,7 +71,7 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
 
     taken = set(map(identity, inputs))
 
-    def save(source: str, study: "Study") -> None:
+    def save(source: str, study: "PhotoResult") -> None:
         photo = Path(source)
         suffix = photo.suffix if photo.suffix.lower() in WRITABLE_SUFFIXES else ".jpg"
         path, number = folder / f"{photo.stem}{suffix}", 1
@@ -85,7 +85,7 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "Study"], None]:
     return save
 
 
-def _in_words(path: str, study: "Study", setup: "Setup") -> str:
+def _in_words(path: str, study: "PhotoResult", setup: "Setup") -> str:
     from fourseer.assistant.captions import caption_of, column_number
     from fourseer.coach.wording import sentences
     from fourseer.vision.problems import NAMED_HOLES, Audience
