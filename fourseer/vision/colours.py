@@ -1,9 +1,8 @@
 """Names for disc colours, and which of two is X."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import permutations, product
-from typing import Any
+from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
@@ -49,7 +48,9 @@ _COMMON_PAIRS = {
 }
 _COMMON_ALONE = {"red": 2.0, "yellow": 2.0}
 _PARTNERS = {"red": "yellow", "yellow": "red", "black": "white", "white": "black", "blue": "red"}
-_LEVELS = 32
+_NAMES = tuple(SWATCHES)
+_LEVELS = 32  # paints are rounded to so many steps, so that noise seldom changes a name
+_SHRINKAGE = 0.25  # of each covariance towards the identity
 _COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
@@ -70,20 +71,17 @@ def name_colours(
     if is_colourless(flat) and not kept:
         darker = lumas[0] <= (lumas[1] if len(paints) == 2 else 0.5)
         return colours_called("black", "white"), Player.X if darker else Player.O
-    levels = np.round(np.array([*paints, frame_colour(flat) / 255]) * _LEVELS).astype(np.uint8)
-    *merits, frame = _merits(levels.tobytes())
+    levels = np.round(np.array([*paints, frame_colour(flat) / 255]) * _LEVELS) / _LEVELS
+    *merits, frame = _log_likelihoods(levels)
     if kept:
-        merits[0] = merits[0] | {kept: 1e6}
+        merits[0][_NAMES.index(kept)] = 1e6
     if len(paints) == 2:
-        names = max(
-            permutations(SWATCHES, 2),
-            key=lambda pair: (
-                merits[0][pair[0]] + merits[1][pair[1]] + _COMMON_PAIRS.get(frozenset(pair), 0)
-            ),
-        )
+        pairs = merits[0][:, None] + merits[1] + _pair_odds()
+        first, second = divmod(int(pairs.argmax()), len(_NAMES))
+        names = _NAMES[first], _NAMES[second]
     else:
-        name = max(SWATCHES, key=lambda name: merits[0][name] + _COMMON_ALONE.get(name, 0))
-        names = (name, _partner(name, max(frame, key=frame.__getitem__) == "yellow"))
+        name = _NAMES[np.argmax(merits[0] + [_COMMON_ALONE.get(one, 0) for one in _NAMES])]
+        names = name, _partner(name, _NAMES[frame.argmax()] == "yellow")
     first_is_x = is_x(*names)
     x, o = names if first_is_x else names[::-1]
     return colours_called(x, o), Player.X if first_is_x else Player.O
@@ -112,26 +110,31 @@ def _partner(name: str, yellow_frame: bool) -> str:
     return _PARTNERS.get(name, "green" if name == "orange" else "yellow")
 
 
-@lru_cache(maxsize=256)  # a video shows the same paints again and again
-def _merits(levels: bytes) -> list[dict[str, float]]:
-    """For each paint, the log likelihood of each name."""
-    namer, paints = _namer(), np.frombuffer(levels, np.uint8).reshape(-1, 3) / _LEVELS
-    rows = namer.decision_function(_lab(paints)).tolist()
-    return [dict(zip(namer.classes_.tolist(), row, strict=True)) for row in rows]
+@cache
+def _pair_odds() -> Array:
+    """Names by names: the prior log odds of each pair. No name goes with itself."""
+    odds = np.array([[_COMMON_PAIRS.get(frozenset((a, b)), 0.0) for b in _NAMES] for a in _NAMES])
+    np.fill_diagonal(odds, -np.inf)
+    return odds
+
+
+def _log_likelihoods(paints: Array) -> Array:
+    """Paints by names, up to a constant."""
+    means, precisions, log_determinants = _gaussians()
+    offsets = _lab(paints)[:, None] - means
+    return -0.5 * (np.einsum("pni,nij,pnj->pn", offsets, precisions, offsets) + log_determinants)
 
 
 @cache
-def _namer() -> Any:
-    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-
-    steps = (
-        product(*(np.linspace(low, high, 5) for low, high in spans)) for spans in _SHADES.values()
-    )
+def _gaussians() -> tuple[Array, Array, Array]:
+    """For each name, the mean, inverse covariance and log determinant of its shades in Lab."""
+    steps = (product(*(np.linspace(*span, 5) for span in _SHADES[name])) for name in _NAMES)
     hsv = np.array([list(shades) for shades in steps], np.float32)
     hsv[..., 0] %= 360
-    paints = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR).reshape(-1, 3)
-    names = np.repeat(list(_SHADES), hsv.shape[1])
-    return QuadraticDiscriminantAnalysis(reg_param=0.25).fit(_lab(paints), names)
+    shades = np.array([_lab(paints) for paints in cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)])
+    covariances = np.array([np.cov(one.T, bias=True) for one in shades])
+    covariances = (1 - _SHRINKAGE) * covariances + _SHRINKAGE * np.eye(3)
+    return shades.mean(axis=1), np.linalg.inv(covariances), np.linalg.slogdet(covariances)[1]
 
 
 def _lab(paints: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from fourseer.vision.geometry import Array
 
 _FAINTEST = 0.05  # the weight under which a hole has no say
+_MOST_ROUNDS = 50
 
 
 def side_odds(looks: Array, weights: Array, alike: float) -> Array:
@@ -51,9 +52,12 @@ def _split(points: Array, weights: Array, same: Array) -> Array:
 
 
 def _k_means(points: Array, weights: Array, starts: list[int]) -> Array:
-    from sklearn import config_context
-    from sklearn.cluster import KMeans
-
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        means = KMeans(2, init=points[starts], n_init=1, tol=0, random_state=0)
-        return np.asarray(means.fit_predict(points, sample_weight=weights))
+    """0 or 1 for each point, by Lloyd's algorithm from the two points numbered in `starts`."""
+    means, groups = points[starts], np.full(len(points), -1)
+    for _ in range(_MOST_ROUNDS):
+        nearest = ((points[:, None] - means) ** 2).sum(axis=-1).argmin(axis=1)
+        if (nearest == groups).all() or nearest.min() == nearest.max():
+            return nearest
+        groups, members = nearest, np.eye(2)[nearest].T * weights
+        means = members @ points / members.sum(axis=1, keepdims=True)
+    return groups
