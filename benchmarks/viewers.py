@@ -18,13 +18,13 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
-from fourseer.assistant.coach import Coach
+from fourseer.assistant.guides.advice import AdviceGuide
 from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
-from fourseer.assistant.tape import Tape
 from fourseer.assistant.web.listener import bind
 from fourseer.assistant.web.server import serving
 from fourseer.assistant.web.site import Site
@@ -93,9 +93,9 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(Site(footage, Setup(), SavedGames(Path(folder))), listener, None, None) as screen,
-        Coach(Settings(level="strong")) as coach,  # it soon stops thinking, and adds no noise
+        AdviceGuide(Settings(level="strong")) as coach,  # it soon stops thinking, and adds no noise
     ):
-        outlets = Outlets(screen.announce, screens=[screen], tape=Tape(None, Path(folder)))
+        outlets = Outlets(screen.announce, screens=[screen], tape=Recording(None, Path(folder)))
         loop = threading.Thread(target=Loop(footage, Session(Setup(), coach), outlets, False).run)
         loop.start()
         try:

@@ -21,7 +21,7 @@ class AgentPlan:
     seconds: float
 
 
-Counsel: TypeAlias = Settings | AgentPlan
+AdvisorSpec: TypeAlias = Settings | AgentPlan
 
 
 def agent_advice(agent: Agent, position: Position, seconds: float) -> Advice:

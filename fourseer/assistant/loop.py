@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from fourseer.assistant.circumstances import Circumstances
+from fourseer.assistant.recorded_setup import RecordedState
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Command, Controls, Request, Screen
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles
-from fourseer.assistant.tape import Tape
 from fourseer.assistant.view import View
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
@@ -34,7 +34,7 @@ class Outlets:
     signals: Sequence[Callable[[View], None]] = ()  # like screens, but they take no commands
     each_frame: Sequence[Callable[[View], None]] = ()
     saved_games: SavedGames | None = None
-    tape: Tape = field(default_factory=lambda: Tape(None, None))
+    tape: Recording = field(default_factory=lambda: Recording(None, None))
 
 
 class Loop:
@@ -127,9 +127,9 @@ class Loop:
         elif before and not games.problem:
             self._remark("The game is being saved again")
 
-    def _circumstances(self) -> Circumstances:
+    def _circumstances(self) -> RecordedState:
         session = self._session
-        return Circumstances(session.watcher.setup, session.tracker.settled, session.profile)
+        return RecordedState(session.watcher.setup, session.tracker.settled, session.profile)
 
     def _attend(self, seconds: float = 0.0) -> None:
         """Pass on any advice that has come, redraw, and do as the user asks."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from fourseer.assistant.agents import AgentPlan, Counsel, agent_advice
+from fourseer.assistant.agents import AdvisorSpec, AgentPlan, agent_advice
 from fourseer.assistant.captions import sentences
-from fourseer.assistant.coach import is_advice_due
+from fourseer.assistant.guides.advice import is_advice_due
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.view import View
 from fourseer.core.frame import Frame, Image
@@ -26,8 +26,8 @@ class PhotoResult:
 
 
 class PhotoReader:
-    def __init__(self, setup: Setup, counsel: Counsel | None) -> None:
-        self._setup, self._reader, self._counsel = setup, setup.reader(), counsel
+    def __init__(self, setup: Setup, spec: AdvisorSpec | None) -> None:
+        self._setup, self._reader, self._spec = setup, setup.reader(), spec
 
     def study(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
         """Advice is given only for a board that is surely read and that a game can reach."""
@@ -44,8 +44,8 @@ class PhotoReader:
             doubt = sentences(*doubts) or "Try another photo."
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
             return PhotoResult(reading, view.turned(reading.turned), problems)
-        if settled and settled.position and self._counsel:
-            reports_the_end = settled.position.is_over and not isinstance(self._counsel, AgentPlan)
+        if settled and settled.position and self._spec:
+            reports_the_end = settled.position.is_over and not isinstance(self._spec, AgentPlan)
             wanted = reports_the_end or is_advice_due(settled, setup.side)
             advice = self._advise(settled.position) if wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
@@ -53,10 +53,10 @@ class PhotoReader:
 
     @cached_property
     def _advise(self) -> Callable[[Position], Advice]:
-        counsel = self._counsel
-        if isinstance(counsel, AgentPlan):
-            agent = counsel.make(self._setup.rules)
-            return lambda position: agent_advice(agent, position, counsel.seconds)
+        spec = self._spec
+        if isinstance(spec, AgentPlan):
+            agent = spec.make(self._setup.rules)
+            return lambda position: agent_advice(agent, position, spec.seconds)
         from fourseer.mcts.advisor import Advisor  # slow, and not every photo needs it
 
-        return Advisor(counsel).advise
+        return Advisor(spec).advise

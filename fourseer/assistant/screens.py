@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol, TypeAlias
 
-from fourseer.assistant.agents import Counsel
+from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.setup import Profiles
 from fourseer.assistant.view import View
 from fourseer.coach.match import CoachMode
@@ -82,7 +82,7 @@ Command: TypeAlias = Request | Correction | Setting | Explain | StepReview | Pro
 class Coaching:
     """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
 
-    counsel: Counsel
+    spec: AdvisorSpec
     side: str | None = None
     hints_hidden: bool = False
     withheld: bool = False
@@ -92,7 +92,7 @@ class Coaching:
 
     @property
     def level(self) -> str | None:
-        return self.counsel.level if isinstance(self.counsel, Settings) else None
+        return self.spec.level if isinstance(self.spec, Settings) else None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fourseer.assistant.captions import sentences
-from fourseer.assistant.guide import Guide, Remarked
+from fourseer.assistant.guides import Guide, Remarked
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
 from fourseer.coach.remarks import Remark

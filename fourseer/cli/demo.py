@@ -6,24 +6,24 @@ from pathlib import Path
 
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.options import Json, VideoOut
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
-from fourseer.cli.outputs import OutputOptions
 
 _VIDEO_NAME = "fourseer-demo.mp4"
 
 
 @with_groups
 def demo(
-    advice: AdviceOptions, outputs: OutputOptions, out: VideoOut = None, as_json: Json = False
+    advice: AdviceOptions, outputs: OutletOptions, out: VideoOut = None, as_json: Json = False
 ) -> None:
     """Follow a rendered game, from its pixels alone. Needs no camera."""
     show_demo(advice, outputs, out, as_json)
 
 
 def show_demo(
-    advice: AdviceOptions, outputs: OutputOptions, out: Path | None, as_json: bool
+    advice: AdviceOptions, outputs: OutletOptions, out: Path | None, as_json: bool
 ) -> None:
-    counsel, setup = advice.counsel(), setup_from(BoardOptions(no_profile=True), advice)
+    spec, setup = advice.advisor_spec(), setup_from(BoardOptions(no_profile=True), advice)
     from fourseer.assistant.demo import DemoSource
     from fourseer.cli.watching import Showing, watch
     from fourseer.hardware.window import display_problem
@@ -37,4 +37,4 @@ def show_demo(
     source = DemoSource(advice.seed or 0, endless=linger)
     showing = Showing(outputs, as_json, window, out, linger=linger)
     # For someone watching it plays like a camera, which does not wait for the engine.
-    watch(source, setup, counsel, showing, patient=not (window or linger))
+    watch(source, setup, spec, showing, patient=not (window or linger))

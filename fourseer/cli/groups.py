@@ -16,7 +16,7 @@ from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts import settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import Counsel
+    from fourseer.assistant.agents import AdvisorSpec
     from fourseer.assistant.setup import Setup
 
 
@@ -56,7 +56,7 @@ class AdviceOptions:
         ),
     ] = None
 
-    def counsel(self) -> "Counsel | None":
+    def advisor_spec(self) -> "AdvisorSpec | None":
         """None if no advice is wanted."""
         chosen = settings.Settings(
             self.engine, self.time, self.playouts, self.threads, self.seed, self.level
@@ -71,7 +71,7 @@ class AdviceOptions:
         return _agent_plan(self.agent, chosen)
 
 
-def _agent_plan(text: str, chosen: settings.Settings) -> "Counsel":
+def _agent_plan(text: str, chosen: settings.Settings) -> "AdvisorSpec":
     from fourseer.assistant.agents import AgentPlan
     from fourseer.lab.agents.names import parse_agent
 

@@ -10,11 +10,11 @@ import typer
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
-from fourseer.cli.outputs import OutputOptions
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import Counsel
+    from fourseer.assistant.agents import AdvisorSpec
     from fourseer.assistant.setup import Setup
     from fourseer.hardware.base import Source
 
@@ -29,7 +29,7 @@ def live(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutputOptions,
+    outputs: OutletOptions,
     source: Annotated[
         str | None,
         typer.Argument(
@@ -40,12 +40,12 @@ def live(
     as_json: Json = False,
 ) -> None:
     """Follow a game through a camera, and show the best column, play or coach."""
-    counsel, setup = advice.counsel(), match.applied(setup_from(board, advice), advice)
+    spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
     camera, outputs = camera_named(source, outputs)
-    follow_live(camera, setup, counsel, outputs, record, as_json)
+    follow_live(camera, setup, spec, outputs, record, as_json)
 
 
-def camera_named(source: str | None, outputs: OutputOptions) -> tuple["Source", OutputOptions]:
+def camera_named(source: str | None, outputs: OutletOptions) -> tuple["Source", OutletOptions]:
     """With the outputs that it needs."""
     from fourseer.hardware.phone import PhoneCamera
     from fourseer.hardware.sources import open_first_camera, open_source
@@ -60,8 +60,8 @@ def camera_named(source: str | None, outputs: OutputOptions) -> tuple["Source", 
 def follow_live(
     source: "Source",
     setup: "Setup",
-    counsel: "Counsel | None",
-    outputs: OutputOptions,
+    spec: "AdvisorSpec | None",
+    outputs: OutletOptions,
     record: Path | None,
     as_json: bool,
 ) -> None:
@@ -70,4 +70,4 @@ def follow_live(
         from fourseer.cli.watching import live_showing, watch
 
         showing = replace(live_showing(outputs, as_json), saved_games=SavedGames(), record=record)
-        watch(source, setup, counsel, showing, patient=not source.is_live)
+        watch(source, setup, spec, showing, patient=not source.is_live)

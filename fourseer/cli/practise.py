@@ -10,8 +10,8 @@ import typer
 from fourseer.cli import options
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.live import camera_named
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note, progress_bar
-from fourseer.cli.outputs import OutputOptions
 from fourseer.core.errors import UsageError
 from fourseer.game.board import Board
 from fourseer.game.record import checked_name
@@ -27,7 +27,7 @@ _MISTAKES_A_SITTING = 10
 @with_groups
 def practise(
     board: BoardOptions,
-    outputs: OutputOptions,
+    outputs: OutletOptions,
     source: Annotated[
         str | None, typer.Argument(help="As for `live`.  [default: any camera, or else the page]")
     ] = None,
@@ -75,19 +75,19 @@ def practise(
 
 
 def _on_the_board(
-    camera: "Source", setup: "Setup", deck: "Deck", outputs: OutputOptions, as_json: bool
+    camera: "Source", setup: "Setup", deck: "Deck", outputs: OutletOptions, as_json: bool
 ) -> None:
     with camera:
-        from fourseer.assistant.practising import Practising
+        from fourseer.assistant.guides.puzzles import PuzzleGuide
         from fourseer.cli.watching import live_showing, watch
         from fourseer.coach.practice import Practice
 
-        puzzles = Practising(Practice(deck, Board.empty(setup.rules)))
+        puzzles = PuzzleGuide(Practice(deck, Board.empty(setup.rules)))
         showing = replace(live_showing(outputs, as_json), puzzles=puzzles)
         watch(camera, setup, None, showing, patient=not camera.is_live)
 
 
-def _on_the_page(setup: "Setup", deck: "Deck", outputs: OutputOptions) -> None:
+def _on_the_page(setup: "Setup", deck: "Deck", outputs: OutletOptions) -> None:
     from fourseer.assistant.saved_games import SavedGames
     from fourseer.assistant.web.site import NoCamera, Site
     from fourseer.cli.serving import start_page

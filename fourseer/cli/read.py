@@ -28,12 +28,12 @@ def read(
     as_json: Json = False,
 ) -> None:
     """Read the board in each photo, and advise."""
-    counsel, setup = advice.counsel(), setup_from(board, advice)
+    spec, setup = advice.advisor_spec(), setup_from(board, advice)
     from fourseer.assistant.photos import PhotoReader
     from fourseer.assistant.reports import failed_photo_report, photo_report
     from fourseer.hardware.images import load_image
 
-    reader = PhotoReader(setup, counsel)
+    reader = PhotoReader(setup, spec)
     save = _saver(out, images) if out else None
     failed = False
     for path in with_progress(images, "Reading", len(images)):

@@ -8,8 +8,8 @@ import typer
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json, VideoOut
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
-from fourseer.cli.outputs import OutputOptions
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.game.board import Rules
 from fourseer.game.notation import format_moves, parse_moves
@@ -23,7 +23,7 @@ def replay(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutputOptions,
+    outputs: OutletOptions,
     source: Annotated[Path, typer.Argument(help="A video, a folder of pictures or a recording.")],
     out: VideoOut = None,
     fps: Annotated[
@@ -39,8 +39,8 @@ def replay(
     """Follow a recorded game, with the same positions on every run."""
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
-    counsel = advice.counsel()
-    from fourseer.assistant.circumstances import recorded_setup
+    spec = advice.advisor_spec()
+    from fourseer.assistant.recorded_setup import recorded_setup
     from fourseer.assistant.setup import Setup
 
     recorded = recorded_setup(source, not (board.no_profile or board.profile)) or Setup()
@@ -62,7 +62,7 @@ def replay(
         note(f"{problem}, so the game is printed here. Use --web or --out FILE to see it.")
         window = False
     showing = Showing(outputs, as_json, window, out, linger=for_watching and outputs.wants_page)
-    seen = watch(frames, setup, counsel, showing, patient=True)
+    seen = watch(frames, setup, spec, showing, patient=True)
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")
     if expected is not None:

@@ -9,8 +9,8 @@ from fourseer.assistant.web.listener import bind
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.server import serving
 from fourseer.assistant.web.site import Site
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
-from fourseer.cli.outputs import OutputOptions
 from fourseer.hardware.phone import PhoneCamera
 
 _CERTIFICATE = (
@@ -19,7 +19,7 @@ _CERTIFICATE = (
 )
 
 
-def start_page(stack: ExitStack, site: Site, options: OutputOptions) -> WebScreen:
+def start_page(stack: ExitStack, site: Site, options: OutletOptions) -> WebScreen:
     is_phone, data = isinstance(site.source, PhoneCamera), SavedGames().folder.parent
     lan = options.lan
     listener = stack.enter_context(bind(lan, options.port))

@@ -5,8 +5,8 @@ from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_gr
 from fourseer.cli.live import Record, follow_live
 from fourseer.cli.match_options import MatchOptions
 from fourseer.cli.options import Json
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
-from fourseer.cli.outputs import OutputOptions
 
 
 @with_groups
@@ -14,12 +14,12 @@ def start(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutputOptions,
+    outputs: OutletOptions,
     record: Record = None,
     as_json: Json = False,
 ) -> None:
     """Follow a game through the first working camera or, with none, show the demo."""
-    counsel, setup = advice.counsel(), match.applied(setup_from(board, advice), advice)
+    spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
     from fourseer.hardware.device import CameraError
     from fourseer.hardware.sources import open_first_camera
 
@@ -29,4 +29,4 @@ def start(
         note(f"{error}\nHere is the demo instead.")
         show_demo(advice, outputs, None, as_json)
     else:
-        follow_live(camera, setup, counsel, outputs, record, as_json)
+        follow_live(camera, setup, spec, outputs, record, as_json)

@@ -6,23 +6,23 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fourseer.assistant.agents import Counsel
+from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.desktop import DesktopScreen
+from fourseer.assistant.guides.game import GameGuide
+from fourseer.assistant.guides.puzzles import PuzzleGuide
 from fourseer.assistant.keys import COACH_HINTS, PUZZLE_HINTS
 from fourseer.assistant.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.practising import Practising
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Screen
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import lighting, speaking
-from fourseer.assistant.sparring import Sparring
-from fourseer.assistant.tape import Tape
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
+from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
-from fourseer.cli.outputs import OutputOptions
 from fourseer.cli.profiles import telling_the_profile
 from fourseer.cli.wording import in_words, is_about_the_game
 from fourseer.hardware.base import Source
@@ -41,17 +41,17 @@ class Showing:
     With `linger`, a file waits for the page to be opened, and the page outlasts it.
     """
 
-    outputs: OutputOptions
+    outputs: OutletOptions
     as_json: bool
     window: bool
     out: Path | None = None
     saved_games: SavedGames | None = None
     record: Path | None = None
     linger: bool = False
-    puzzles: Practising | None = None  # in place of a game
+    puzzles: PuzzleGuide | None = None  # in place of a game
 
 
-def live_showing(outputs: OutputOptions, as_json: bool) -> Showing:
+def live_showing(outputs: OutletOptions, as_json: bool) -> Showing:
     """A window, unless something else was asked for or none can be opened."""
     window = not (as_json or outputs.wants_page)
     if window and (problem := display_problem()):
@@ -74,13 +74,13 @@ class Watched:
 
 
 def watch(
-    source: Source, setup: Setup, counsel: Counsel | None, showing: Showing, patient: bool
+    source: Source, setup: Setup, spec: AdvisorSpec | None, showing: Showing, patient: bool
 ) -> Watched:
     """Run the loop on `source`, and close it."""
     watched = Watched()
     with ExitStack() as stack:
         stack.enter_context(source)
-        coach = stack.enter_context(Sparring(counsel, setup)) if counsel else None
+        coach = stack.enter_context(GameGuide(spec, setup)) if spec else None
         outlets = _outlets(stack, source, setup, showing, watched, advises=coach is not None)
         stack.callback(source.close)  # first, since the rest may take a while to stop
         loop = Loop(source, Session(setup, coach or showing.puzzles), outlets, patient)
@@ -142,11 +142,11 @@ def _outlets(
         each_frame.append(lambda view: advance())
     recorder = Recorder(showing.record) if showing.record else None  # last: it uses up the folder
     kept = listed.folder.parent if listed and screens and source.is_live else None
-    return Outlets(announce, note, screens, signals, each_frame, games, Tape(recorder, kept))
+    return Outlets(announce, note, screens, signals, each_frame, games, Recording(recorder, kept))
 
 
 def _signals(
-    stack: ExitStack, setup: Setup, outputs: OutputOptions
+    stack: ExitStack, setup: Setup, outputs: OutletOptions
 ) -> list[Callable[[View], None]]:
     signals = []
     if pins := outputs.pins(setup.rules.columns):

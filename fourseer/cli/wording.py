@@ -1,8 +1,8 @@
 """The loop's events as lines for a terminal."""
 
 from fourseer.assistant.captions import advice_caption, column_number, position_caption, sentences
-from fourseer.assistant.coach import Advised
-from fourseer.assistant.guide import Remarked
+from fourseer.assistant.guides import Remarked
+from fourseer.assistant.guides.advice import Advised
 from fourseer.game.notation import format_moves
 from fourseer.vision.events import (
     BoardFound,

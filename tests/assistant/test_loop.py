@@ -7,13 +7,13 @@ import pytest
 
 from fourseer.assistant.agents import AgentPlan
 from fourseer.assistant.captions import caption_of
-from fourseer.assistant.coach import Advised, Coach
+from fourseer.assistant.guides.advice import AdviceGuide, Advised
 from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import HideHints, Request, SetLevel
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
-from fourseer.assistant.tape import Tape
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import CellCorrection, Fault, NewGame, Source, TurnFlip
@@ -72,7 +72,7 @@ def no_pacing(monkeypatch):
 
 @pytest.fixture
 def coach():
-    with Coach(QUICK) as coach:
+    with AdviceGuide(QUICK) as coach:
         yield coach
 
 
@@ -114,7 +114,7 @@ def test_only_the_chosen_side_is_advised(coach):
 def test_the_video_runs_and_says_so_while_the_engine_compiles(monkeypatch):
     compiled, screen = threading.Event(), Viewer()
     monkeypatch.setattr(Advisor, "prepare", lambda self, rules: compiled.wait())
-    with Coach(QUICK) as coach:
+    with AdviceGuide(QUICK) as coach:
         events = play(Shots("", "4", live=True), coach, patient=False, screens=[screen])
         compiled.set()
     assert [type(event) for event in events] == [Settled, Settled, Moved]
@@ -139,7 +139,7 @@ def test_a_full_disk_warns_once_for_each_loss_and_play_goes_on(tmp_path, monkeyp
     def full(path, content):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    tape, screen = Tape(Recorder(tmp_path / "tape"), None), Viewer()
+    tape, screen = Recording(Recorder(tmp_path / "tape"), None), Viewer()
     monkeypatch.setattr(Path, "write_bytes", full)
     source = Shots("", "4", "44", live=True)
     events = play(source, saved_games=SavedGames(tmp_path), tape=tape, screens=[screen])
@@ -170,7 +170,7 @@ def test_a_failed_save_is_tried_again_with_no_further_move(data_folder, monkeypa
 
 def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
     source = Shots("", TurnFlip(), TurnFlip(), "4", CellCorrection(5, 3), "44", live=True)
-    live = play(source, tape=Tape(Recorder(tmp_path), None))
+    live = play(source, tape=Recording(Recorder(tmp_path), None))
     assert [event.first for event in of_kind(Settled, live)[:3]] == ["X", "O", "X"]
     assert "...O..." in [event.board.rows[5] for event in of_kind(Settled, live)]
     assert play(open_source(tmp_path)) == live
@@ -178,7 +178,7 @@ def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
 
 def test_a_clip_holds_the_last_ten_seconds(tmp_path):
     screen = Viewer(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
-    play(Shots(*["4"] * 8, live=True), tape=Tape(None, tmp_path), screens=[screen])
+    play(Shots(*["4"] * 8, live=True), tape=Recording(None, tmp_path), screens=[screen])
     (clip,) = (tmp_path / "clips").iterdir()
     assert [frame.time for frame in open_source(clip)] == [index / 5 for index in range(10, 61)]
     assert str(clip) in screen.notices[0]
@@ -213,7 +213,7 @@ def test_a_new_level_advises_the_same_position_again(coach):
 
 def test_a_new_game_forgets_the_moves_and_replays_alike(tmp_path):
     source = Shots("", "4", "43", "435", "4352", NewGame(), "4352", live=True)
-    live = play(source, tape=Tape(Recorder(tmp_path), None))
+    live = play(source, tape=Recording(Recorder(tmp_path), None))
     assert [event.position.moves for event in of_kind(Settled, live)[-2:]] == [(3, 2, 4, 1), None]
     assert isinstance(live[-1], GameBegan)
     assert play(open_source(tmp_path)) == live
@@ -251,6 +251,6 @@ def test_an_agent_advises_and_its_failure_is_not_lost():
 
     views = []
     plan = AgentPlan(lambda rules: Leftmost(), 1.0)
-    with Coach(plan) as coach, pytest.raises(FourseerError, match="gave up"):
+    with AdviceGuide(plan) as coach, pytest.raises(FourseerError, match="gave up"):
         play(Shots("4", "44"), coach, each_frame=[views.append])
     assert caption_of(views[7]).headline == "Yellow: play column 1"

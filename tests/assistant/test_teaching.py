@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles, Setup
-from fourseer.assistant.tape import Tape
 from fourseer.assistant.teacher import Teacher
 from fourseer.calibration.profile_file import load_profile
 from fourseer.calibration.remembered import ProfileFolder
@@ -19,7 +19,7 @@ from fourseer.hardware.sprites import INK
 from fourseer.vision.colours import SWATCHES
 from tests.assistant.process import fourseer
 from tests.assistant.table import board_of, photo
-from tests.assistant.test_tape import film, games_in
+from tests.assistant.test_recording import film, games_in
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 from tests.hardware.desktop import virtual_desktop
 from tests.hardware.fakes import MjpegServer, eventually
@@ -36,7 +36,7 @@ def sitting(image, data):
 def test_the_loop_announces_the_new_reading_before_the_next_frame(monkeypatch):
     monkeypatch.setattr("fourseer.assistant.loop.STILL_SECONDS", 0.5)
     truth = list(board_of(RIDDLE).rows)
-    *before, after = games_in(film(Tape(None, None), riddle(), Profiles(riddle_profile())))
+    *before, after = games_in(film(Recording(None, None), riddle(), Profiles(riddle_profile())))
     assert after[0] == truth and truth not in [one[0] for one in before]
 
 

@@ -59,7 +59,7 @@ class Uploads:
     def _study(self, content: bytes) -> dict[str, Any]:
         image, setup = decode_photo(content), photo_setup(self._site.setup, self._teacher.profiles)
         coaching = self._screen.shown[1].coaching
-        study = PhotoReader(setup, coaching.counsel if coaching else None).study(image)
+        study = PhotoReader(setup, coaching.spec if coaching else None).study(image)
         return {
             **photo_report("photo", study),
             "caption": status_report(caption_of(study.view)),

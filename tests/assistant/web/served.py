@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
-from fourseer.assistant.coach import Coach
+from fourseer.assistant.guides.advice import AdviceGuide
 from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
@@ -71,11 +71,11 @@ def events_of(response):
 
 
 @contextmanager
-def served(source, counsel=None, token=None, tls=None, setup=None):
+def served(source, spec=None, token=None, tls=None, setup=None):
     site, listener = Site(source, setup or Setup(), SavedGames()), bind(lan=False, port=0)
     with ExitStack() as stack:
         screen = stack.enter_context(serving(site, listener, token, tls))
-        coach = stack.enter_context(Coach(counsel)) if counsel else None
+        coach = stack.enter_context(AdviceGuide(spec)) if spec else None
         outlets = Outlets(screen.announce, screens=[screen], saved_games=site.games)
         loop = Loop(source, Session(site.setup, coach), outlets, patient=False)
         thread = threading.Thread(target=loop.run, daemon=True)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import Self
 
-from fourseer.assistant.agents import Counsel, bare_advice
-from fourseer.assistant.coach import PREPARING, Advised, Coach
-from fourseer.assistant.judge import Judge
-from fourseer.assistant.looking_back import LookingBack
+from fourseer.assistant.agents import AdvisorSpec, bare_advice
+from fourseer.assistant.guides.advice import PREPARING, AdviceGuide, Advised
+from fourseer.assistant.guides.history import GameHistory
 from fourseer.assistant.screens import (
     Coaching,
     Command,
@@ -21,24 +20,55 @@ from fourseer.assistant.setup import Setup
 from fourseer.coach.match import CoachMode, Match
 from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording
-from fourseer.game.board import Player
+from fourseer.game.board import Player, Rules
+from fourseer.game.position import Position
 from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice
+from fourseer.mcts.background import BackgroundAdvisor
+from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Event, Settled
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from fourseer.vision.tracking.letters import player_called
 
 
-class Sparring:
+class Judge:
+    """It starts its thread, and takes its memory, only when first asked."""
+
+    def __init__(self, spec: AdvisorSpec, rules: Rules) -> None:
+        given = spec if isinstance(spec, Settings) else Settings()
+        self._settings = Settings(time=given.time, threads=given.threads, seed=given.seed)
+        self._rules = rules
+        self._advisor: BackgroundAdvisor | None = None
+        self._asked: Position | None = None
+
+    @property
+    def is_compiling(self) -> bool:
+        return self._advisor is not None and not self._advisor.ready
+
+    def verdict(self, position: Position, wait: bool) -> Advice | None:
+        """The final advice, or None while it thinks. Asking of another position drops this one."""
+        self._advisor = self._advisor or BackgroundAdvisor(self._settings, self._rules)
+        if position != self._asked:
+            self._asked = position
+            self._advisor.think(position)
+        advice = self._advisor.wait() if wait else self._advisor.latest()
+        return advice if advice and advice.final else None
+
+    def close(self) -> None:
+        if self._advisor:
+            self._advisor.close()
+
+
+class GameGuide:
     """Use it in a `with` block, which ends the engines' threads."""
 
-    def __init__(self, counsel: Counsel, setup: Setup) -> None:
-        self._coach = Coach(counsel, setup.rules, setup.side)
-        self._judge = Judge(counsel, setup.rules)
+    def __init__(self, spec: AdvisorSpec, setup: Setup) -> None:
+        self._coach = AdviceGuide(spec, setup.rules, setup.side)
+        self._judge = Judge(spec, setup.rules)
         self._match = Match(setup.coach_mode)
         self._setup = setup
         self._settled: Settled | None = None
-        self._past = LookingBack(setup.rules, setup.far_seat)
+        self._past = GameHistory(setup.rules, setup.far_seat)
         self._announced: Advice | None = None
         self._seat()
 

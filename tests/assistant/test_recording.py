@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fourseer.assistant.circumstances import recorded_setup
 from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.recorded_setup import recorded_setup
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles, Setup
-from fourseer.assistant.tape import Tape
 from fourseer.calibration.profile_file import load_profile
 from fourseer.core.frame import Frame
 from fourseer.hardware import recording
@@ -87,7 +87,7 @@ def replay(capsys, folder, *options):
 def test_the_turn_and_corrections_in_force_are_replayed(tmp_path, capsys, kind):
     before = ("1726", TurnFlip(), CellCorrection(5, 3), CellCorrection(5, 3), "1726")
     during = (Request.START_RECORDING, "1726", "1726", CellCorrection(5, 2), "1726")
-    live = film(Tape(None, tmp_path), *before, *during, Request.SAVE_CLIP, "1726")
+    live = film(Recording(None, tmp_path), *before, *during, Request.SAVE_CLIP, "1726")
     (folder,) = (tmp_path / kind).iterdir()
     replayed = games_in(replay(capsys, folder).objects)
     assert replayed == games_in(live)[-2:]
@@ -96,7 +96,7 @@ def test_the_turn_and_corrections_in_force_are_replayed(tmp_path, capsys, kind):
 
 def test_a_correction_before_the_clips_board_settles_is_replayed(tmp_path, capsys):
     steps = ("44", Request.START_RECORDING, np.zeros_like(photo("")), CellCorrection(5, 0), "44")
-    live = film(Tape(None, tmp_path), *steps)
+    live = film(Recording(None, tmp_path), *steps)
     (folder,) = (tmp_path / "recordings").iterdir()
     replayed = games_in(replay(capsys, folder).objects)[:2]
     assert replayed == games_in(live)[:2]
@@ -105,8 +105,8 @@ def test_a_correction_before_the_clips_board_settles_is_replayed(tmp_path, capsy
 
 def test_a_resumed_game_and_the_options_are_replayed(tmp_path, capsys):
     setup = Setup(orientation=Orientation(mirror=True))
-    film(Tape(None, None), "41", "4135", setup=setup, games=SavedGames())
-    live = film(Tape(Recorder(tmp_path), None), "41352", setup=setup, games=SavedGames())
+    film(Recording(None, None), "41", "4135", setup=setup, games=SavedGames())
+    live = film(Recording(Recorder(tmp_path), None), "41352", setup=setup, games=SavedGames())
     assert live[0]["board"][5] == "..OXXXO"
     assert live[0]["moves"] is not None
     assert replay(capsys, tmp_path).objects == live
@@ -117,7 +117,11 @@ def test_a_resumed_game_and_the_options_are_replayed(tmp_path, capsys):
 def test_each_profile_is_kept_from_its_frame_and_can_be_ignored(tmp_path, capsys):
     first, second = load_profile(PROFILE), load_profile(PROFILE)
     live = film(
-        Tape(Recorder(tmp_path), None), "4", Profiles(second), "45", setup=Setup(profile=first)
+        Recording(Recorder(tmp_path), None),
+        "4",
+        Profiles(second),
+        "45",
+        setup=Setup(profile=first),
     )
     setup = recorded_setup(tmp_path, profiles=True)
     assert (setup.profile.colours, list(setup.later_profiles)) == (first.colours, [7])
@@ -129,7 +133,7 @@ def test_each_profile_is_kept_from_its_frame_and_can_be_ignored(tmp_path, capsys
 
 def test_a_picked_profile_is_replayed_from_the_recording(tmp_path, capsys):
     steps = riddle(), Profiles(remembered=(riddle_profile(),)), riddle()
-    live = film(Tape(Recorder(tmp_path), None), *steps)
+    live = film(Recording(Recorder(tmp_path), None), *steps)
     assert games_in(live)[-1][0] == list(board_of(RIDDLE).rows)
     assert replay(capsys, tmp_path).objects == live
     assert replay(capsys, tmp_path, "--no-profile").objects != live
@@ -140,7 +144,7 @@ def test_a_picked_profile_is_replayed_from_the_recording(tmp_path, capsys):
 
 @pytest.mark.parametrize("damage", [{"rotate": 45}, {"corners": [1]}, {"first": 1}, {"rows": "6"}])
 def test_damaged_options_get_a_message(tmp_path, capsys, damage):
-    film(Tape(Recorder(tmp_path), None), np.zeros((8, 8, 3), np.uint8))
+    film(Recording(Recorder(tmp_path), None), np.zeros((8, 8, 3), np.uint8))
     manifest = json.loads((tmp_path / "recording.json").read_text())
     manifest["options"] |= damage
     (tmp_path / "recording.json").write_text(json.dumps(manifest))
@@ -150,7 +154,7 @@ def test_damaged_options_get_a_message(tmp_path, capsys, damage):
 def test_with_no_frames_nothing_is_made(tmp_path):
     down = Fault("No phone.")
     steps = (Request.SAVE_CLIP, Request.STOP_RECORDING, Request.START_RECORDING, TurnFlip(), down)
-    warnings = warnings_in(film(Tape(Recorder(tmp_path / "evening"), tmp_path), down, *steps))
+    warnings = warnings_in(film(Recording(Recorder(tmp_path / "evening"), tmp_path), down, *steps))
     assert [message.split(",")[0] for message in warnings[1:]] == [
         "No clip was saved",
         "No recording was made",
@@ -164,7 +168,7 @@ def test_recording_stops_before_the_disk_is_full(tmp_path, monkeypatch):
         return 10**11, 0, 10**9 - 2 * 10**8 * len(list(tmp_path.glob("*.jpg")))
 
     monkeypatch.setattr(shutil, "disk_usage", usage)
-    events = film(Tape(Recorder(tmp_path), None), "4", "44")
+    events = film(Recording(Recorder(tmp_path), None), "4", "44")
     (warning,) = warnings_in(events)
     assert "nearly full, with 400 MB left" in warning
     assert (open_source(tmp_path).length, games_in(events)[-1][-1]) == (3, "44")
@@ -172,14 +176,14 @@ def test_recording_stops_before_the_disk_is_full(tmp_path, monkeypatch):
 
 def test_recording_stops_while_it_can_still_be_replayed(tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "MAX_LOG_BYTES", 100)
-    (warning,) = warnings_in(film(Tape(Recorder(tmp_path), None), "4"))
+    (warning,) = warnings_in(film(Recording(Recorder(tmp_path), None), "4"))
     assert "as long as a recording can be" in warning
     assert open_source(tmp_path).length == 3
 
 
 def test_frames_that_cannot_be_encoded_are_left_out(tmp_path):
     thin = np.zeros((2, 70_000, 3), np.uint8)
-    events = film(Tape(Recorder(tmp_path / "tape"), tmp_path), "4", thin, "44")
+    events = film(Recording(Recorder(tmp_path / "tape"), tmp_path), "4", thin, "44")
     (warning,) = warnings_in(events)
     assert "70000x2" in warning
     assert (open_source(tmp_path / "tape").length, games_in(events)[-1][-1]) == (12, "44")

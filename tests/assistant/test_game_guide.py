@@ -3,16 +3,16 @@
 import pytest
 
 from fourseer.assistant.captions import caption_of
-from fourseer.assistant.guide import Remarked
+from fourseer.assistant.guides import Remarked
+from fourseer.assistant.guides.game import GameGuide
+from fourseer.assistant.guides.puzzles import PuzzleGuide
 from fourseer.assistant.loop import Loop, Outlets
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.practising import Practising
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Explain, Request, SetLevel, SetPlay, StepReview
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import speaking
-from fourseer.assistant.sparring import Sparring
 from fourseer.coach.deck import Deck
 from fourseer.coach.match import CoachMode
 from fourseer.coach.practice import Practice
@@ -84,9 +84,9 @@ def no_pacing(monkeypatch):
     monkeypatch.setattr("fourseer.assistant.loop.STILL_SECONDS", 0.0)
 
 
-def spar(script, counsel=EASY, games=None, **options):
+def spar(script, spec=EASY, games=None, **options):
     setup = Setup(**options)
-    with Sparring(counsel, setup) as sparring:
+    with GameGuide(spec, setup) as sparring:
         return Person(script).sits_down(sparring, setup, games)
 
 
@@ -222,5 +222,5 @@ def test_a_puzzle_is_set_up_failed_and_solved():
         yield ""
         assert person.headline == "Set up the puzzle"
 
-    Person(script).sits_down(Practising(practice), Setup())
+    Person(script).sits_down(PuzzleGuide(practice), Setup())
     assert practice.solved == 1 and practice.exercise.puzzle != puzzle

@@ -12,7 +12,7 @@ from fourseer.game.record import Seating
 from fourseer.vision.events import Event, Settled, Warned
 
 
-class Practising:
+class PuzzleGuide:
     """Each answer was proved beforehand, so there is no engine to wait for."""
 
     coaching = advice = activity = None

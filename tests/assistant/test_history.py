@@ -1,6 +1,6 @@
 """The saved games in the window."""
 
-from fourseer.assistant.looking_back import LookingBack
+from fourseer.assistant.guides.history import GameHistory
 from fourseer.game.board import STANDARD, Player
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import Seating
@@ -8,7 +8,7 @@ from tests.coach.test_practice import save_game
 
 
 def opened():
-    past = LookingBack(STANDARD, far_seat=False)
+    past = GameHistory(STANDARD, far_seat=False)
     past.toggle_games()
     past.finish_reading()
     return past

@@ -11,7 +11,7 @@ from fourseer.hardware.leds import USUAL_PINS
 
 
 @dataclass(frozen=True)
-class OutputOptions:
+class OutletOptions:
     web: Annotated[bool, typer.Option("--web", help="Serve a page, and open no window.")] = False
     lan: Annotated[
         bool, typer.Option("--lan", help="Serve the page to the local network, with a token.")

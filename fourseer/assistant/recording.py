@@ -5,27 +5,27 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from fourseer.assistant.circumstances import Circumstances, Notes
+from fourseer.assistant.recorded_setup import RecordedState, RecordingWriter
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Correction
 from fourseer.hardware.recording import Compressed, RecentFrames, Recorder
 
 
-class Tape:
+class Recording:
     """What the user asks for during play goes under `folder`, which is None if nobody can ask."""
 
     def __init__(self, recorder: Recorder | None, folder: Path | None) -> None:
-        self._notes, self._folder = Notes(recorder) if recorder else None, folder
+        self._notes, self._folder = RecordingWriter(recorder) if recorder else None, folder
         self._recent = RecentFrames()
-        self._circumstances: deque[Circumstances] = deque()  # before each of the recent frames
+        self._circumstances: deque[RecordedState] = deque()  # before each of the recent frames
         self._unencodable = False
 
     @property
     def recording(self) -> bool:
         return self._notes is not None
 
-    def keep_frame(self, frame: Frame, now: Circumstances, warn: Callable[[str], None]) -> Frame:
+    def keep_frame(self, frame: Frame, now: RecordedState, warn: Callable[[str], None]) -> Frame:
         """Returns the frame to read: if it is recorded, the very one that a replay will read."""
         if not (self._notes or self._folder):
             return frame
@@ -49,14 +49,14 @@ class Tape:
         self._recent.add(correction)
         self._record(lambda notes: notes.recorder.add(correction), warn)
 
-    def keep_resumed(self, now: Circumstances, warn: Callable[[str], None]) -> None:
+    def keep_resumed(self, now: RecordedState, warn: Callable[[str], None]) -> None:
         """The frames so far showed a saved game, which a replay cannot look up."""
         self._circumstances = deque(one._replace(game=now.game) for one in self._circumstances)
         self._record(lambda notes: notes.add_game(now), warn)
 
     def start(self) -> str:
         """This and the next two return what to tell the user."""
-        self._notes = self._notes or Notes(Recorder(self._new_folder("recordings")))
+        self._notes = self._notes or RecordingWriter(Recorder(self._new_folder("recordings")))
         return f"Recording to {self._notes.recorder.folder}"
 
     def stop(self) -> str:
@@ -70,7 +70,10 @@ class Tape:
     def save_clip(self) -> str:
         if not self._recent.frames:
             raise FourseerError("No clip was saved, as no pictures have come. Check the camera.")
-        notes, circumstances = Notes(Recorder(self._new_folder("clips"))), iter(self._circumstances)
+        notes, circumstances = (
+            RecordingWriter(Recorder(self._new_folder("clips"))),
+            iter(self._circumstances),
+        )
         for item in self._recent:
             if isinstance(item, Compressed):
                 notes.add_frame(item, next(circumstances))
@@ -78,7 +81,9 @@ class Tape:
                 notes.recorder.add(item)
         return f"Saved the last ten seconds in {notes.recorder.folder}"
 
-    def _record(self, write: Callable[[Notes], None], warn: Callable[[str], None]) -> None:
+    def _record(
+        self, write: Callable[[RecordingWriter], None], warn: Callable[[str], None]
+    ) -> None:
         try:
             if self._notes:
                 write(self._notes)

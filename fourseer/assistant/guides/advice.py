@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from fourseer.assistant.agents import BackgroundAgent, Counsel
+from fourseer.assistant.agents import AdvisorSpec, BackgroundAgent
 from fourseer.assistant.screens import (
     Coaching,
     Command,
@@ -46,21 +46,21 @@ def is_advice_due(settled: Settled, side: str | None) -> bool:
     return mover is not None and (side is None or player_called(side, settled.colours) is mover)
 
 
-def _started(counsel: Counsel, rules: Rules) -> BackgroundAdvisor | BackgroundAgent:
-    if isinstance(counsel, Settings):
-        return BackgroundAdvisor(counsel, rules)
-    return BackgroundAgent(counsel, rules)
+def _started(spec: AdvisorSpec, rules: Rules) -> BackgroundAdvisor | BackgroundAgent:
+    if isinstance(spec, Settings):
+        return BackgroundAdvisor(spec, rules)
+    return BackgroundAgent(spec, rules)
 
 
-class Coach:
+class AdviceGuide:
     """Use it in a `with` block, which ends the engine's thread."""
 
     seating = Seating()
 
-    def __init__(self, counsel: Counsel, rules: Rules = STANDARD, side: str | None = None) -> None:
-        self._given = self._wanted = self._running = counsel
+    def __init__(self, spec: AdvisorSpec, rules: Rules = STANDARD, side: str | None = None) -> None:
+        self._given = self._wanted = self._running = spec
         self._rules, self._side = rules, side
-        self._advisor = _started(counsel, rules)
+        self._advisor = _started(spec, rules)
         self._settled: Settled | None = None
         self._hints_hidden = self._asked = self._concluded = False
         self._question: Explain | None = None

@@ -16,7 +16,7 @@ from fourseer.game.record import GameRecord, load_record
 from fourseer.vision.events import Settled
 
 
-class LookingBack:
+class GameHistory:
     """Any change on the real board ends it. What the toggles return is a notice."""
 
     def __init__(self, rules: Rules, far_seat: bool) -> None:
