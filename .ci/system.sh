@@ -3,7 +3,7 @@
 install_system_packages() {
   # OpenCV's window and a virtual screen for it; then test videos, the page, and speech.
   local packages=(libgl1 libsm6 libice6 libxext6 xvfb xdotool openbox wmctrl x11-utils
-    ffmpeg chromium espeak-ng) missing=() package
+    ffmpeg chromium chromium-driver webkit2gtk-driver espeak-ng) missing=() package
   for package in "${packages[@]}"; do
     [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] ||
       missing+=("$package")

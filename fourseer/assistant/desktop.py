@@ -4,10 +4,9 @@ import time
 
 import numpy as np
 
-from fourseer.assistant.keys import coach_command
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.overlay.bar import Keys
-from fourseer.assistant.screens import Command, Controls, Request
+from fourseer.assistant.screens import Command, Controls, Explain, Request, StepReview
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.hardware.base import CellCorrection, TurnFlip
@@ -20,6 +19,36 @@ _LIVE_KEYS = {**_COMMON_KEYS, "c": Request.NEXT_CAMERA, "s": Request.SAVE_CLIP}
 _FILE_KEYS = {**_COMMON_KEYS, "space": Request.PAUSE, "n": Request.STEP, "right": Request.STEP}
 _LIVE_HINTS = (("C", "camera"), ("S", "clip"), ("T", "teach"))
 _FILE_HINTS = (("Space", "pause"), ("N", "step"))
+COACH_HINTS: Keys = (
+    ("H", "hint"),
+    ("L", "level"),
+    ("K", "coach"),
+    ("R", "review"),
+    ("G", "games"),
+    ("B", "best line"),
+    ("1-9", "why"),
+)
+PUZZLE_HINTS: Keys = (("H", "hint"), ("P", "next puzzle"))
+_COACH_KEYS: dict[str, Command] = {
+    "h": Request.HINT,
+    "l": Request.NEXT_LEVEL,
+    "k": Request.NEXT_COACH,
+    "r": Request.REVIEW,
+    "g": Request.GAMES,
+    "b": Explain(None),
+    "p": Request.NEXT_PUZZLE,
+}
+_IN_A_REVIEW: dict[str, Command] = {"left": StepReview(-1), "right": StepReview(1)}
+
+
+def _coach_command(key: str, view: View | None) -> Command | None:
+    if view and view.diagram and key in _IN_A_REVIEW:
+        return _IN_A_REVIEW[key]
+    if view and view.board and key.isdigit():
+        number, columns = int(key) or 10, view.board.rules.columns
+        column = columns - number if view.far_seat else number - 1
+        return Explain(column) if number <= columns else None
+    return _COACH_KEYS.get(key)
 
 
 class DesktopScreen:
@@ -67,7 +96,7 @@ class DesktopScreen:
                 commands += self._correction_at(done)
             elif done == _DIAGNOSE_KEY:
                 self._diagnostic = not self._diagnostic
-            elif command := coach_command(done, self._view):
+            elif command := _coach_command(done, self._view):
                 commands.append(command)
             elif done in self._keys:
                 commands.append(self._keys[done])

@@ -6,19 +6,18 @@ from dataclasses import asdict
 import typer
 
 from fourseer.cli.options import Json
-from fourseer.cli.output import print_json, say
+from fourseer.cli.output import note, print_json, say
 from fourseer.core.errors import FourseerError
 
 
 def doctor(as_json: Json = False) -> None:
     """Check this set-up, and say what to do about each problem."""
-    from fourseer.assistant.doctor import findings
+    from fourseer.assistant.doctor import Health, findings
     from fourseer.assistant.saved_games import SavedGames
     from fourseer.assistant.web.access import load_access
-    from fourseer.hardware.checks import Health
 
     data, failed = SavedGames().folder.parent, False
-    for finding in findings(data):
+    for finding in findings(data, note):
         failed |= finding.health is Health.PROBLEM
         if as_json:
             print_json(asdict(finding))

@@ -3,17 +3,52 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Self, TypeAlias
 
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 
+FAULT_SECONDS = 0.1  # how often a camera that is down says so, which lets the loop take commands
+LONGEST_WAIT = 0.5  # seconds; Windows notices Ctrl-C only between waits
+
+
+class Cause(StrEnum):
+    """The kinds of Fault, for a screen that words its own remedies."""
+
+    STARTING = auto()
+    ASKING = auto()  # macOS is asking whether we may use the camera
+    ABSENT = auto()
+    BUSY = auto()
+    NOT_PERMITTED = auto()
+    UNREACHABLE = auto()  # a stream
+    NO_PICTURE = auto()  # silent, frozen or damaged
+    BLACK = auto()
+    NOT_INSTALLED = auto()
+    PHONE_OFF = auto()
+    PHONE_SILENT = auto()
+    OTHER = auto()
+
 
 @dataclass(frozen=True)
 class Fault:
-    """Why there is no frame: a camera is down, or one file of many cannot be read."""
+    """Why there is no frame: a camera is down, or one file of many cannot be read.
 
-    message: str
+    A camera's `problem` can be shown anywhere. Its `remedy` may need a terminal.
+    """
+
+    problem: str
+    remedy: str = ""
+    cause: Cause = Cause.OTHER
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem} {self.remedy}".rstrip()
+
+    @property
+    def is_expected(self) -> bool:
+        """Nothing is wrong: the camera is off, or is starting."""
+        return self.cause in (Cause.STARTING, Cause.PHONE_OFF)
 
 
 @dataclass(frozen=True)
@@ -27,6 +62,7 @@ class CellCorrection:
 
     row: int
     column: int
+    value: str | None = None  # X, O or "." for empty; with none, the next that gravity allows
 
 
 @dataclass(frozen=True)
@@ -34,8 +70,13 @@ class NewGame:
     """The user said to forget the game so far."""
 
 
+@dataclass(frozen=True)
+class Undo:
+    """The user took back their last correction."""
+
+
 # Recordings keep these between their frames, since they change the positions.
-Correction: TypeAlias = TurnFlip | CellCorrection | NewGame
+Correction: TypeAlias = TurnFlip | CellCorrection | NewGame | Undo
 Item: TypeAlias = Frame | Fault | Correction
 
 

@@ -2,16 +2,17 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from fourseer.core.frame import Frame, Image
-from fourseer.hardware.base import Fault, Item, Source
-from fourseer.hardware.device import CameraError, Device, Link
+from fourseer.hardware.base import FAULT_SECONDS, LONGEST_WAIT, Cause, Fault, Item, Source
+from fourseer.hardware.device import CameraError, Captured, Device, Link
+from fourseer.hardware.images import decode_frame
 
 RETRY_SECONDS = 1.0
-_POLL_SECONDS = 0.05
+_ANSWER_SECONDS = 120.0  # for a person to answer the system's question about the camera
 _RELEASE_SECONDS = 3.0
 _MAX_HUNG_THREADS = 8
 
@@ -19,12 +20,14 @@ _MAX_HUNG_THREADS = 8
 class _Capture(threading.Thread):
     """Opens, reads and closes one link. A driver can hang in any of them, so we may abandon it."""
 
-    def __init__(self, device: Device, previous: Image | None = None) -> None:
+    def __init__(self, device: Device, previous: Captured | None = None) -> None:
         super().__init__(name="capture", daemon=True)
-        self.last_image = previous
+        self.last = previous
         self._device = device
         self._news = threading.Condition()
-        self._newest: tuple[Image, float] | None = None
+        self._newest: tuple[Captured, float] | None = None
+        self._decoded: tuple[bytes, Image | None] = (b"", None)
+        self._damaged_since: float | None = None
         self._error: CameraError | None = None
         self._stopping = False
         self._deadline = time.monotonic() + device.opens_within
@@ -41,85 +44,111 @@ class _Capture(threading.Thread):
         except CameraError as error:
             self._fail(error)
         except Exception as error:  # drivers raise what they like, and may quote a password
-            self._fail(self._trouble(f"failed with {type(error).__name__}"))
+            self._fail(self._device.error(f"failed with {type(error).__name__}", Cause.OTHER))
 
-    def take(self) -> tuple[Image, float] | None:
-        """A picture not taken before and when it came, or None after a short wait."""
+    def take(self, seconds: float) -> tuple[Image, float] | None:
+        """A picture not taken before and when it came, or None if none comes in `seconds`."""
         with self._news:
-            self._news.wait_for(lambda: self._newest or self._error, _POLL_SECONDS)
+            self._news.wait_for(lambda: self._newest or self._error, seconds)
             newest, self._newest = self._newest, None
             if newest is None and self._error:
                 raise self._error
             if newest is None and time.monotonic() > self._deadline:
-                raise self._trouble(self._silence)
-            return newest
+                raise self._device.error(self._silence, Cause.NO_PICTURE)
+        if newest is None:
+            return None
+        image = self._decode(*newest)
+        return None if image is None else (image, newest[1])
 
     def stop(self) -> None:
         self._stopping = True
+
+    def _decode(self, picture: Captured, came: float) -> Image | None:
+        """None for a damaged JPEG, of which a long cable gives one now and then."""
+        if not isinstance(picture, bytes):
+            return picture
+        if picture != self._decoded[0]:
+            self._decoded = (picture, decode_frame(picture))
+        if self._decoded[1] is not None:
+            self._damaged_since = None
+        elif self._damaged_since is None:
+            self._damaged_since = came
+        elif came - self._damaged_since > self._device.silent_after:
+            raise self._device.error("sends only damaged pictures", Cause.NO_PICTURE)
+        return self._decoded[1]
 
     def _read(self, link: Link) -> None:
         changed, moving = time.monotonic(), False
         self._deadline = changed + self._device.starts_within
         self._silence = "opens but gives no picture"
         while not self._stopping:
-            image, now = link.read(), time.monotonic()
-            if self.last_image is None or not _identical(image, self.last_image):
-                changed, moving, self.last_image = now, True, image
+            picture, now = link.read(), time.monotonic()
+            if self.last is None or not _identical(picture, self.last):
+                changed, moving, self.last = now, True, picture
                 self._silence = "stopped sending pictures"
             elif now - changed > self._device.frozen_after:
-                raise self._trouble("has frozen" if image.any() else "shows only black")
+                raise self._frozen(picture)
             elif not moving:
                 self._deadline = now + self._device.silent_after
                 continue  # reopened, but with the very picture it froze on
             with self._news:
-                self._newest, self._deadline = (image, now), now + self._device.silent_after
+                self._newest, self._deadline = (picture, now), now + self._device.silent_after
                 self._news.notify()
+
+    def _frozen(self, picture: Captured) -> CameraError:
+        image = decode_frame(picture) if isinstance(picture, bytes) else picture
+        if image is not None and not image.any():
+            return self._device.error("shows only black", Cause.BLACK, "Open its privacy shutter.")
+        return self._device.error("has frozen", Cause.NO_PICTURE)
 
     def _fail(self, error: CameraError) -> None:
         with self._news:
             self._error = error
             self._news.notify()
 
-    def _trouble(self, what: str) -> CameraError:
-        return CameraError(f"{self._device.name} {what}. {self._device.remedy}")
-
 
 class Camera(Source):
-    """Opening raises CameraError unless a picture comes. After that it never gives up."""
+    """Starts at once and never gives up. `open_camera` first makes sure that it works."""
 
     is_live = True
 
     def __init__(self, device: Device) -> None:
         self.device, self.name = device, device.name
+        device.ask_permission()
         self._capture = _Capture(device)
         self._abandoned: list[_Capture] = []
         self._fault: Fault | None = None
         self._retry_at: float | None = None
         self._count = 0
-        try:
-            while not (first := self._capture.take()):
-                pass
-        except BaseException:
-            self.close()
-            raise
-        self._first: tuple[Image, float] | None = first
-        self._start = first[1]
+        self._start: float | None = None
+        self._held: Frame | None = None
+
+    def await_first_frame(self, report: Callable[[str], None]) -> Frame:
+        """`watch` gives it too. Raises the first fault, unless a person has yet to answer."""
+        give_up, told = time.monotonic() + _ANSWER_SECONDS, False
+        while not (frame := self._next_frame()):
+            if not (fault := self._fault):
+                continue
+            if fault.cause is not Cause.ASKING or time.monotonic() > give_up:
+                raise CameraError(fault.problem, fault.remedy, fault.cause)
+            if not told:
+                report(fault.message)
+                told = True
+        self._held = frame
+        return frame
 
     def watch(self) -> Iterator[Item]:
         while True:
-            if picture := self._next_picture():
-                self._fault = None
-                self._count += 1
-                yield Frame(picture[0], self._count - 1, picture[1] - self._start)
-            elif self._fault:
-                yield self._fault
+            if item := self._next_frame() or self._fault:
+                yield item
 
     def switch(self, device: Device) -> None:
         """Go on with another camera. Frames keep counting, and times keep rising."""
         self._abandon()
         self.device, self.name = device, device.name
+        device.ask_permission()
         self._capture, self._retry_at = _Capture(device), None
-        self._fault = Fault(f"{device.name} is starting.")
+        self._fault = Fault(f"{device.name} is starting.", cause=Cause.STARTING)
 
     def close(self) -> None:
         self._abandon()
@@ -127,34 +156,58 @@ class Camera(Source):
         for capture in self._abandoned:
             capture.join(max(give_up - time.monotonic(), 0))
 
-    def _next_picture(self) -> tuple[Image, float] | None:
-        if self._first:
-            first, self._first = self._first, None
-            return first
+    def _next_frame(self) -> Frame | None:
+        if self._held:
+            held, self._held = self._held, None
+            return held
         if self._retry_at is not None:
-            time.sleep(_POLL_SECONDS)
-            self._abandoned = [capture for capture in self._abandoned if capture.is_alive()]
-            if time.monotonic() >= self._retry_at and len(self._abandoned) < _MAX_HUNG_THREADS:
-                self._capture = _Capture(self.device, self._capture.last_image)
-                self._retry_at = None
+            self._retry(self._retry_at)
             return None
         try:
-            return self._capture.take()
+            taken = self._capture.take(FAULT_SECONDS if self._fault else LONGEST_WAIT)
         except CameraError as error:
             self._abandon()
-            self._fault, self._retry_at = Fault(str(error)), time.monotonic() + RETRY_SECONDS
+            self._fault, self._retry_at = error.fault, time.monotonic() + RETRY_SECONDS
             return None
+        if taken is None:
+            return None
+        image, came = taken
+        self._start = came if self._start is None else self._start
+        self._fault, self.name = None, self.device.name  # it may be back under another number
+        self._count += 1
+        return Frame(image, self._count - 1, came - self._start)
+
+    def _retry(self, due: float) -> None:
+        time.sleep(FAULT_SECONDS)
+        self._abandoned = [capture for capture in self._abandoned if capture.is_alive()]
+        if time.monotonic() >= due and len(self._abandoned) < _MAX_HUNG_THREADS:
+            self._capture, self._retry_at = _Capture(self.device, self._capture.last), None
 
     def _abandon(self) -> None:
         self._capture.stop()
         self._abandoned.append(self._capture)
 
 
-def _identical(image: Image, other: Image) -> bool:
+def open_camera(device: Device, report: Callable[[str], None] = lambda remark: None) -> Camera:
+    """Raises CameraError unless a picture comes. `report` is told what the user should know."""
+    camera = Camera(device)
+    try:
+        height, width = camera.await_first_frame(report).image.shape[:2]
+        if (asked := device.resolution) and asked != (width, height):
+            report(f"{device.name} gives {width}x{height}, not {asked.width}x{asked.height}.")
+    except BaseException:
+        camera.close()
+        raise
+    return camera
+
+
+def _identical(picture: Captured, other: Captured) -> bool:
+    if isinstance(picture, bytes) or isinstance(other, bytes):
+        return isinstance(picture, bytes) and isinstance(other, bytes) and picture == other
     # One row settles it for nearly every frame.
-    middle = len(image) // 2
+    middle = len(picture) // 2
     return (
-        image.shape == other.shape
-        and np.array_equal(image[middle], other[middle])
-        and np.array_equal(image, other)
+        picture.shape == other.shape
+        and np.array_equal(picture[middle], other[middle])
+        and np.array_equal(picture, other)
     )

@@ -1,29 +1,40 @@
-"""Still pictures, as phones and cameras save them."""
+"""Still pictures, as phones and cameras save them and as programs hold them."""
 
+import importlib
 import io
 import os
 import re
 import struct
 import warnings
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import TypeAlias
 
 import cv2
 import numpy as np
-import pi_heif
 import PIL.Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import write_bytes
 from fourseer.core.frame import Image
 
+Picture: TypeAlias = str | os.PathLike[str] | Image | PIL.Image.Image
+
 MAX_PIXELS = 120_000_000
+MAX_FRAME_PIXELS = 8192 * 4352  # of a video or a camera
 WRITABLE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 SUFFIXES = (*WRITABLE_SUFFIXES, ".heic", ".heif", ".avif", ".jpe", ".jfif", ".ppm", ".pgm")
 
 # Pillow knows dozens more, some of which start other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF", "PPM")
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+# pi-heif ends at Python 3.14. pillow-heif goes on, but holds GPL code, so it is the user's choice.
+_HEIC_PLUGINS = ("pi_heif", "pillow_heif")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_END_OF_JPEG = b"\xff\xd9"
+_TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 _BROWSER_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 78]
 _STRIP_PIXELS = 250_000
@@ -38,8 +49,6 @@ _TURNS = {
     8: PIL.Image.Transpose.ROTATE_90,
 }
 
-pi_heif.register_heif_opener()
-
 
 def load_image(path: str | Path) -> Image:
     """The picture, upright and in 8-bit BGR, with white behind anything transparent."""
@@ -47,7 +56,7 @@ def load_image(path: str | Path) -> Image:
         with Path(path).open("rb") as file:
             if not file.peek(1):
                 raise InputError(f"{path} is empty. Save or copy the picture again.")
-            return _decode(file, str(path), MAX_PIXELS)
+            return _decode(file, str(path), MAX_PIXELS, at_terminal=True)
     except FileNotFoundError as error:
         raise InputError(f"{path} does not exist. Check the path.") from error
     except OSError as error:
@@ -61,16 +70,62 @@ def load_image(path: str | Path) -> Image:
 
 
 def decode_image(content: bytes, name: str, most_pixels: int) -> Image:
-    """As `load_image`, for a picture that was sent to us."""
-    return _decode(io.BytesIO(content), name, most_pixels)
+    """As `load_image`, for a picture that was sent to us. No remedy needs a terminal."""
+    return _decode(io.BufferedReader(io.BytesIO(content)), name, most_pixels, at_terminal=False)
 
 
-def from_pil(picture: PIL.Image.Image) -> Image:
-    """As `load_image`, for a picture that a program has opened."""
+def decode_frame(jpeg: bytes) -> Image | None:
+    """A camera's frame, or None if it is damaged. Unlike OpenCV, Pillow keeps libjpeg quiet."""
     try:
-        return _to_bgr(_upright(picture))
-    except (*_DECODER_ERRORS, AssertionError, AttributeError) as error:  # the last two if closed
-        raise InputError("The PIL image is closed or damaged. Open it again.") from error
+        picture = JpegImageFile(io.BytesIO(jpeg + _END_OF_JPEG))  # which some cameras leave off
+        if picture.width * picture.height > MAX_FRAME_PIXELS:
+            return None
+        pixels = (picture if picture.mode == "RGB" else picture.convert("RGB")).tobytes(
+            "raw", "BGR"
+        )
+    except _DECODER_ERRORS:
+        return None
+    return np.frombuffer(pixels, np.uint8).reshape(picture.height, picture.width, 3).copy()
+
+
+def image_from(picture: Picture) -> Image:
+    """In 8-bit BGR. Always a new object, since a camera's library may fill one array again."""
+    if isinstance(picture, str | os.PathLike):
+        return load_image(os.fspath(picture))
+    if isinstance(picture, PIL.Image.Image):
+        _check_size(*picture.size)
+        return _from_pil(picture)
+    if picture is None:
+        raise InputError("The picture is None. Check that the camera or cv2.imread gave one.")
+    if not isinstance(picture, np.ndarray):
+        raise InputError(
+            f"Cannot read a picture from {type(picture).__name__}. "
+            "Give a path, a BGR array or a PIL image."
+        )
+    channels = picture.shape[2] if picture.ndim == 3 else 1
+    if picture.ndim not in (2, 3) or channels not in (1, 3, 4):
+        raise InputError(
+            f"An array of shape {picture.shape} is not a picture. "
+            "Give height by width by 3: blue, green and red."
+        )
+    if picture.dtype != np.uint8:
+        raise InputError(
+            f"Cannot read a picture of {picture.dtype}. Convert it to uint8, from 0 to 255."
+        )
+    _check_size(picture.shape[1], picture.shape[0])
+    image = np.ascontiguousarray(picture).view()
+    # The fourth channel of a camera's frame is padding, and often zero.
+    return image if channels == 3 else cv2.cvtColor(image, _TO_BGR[channels])
+
+
+@cache
+def reads_heic() -> bool:
+    """Loads a decoder, if one is installed."""
+    for name in _HEIC_PLUGINS:
+        with suppress(ImportError):
+            importlib.import_module(name).register_heif_opener()
+            return True
+    return False
 
 
 def encode_jpeg(image: Image, longest_side: int) -> bytes:
@@ -119,10 +174,33 @@ def _natural_order(path: Path) -> tuple[list[str | int], str]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
 
 
-def _decode(file: BinaryIO, name: str, most_pixels: int) -> Image:
+def _check_size(width: int, height: int) -> None:
+    if not 0 < width * height <= MAX_PIXELS:
+        raise InputError(
+            f"Cannot read a picture of {width}x{height} pixels. "
+            f"Give one that is not empty, of at most {MAX_PIXELS // 10**6} megapixels."
+        )
+
+
+def _from_pil(picture: PIL.Image.Image) -> Image:
+    try:
+        return _to_bgr(_upright(picture))
+    except (*_DECODER_ERRORS, AssertionError, AttributeError) as error:  # the last two if closed
+        raise InputError("The PIL image is closed or damaged. Open it again.") from error
+
+
+def _decode(file: io.BufferedReader, name: str, most_pixels: int, at_terminal: bool) -> Image:
     too_large = InputError(
         f"{name} is over the limit of {most_pixels // 10**6} megapixels. Save a smaller copy."
     )
+    if _is_heic(file) and not reads_heic():
+        other = (
+            ", or run `pip install pillow-heif` in Fourseer's environment" if at_terminal else ""
+        )
+        raise InputError(
+            f"{name} is HEIC, for which no decoder is installed. Save it as JPEG{other}. "
+            "An iPhone takes JPEG with Settings, Camera, Formats, Most Compatible."
+        )
     PIL.Image.init()
     formats = [known for known in _FORMATS if known in PIL.Image.OPEN]
     try:
@@ -135,15 +213,21 @@ def _decode(file: BinaryIO, name: str, most_pixels: int) -> Image:
     except PIL.Image.DecompressionBombError as error:
         raise too_large from error
     except PIL.UnidentifiedImageError as error:
+        other = "; for a video, use `fourseer replay`" if at_terminal else ""
         raise InputError(
             f"{name} is not a picture, or its start is damaged. Use a JPEG, PNG, HEIC or WebP "
-            "file; for a video, use `fourseer replay`."
+            f"file{other}."
         ) from error
     except _DECODER_ERRORS as error:
         raise InputError(
             f"{name} is truncated or damaged. Save or copy the picture again."
         ) from error
     raise too_large
+
+
+def _is_heic(file: io.BufferedReader) -> bool:
+    start = file.peek(32)[:32]
+    return start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS and b"avif" not in start
 
 
 def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:

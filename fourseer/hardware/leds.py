@@ -1,7 +1,9 @@
 """One LED for each column, on a Raspberry Pi's GPIO pins."""
 
+import tempfile
 import warnings
 from collections.abc import Sequence
+from contextlib import chdir
 from typing import Any, Self
 
 from fourseer.core.errors import FourseerError, UsageError
@@ -27,7 +29,8 @@ class Leds:
     def __init__(self, pins: Sequence[int]) -> None:
         gpiozero = import_gpiozero()
         try:
-            with warnings.catch_warnings():
+            # lgpio opens a pipe in the working folder, which may be read-only.
+            with tempfile.TemporaryDirectory() as folder, chdir(folder), warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # one for each pin library that it passes over
                 self._board = gpiozero.LEDBoard(*pins)
         except gpiozero.PinInvalidPin as error:

@@ -5,12 +5,17 @@ import time
 from collections.abc import Iterator
 
 from fourseer.core.frame import Frame, Image
-from fourseer.hardware.base import Fault, Item, Source
+from fourseer.hardware.base import FAULT_SECONDS, LONGEST_WAIT, Cause, Fault, Item, Source
 
 SILENT_AFTER = 2.5  # seconds
-_POLL_SECONDS = 0.05
-_NOT_STARTED = Fault("No phone is sending pictures. Open the page on it and start its camera.")
-_STOPPED = Fault("The phone stopped sending pictures. Keep its page open and its screen on.")
+_OFF = Fault(
+    "No phone is sending pictures.", "Open the page on it and start its camera.", Cause.PHONE_OFF
+)
+_SILENT = Fault(
+    "The phone stopped sending pictures.",
+    "Keep its page open and its screen on.",
+    Cause.PHONE_SILENT,
+)
 
 
 class PhoneCamera(Source):
@@ -34,11 +39,19 @@ class PhoneCamera(Source):
             self._news.notify()
         return True
 
+    def stop(self, sender: str) -> None:
+        """`sender` has stopped on purpose, so another may start at once."""
+        with self._news:
+            if sender == self._sender:
+                self._sender = self._newest = None
+                self._news.notify()
+
     def watch(self) -> Iterator[Item]:
         count = 0
         while True:
             with self._news:
-                self._news.wait_for(lambda: self._newest is not None, _POLL_SECONDS)
+                if self._newest is None:
+                    self._news.wait(FAULT_SECONDS if self._fault() else LONGEST_WAIT)
                 image, self._newest = self._newest, None
                 stamp, fault = self._heard - self._start, self._fault()
             if image is not None:
@@ -49,5 +62,5 @@ class PhoneCamera(Source):
 
     def _fault(self) -> Fault | None:
         if self._sender is None:
-            return _NOT_STARTED
-        return _STOPPED if time.monotonic() - self._heard > SILENT_AFTER else None
+            return _OFF
+        return _SILENT if time.monotonic() - self._heard > SILENT_AFTER else None

@@ -5,7 +5,8 @@ import time
 from typing import Any
 
 from fourseer.core.frame import Image
-from fourseer.hardware.device import CameraError, Device, Link, NoCameraError
+from fourseer.hardware.base import Cause
+from fourseer.hardware.device import CameraError, Device, Link, Resolution
 
 _WIDTH = 1024
 _CAPTURE_SECONDS = 2.0
@@ -20,7 +21,6 @@ _WHOLE_FIELD = {
 _METERING_SECONDS = 1.5
 _NEW_LIGHT = 1.5  # the change in brightness, either way, that calls for a new exposure
 _NEW_LIGHT_SECONDS = 3.0  # longer than a hand stays in the picture
-_RIBBON = "Power off and reseat its ribbon cable."
 
 
 class SteadyExposure:
@@ -43,15 +43,15 @@ class SteadyExposure:
 
 
 class _PiLink(Link):
-    def __init__(self, camera: Any) -> None:
-        self._camera, self._exposure = camera, SteadyExposure(camera)
+    def __init__(self, camera: Any, device: Device) -> None:
+        self._camera, self._device, self._exposure = camera, device, SteadyExposure(camera)
 
     def read(self) -> Image:
         try:
             image = self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
         except concurrent.futures.TimeoutError as error:
             self._camera.cancel_all_and_flush()
-            raise CameraError(f"The Pi camera gives no picture. {_RIBBON}") from error
+            raise self._device.error("gives no picture", Cause.NO_PICTURE) from error
         self._exposure.observe(image, time.monotonic())
         return image
 
@@ -63,80 +63,81 @@ class _PiLink(Link):
 
 
 class PiCamera(Device):
-    remedy = _RIBBON
+    remedy = "Power off and reseat its ribbon cable."
 
-    def __init__(self, place: int = 0) -> None:
+    def __init__(self, place: int = 0, model: str | None = None) -> None:
         """`place` counts ribbon cameras only."""
-        self._place = place
+        self._place, self.model = place, model
         self.name = f"Pi camera {place + 1}" if place else "The Pi camera"
-
-    def model(self) -> str | None:
-        try:
-            return _ribbon_cameras(import_picamera2())[self._place].get("Model")
-        except (CameraError, RuntimeError, IndexError):
-            return None
 
     def open(self) -> Link:
         picamera2 = import_picamera2()
-        absent = NoCameraError(
-            f"{self.name} is not connected. {_RIBBON} `rpicam-hello --list-cameras` should list it."
-        )
+        remedy = f"{self.remedy} `rpicam-hello --list-cameras` should list it."
+        absent = self.error("is not connected", Cause.ABSENT, remedy)
         try:
-            details = _ribbon_cameras(picamera2)[self._place]
-            camera = picamera2.Picamera2(details["Num"])
+            index, model = _ribbon_cameras(picamera2)[self._place]
+            camera = picamera2.Picamera2(index)
         except IndexError as error:
             raise absent from error
         except RuntimeError as error:
             if "No camera number" in str(error):
                 raise absent from error
-            raise CameraError(
-                f"{self.name} is busy or not permitted ({error.__cause__ or error}). Close the "
-                "program that is using it, and check that this user is in the `video` group."
+            raise self.error(
+                f"is busy or not permitted ({error.__cause__ or error})",
+                Cause.BUSY,
+                "Close the program that is using it, and check that this user is in the `video` "
+                "group.",
             ) from error
         try:
-            camera.configure(_configuration(camera, details.get("Model", "")))
+            camera.configure(_configuration(camera, model, self.resolution))
             camera.start()
         except BaseException:
             camera.close()
             raise
-        return _PiLink(camera)
+        return _PiLink(camera, self)
 
 
 def pi_cameras() -> list[PiCamera]:
     """The ribbon cameras worth trying. With a broken picamera2 that is one, which will say so."""
     try:
-        return [PiCamera(place) for place in range(len(_ribbon_cameras(import_picamera2())))]
-    except NoCameraError:
-        return []
-    except (CameraError, RuntimeError):
+        cameras = _ribbon_cameras(import_picamera2())
+    except CameraError as error:
+        return [] if error.fault.cause is Cause.NOT_INSTALLED else [PiCamera()]
+    except RuntimeError:
         return [PiCamera()]
+    return [PiCamera(place, model or None) for place, (_, model) in enumerate(cameras)]
 
 
 def import_picamera2() -> Any:
     try:
         import picamera2
     except ImportError as error:
-        kind = NoCameraError if error.name == "picamera2" else CameraError
-        raise kind(
-            f"The Pi camera needs the system's picamera2 ({error}). Run `sudo apt install "
-            "python3-picamera2`, delete .venv and start again with `python3 main.py`."
+        raise CameraError(
+            f"The Pi camera needs the system's picamera2 ({error}).",
+            "Run `sudo apt install python3-picamera2`, delete .venv and start again with "
+            "`python3 main.py`.",
+            Cause.NOT_INSTALLED if error.name == "picamera2" else Cause.OTHER,
         ) from error
     except ValueError as error:  # "numpy.dtype size changed"
         raise CameraError(
-            "picamera2 was built for the system's numpy, and pip has installed another. "
-            "Delete .venv and start again with `python3 main.py`, which keeps the system's."
+            "picamera2 was built for the system's numpy, and pip has installed another.",
+            "Delete .venv and start again with `python3 main.py`, which keeps the system's.",
         ) from error
     return picamera2
 
 
-def _ribbon_cameras(picamera2: Any) -> list[dict[str, Any]]:
+def _ribbon_cameras(picamera2: Any) -> list[tuple[int, str]]:
+    """Each one's model, and its index in the list, which Picamera2 takes rather than its `Num`."""
     # USB webcams are listed too, but would come with red and blue swapped.
-    return [info for info in picamera2.Picamera2.global_camera_info() if "/usb" not in info["Id"]]
+    listed = enumerate(picamera2.Picamera2.global_camera_info())
+    return [(index, info.get("Model", "")) for index, info in listed if "/usb" not in info["Id"]]
 
 
-def _configuration(camera: Any, model: str) -> Any:
+def _configuration(camera: Any, model: str, resolution: Resolution | None) -> Any:
     mode = _WHOLE_FIELD.get(model.partition("_")[0])
     width, height = mode or (4, 3)
+    size = resolution or Resolution(_WIDTH, _WIDTH * height // width // 2 * 2)
+    fits = size.width <= width and size.height <= height  # a larger size needs a larger mode
     controls = {}
     if "AfMode" in camera.camera_controls:  # autofocus is off unless asked for
         import libcamera
@@ -144,7 +145,7 @@ def _configuration(camera: Any, model: str) -> Any:
         controls["AfMode"] = libcamera.controls.AfModeEnum.Continuous
     return camera.create_video_configuration(
         # picamera2's names read backwards: RGB888 gives blue, green, red.
-        main={"format": "RGB888", "size": (_WIDTH, _WIDTH * height // width // 2 * 2)},
-        sensor={"output_size": mode} if mode else {},
+        main={"format": "RGB888", "size": tuple(size)},
+        sensor={"output_size": mode} if fits else {},
         controls=controls,
     )

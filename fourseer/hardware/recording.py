@@ -33,6 +33,7 @@ from fourseer.hardware.base import (
     NewGame,
     Source,
     TurnFlip,
+    Undo,
 )
 from fourseer.hardware.images import load_image
 
@@ -217,7 +218,10 @@ def _fields(item: Compressed | Correction) -> dict[str, Any]:
     if isinstance(item, Compressed):
         return {"frame": item.index, "time": item.time}
     if isinstance(item, CellCorrection):
-        return {"correct": [item.row, item.column]}
+        value = {} if item.value is None else {"value": item.value}
+        return {"correct": [item.row, item.column], **value}
+    if isinstance(item, Undo):
+        return {"undo": True}
     return {"new_game" if isinstance(item, NewGame) else "flip_turn": True}
 
 
@@ -243,8 +247,14 @@ def _entry(fields: object) -> _Stamp | Correction:
         case {"frame": int(index), "time": int(time) | float(time)} if 0 <= index < 10**9:
             if abs(time) < 10**10:
                 return index, time
-        case {"correct": [int(row), int(column)]}:
+        case {"correct": [bool(), _] | [_, bool()]}:
+            pass
+        case {"correct": [int(row), int(column)], "value": "X" | "O" | "." as value}:
+            return CellCorrection(row, column, value)
+        case {"correct": [int(row), int(column)], **rest} if "value" not in rest:
             return CellCorrection(row, column)
+        case {"undo": True}:
+            return Undo()
         case {"flip_turn": True}:
             return TurnFlip()
         case {"new_game": True}:

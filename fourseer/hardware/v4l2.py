@@ -21,6 +21,13 @@ def webcam_numbers() -> list[int]:
     return sorted(int(match[1]) for match in matches if match and _may_be_webcam(int(match[1])))
 
 
+def lasting_names() -> dict[int, str]:
+    """By number, the names that udev gives, which stay when a USB reset changes the number."""
+    links = sorted(NODES.glob("v4l/by-id/*"))
+    matches = ((re.fullmatch(r"video(\d+)", link.resolve().name), link) for link in links)
+    return {int(match[1]): link.name for match, link in matches if match}
+
+
 def obstacle(number: int) -> int | None:
     """ENOENT, EACCES or EBUSY if that is what keeps this camera from us."""
     try:

@@ -11,9 +11,9 @@ from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import replacing
 from fourseer.core.frame import Frame, Image
 from fourseer.hardware.base import Fault, Item, Source
-from fourseer.hardware.opencv_log import silence_opencv
+from fourseer.hardware.images import MAX_FRAME_PIXELS
+from fourseer.hardware.opencv import file_backend, silence_opencv
 
-MAX_VIDEO_PIXELS = 8192 * 4352
 USUAL_FPS = 30.0
 
 # OpenCV's wheels cannot write H.264.
@@ -30,12 +30,12 @@ class VideoFile(Source):
         silence_opencv()
         self.name = str(path)
         # An absolute path cannot be mistaken for one of FFmpeg's protocols.
-        self._capture = capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture = capture = cv2.VideoCapture(str(path.resolve()), file_backend())
         if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
             self.close()
             raise self._unreadable()
         pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        if pixels > MAX_VIDEO_PIXELS:
+        if pixels > MAX_FRAME_PIXELS:
             self.close()
             raise InputError(f"{path} is over the limit of 8K for video. Save a smaller copy.")
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # off by default in OpenCV 4.11
@@ -136,7 +136,7 @@ class VideoWriter:
         self._size = (max(int(width * scale) // 2 * 2, 16), max(int(height * scale) // 2 * 2, 16))
         codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
         self._writer = cv2.VideoWriter(
-            str(self._path), cv2.CAP_FFMPEG, codec, self._fps, self._size
+            str(self._path), file_backend(), codec, self._fps, self._size
         )
         if not self._writer.isOpened():
             raise FourseerError("OpenCV cannot write this video. Try a name that ends in .avi.")
@@ -144,7 +144,7 @@ class VideoWriter:
 
 
 def _count_frames(path: Path) -> float:
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    capture = cv2.VideoCapture(str(path.resolve()), file_backend())
     frames = capture.get(cv2.CAP_PROP_FRAME_COUNT)
     capture.release()
     return frames

@@ -1,115 +1,152 @@
-"""Webcams and network streams, through OpenCV."""
+"""Webcams on Linux, macOS and Windows, through OpenCV."""
 
 import errno
-import re
 import sys
-import time
+from dataclasses import dataclass
 
 import cv2
 
-from fourseer.core.frame import Image
-from fourseer.hardware import v4l2
-from fourseer.hardware.device import CameraError, Device, Link, NoCameraError
-from fourseer.hardware.opencv_log import silence_opencv
+from fourseer.hardware import avfoundation, v4l2
+from fourseer.hardware.avfoundation import Permission
+from fourseer.hardware.base import Cause
+from fourseer.hardware.device import Device, Link, Resolution
+from fourseer.hardware.opencv import MJPG, CaptureLink, silence_opencv
 
-_WISHES = (
-    (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),  # USB 2 is too slow for raw 720p
-    (cv2.CAP_PROP_FRAME_WIDTH, 1280),
-    (cv2.CAP_PROP_FRAME_HEIGHT, 720),
-)
-_NETWORK_TIMEOUT_MS = 5000
+PLATFORM = sys.platform
+_USUAL_RESOLUTION = Resolution(1280, 720)
+_GUESSED_NUMBERS = 3
+_PLUG_IN = "Plug it in, or try another. `fourseer doctor` lists the cameras."
 
 
-class _OpenCvLink(Link):
-    def __init__(self, capture: cv2.VideoCapture, device: Device, tries: int) -> None:
-        self._capture, self._device, self._tries = capture, device, tries
-        self._failure = "opens but gives no picture"
+@dataclass(frozen=True)
+class ListedWebcam:
+    """As the system lists it. The number can change whenever any camera is plugged in."""
 
-    def read(self) -> Image:
-        for _ in range(self._tries):
-            captured, image = self._capture.read()
-            if captured and image is not None and image.size:
-                self._failure = "stopped sending pictures"
-                return image
-            time.sleep(0.05)
-        raise CameraError(f"{self._device.name} {self._failure}. {self._device.remedy}")
-
-    def close(self) -> None:
-        self._capture.release()
+    number: int
+    model: str | None
+    serial: str | None = None  # whatever outlasts a change of number, besides the model
+    backend: int = cv2.CAP_ANY
 
 
 class Webcam(Device):
+    """Once the system has said which camera has the number, it is followed to any other."""
+
     remedy = "Check its cable, and close other programs that use it."
 
-    def __init__(self, number: int) -> None:
-        self.number, self.name = number, f"Camera {number}"
+    def __init__(self, number: int, listed: ListedWebcam | None = None) -> None:
+        self._become(number, listed)
 
-    def model(self) -> str | None:
-        return v4l2.model(self.number) if sys.platform == "linux" else None
+    def ask_permission(self) -> None:
+        if PLATFORM == "darwin" and avfoundation.permission() is Permission.UNDECIDED:
+            silence_opencv()
+            cv2.VideoCapture(self.number).release()  # fails, having put the question on screen
 
     def open(self) -> Link:
         silence_opencv()
-        if sys.platform == "linux":
+        self._locate()
+        if PLATFORM == "linux":
             self._check_node()
-        capture = cv2.VideoCapture(self.number)
+        elif PLATFORM == "darwin":
+            self._check_permission()
+        backend = self._listed.backend if self._listed else cv2.CAP_ANY
+        capture = cv2.VideoCapture(self.number, backend)
         if not capture.isOpened():
             capture.release()
-            raise CameraError(
-                f"{self.name} does not open: it is unplugged, busy in another program, or not "
-                "permitted. Check its cable, other programs and the system's privacy settings."
-            )
-        for setting, value in _WISHES:
-            capture.set(setting, value)
-        return _OpenCvLink(capture, self, tries=20)  # some fail while they warm up
+            if not self._listed and PLATFORM != "linux":
+                what = "is not connected, or is busy or not permitted"
+                raise self.error(what, Cause.ABSENT, _PLUG_IN)
+            remedy = "Close other programs that use it, and check the system's privacy settings."
+            raise self.error("does not open: it is busy or not permitted", Cause.BUSY, remedy)
+        self._configure(capture)
+        return CaptureLink(capture, self, tries=20)  # some fail while they warm up
+
+    def _become(self, number: int, listed: ListedWebcam | None) -> None:
+        self.number, self._listed = number, listed
+        self.model = listed.model if listed else None
+        # A number from another back end's list is not one that the user could give us.
+        apart = listed and listed.backend != cv2.CAP_ANY
+        self.name = f"Camera {self.model if apart else number}"
+
+    def _locate(self) -> None:
+        known, listing = self._listed, listed_webcams() or []
+        if known and (known.model or known.serial):
+            same = [one for one in listing if _same_camera(known, one)]
+            if not same:
+                raise self.error("is not connected", Cause.ABSENT, "Plug it in again.")
+            found = min(same, key=lambda one: (one.serial != known.serial, one != known))
+            self._become(found.number, found)
+        else:
+            numbered = (one for one in listing if one.number == self.number)
+            self._become(self.number, next(numbered, None))
 
     def _check_node(self) -> None:
         obstacle = v4l2.obstacle(self.number)
         if obstacle == errno.ENOENT:
-            raise NoCameraError(f"{self.name} is not connected. Plug it in, or try another number.")
+            raise self.error("is not connected", Cause.ABSENT, _PLUG_IN)
         if obstacle == errno.EACCES:
-            raise CameraError(
-                f"{self.name} is not permitted to this user. "
-                "Run `sudo usermod -aG video $USER` and log in again."
-            )
+            remedy = "Run `sudo usermod -aG video $USER` and log in again."
+            raise self.error("is not permitted to this user", Cause.NOT_PERMITTED, remedy)
         if obstacle == errno.EBUSY:
-            raise CameraError(f"{self.name} is busy. Close the program that is using it.")
+            raise self.error("is busy", Cause.BUSY, "Close the program that is using it.")
+
+    def _check_permission(self) -> None:
+        permission = avfoundation.permission()
+        if permission is Permission.UNDECIDED:
+            remedy = "Choose Allow in the dialog that macOS shows."
+            raise self.error("is waiting for your permission", Cause.ASKING, remedy)
+        if permission is not Permission.GRANTED:
+            remedy = (
+                "Allow your terminal in System Settings, Privacy & Security, Camera, "
+                "and start the terminal again."
+            )
+            raise self.error("is not permitted", Cause.NOT_PERMITTED, remedy)
+
+    def _configure(self, capture: cv2.VideoCapture) -> None:
+        """Each setting is only a wish."""
+        width, height = self.resolution or _USUAL_RESOLUTION
+        capture.set(cv2.CAP_PROP_FOURCC, MJPG)  # USB 2 is too slow for raw 720p
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+        # OpenCV would decode every frame, and let libjpeg complain of Logitech's padding.
+        if capture.getBackendName() == "V4L2" and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
 
 
 def webcams() -> list[Webcam]:
-    """The webcams worth trying. Only Linux can list them."""
-    numbers = v4l2.webcam_numbers() if sys.platform == "linux" else range(3)
-    return [Webcam(number) for number in numbers]
+    """The webcams worth trying."""
+    listing = listed_webcams()
+    if listing is not None:
+        return [Webcam(one.number, one) for one in listing]
+    guesses = [Webcam(number) for number in range(_GUESSED_NUMBERS)]
+    for guess in guesses:
+        guess.is_guess = True
+    return guesses
 
 
-class Stream(Device):
-    remedy = "Check its address and password, the network, and that it is switched on."
-    frozen_after = 10.0  # a video codec repeats a still scene exactly between key frames
+def listed_webcams() -> list[ListedWebcam] | None:
+    """None where they cannot be listed, as on Windows before OpenCV 5.1."""
+    if PLATFORM == "linux":
+        numbers, links = v4l2.webcam_numbers(), v4l2.lasting_names()
+        return [ListedWebcam(number, v4l2.model(number), links.get(number)) for number in numbers]
+    if PLATFORM == "darwin":
+        cameras = enumerate(avfoundation.cameras())
+        return [ListedWebcam(number, model, serial) for number, (serial, model) in cameras]
+    if not hasattr(cv2.videoio_registry, "enumerateDevices"):
+        return None
+    silence_opencv()
+    # Each back end has its own list. Virtual cameras, such as OBS's, are in DirectShow's alone.
+    devices = cv2.videoio_registry.enumerateDevices()
+    first = [one for one in devices if one.backend == devices[0].backend]
+    names = {one.cam_name for one in first}
+    return [ListedWebcam(one.cam_idx, one.cam_name) for one in first] + [
+        ListedWebcam(one.cam_idx, one.cam_name, backend=one.backend)
+        for one in devices
+        if one.cam_name not in names
+    ]
 
-    def __init__(self, url: str) -> None:
-        scheme, _, rest = url.partition("://")
-        self._url = f"{scheme.lower()}://{rest}"
-        self.name = f"The stream {without_secrets(url)}"
 
-    def open(self) -> Link:
-        silence_opencv()
-        settings = [
-            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _NETWORK_TIMEOUT_MS),
-            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, _NETWORK_TIMEOUT_MS),
-            *(cv2.CAP_PROP_N_THREADS, 1),  # each decoding thread holds a frame back
-        ]
-        capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, settings)
-        if not capture.isOpened():
-            capture.release()
-            raise CameraError(f"{self.name} does not open. {self.remedy}")
-        return _OpenCvLink(capture, self, tries=1)
-
-
-def without_secrets(url: str) -> str:
-    """Only the scheme, host and port: cameras take passwords in the path and query too."""
-    scheme, _, rest = url.partition("://")
-    # People type passwords with / ? and @ unescaped, so an @ after one of those is ambiguous.
-    login, _, address = rest.rpartition("@")
-    host = re.match(r"(\[[\da-fA-F:.]+\]|[\w.-]+)(:\d+)?(?=$|[/?#])", address)
-    if not host or re.search(r"[/?#]", login):
-        return f"{scheme}://..."
-    return f"{scheme}://{host[0]}"
+def _same_camera(known: ListedWebcam, other: ListedWebcam) -> bool:
+    # A Mac's identifier for a USB camera holds its port, so another port gives another.
+    if known.serial and PLATFORM != "darwin":
+        return known.serial == other.serial
+    return known.model == other.model

@@ -12,13 +12,12 @@ import cv2
 
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Image
-from fourseer.hardware.sprites import label
 
 _LARGEST_START = (1280, 800)
 _SMALLEST_START_WIDTH = 640
+_FONT, _LINE_HEIGHT = cv2.FONT_HERSHEY_SIMPLEX, 28
 _KEY_NAMES = {
-    8: "backspace",
-    65288: "backspace",
+    **dict.fromkeys((8, 127, 65288), "backspace"),  # 127 on macOS
     **dict.fromkeys((10, 13, 65293, 65421), "enter"),
     27: "escape",
     32: "space",
@@ -129,7 +128,8 @@ class Window:
         except cv2.error:
             return True
         self._was_visible |= visible
-        return self._was_visible and not visible
+        # On macOS the window has no close button, and is "not visible" while it is minimised.
+        return self._was_visible and not visible and sys.platform != "darwin"
 
 
 def pick_points(image: Image, count: int, prompt: str) -> list[tuple[float, float]]:
@@ -156,5 +156,9 @@ def _marked(image: Image, clicks: list[Click], prompt: str) -> Image:
     for click in clicks:
         for colour, thickness in (((0, 0, 0), 5), ((255, 255, 255), 2)):
             cv2.circle(marked, (int(click.x), int(click.y)), 9, colour, thickness, cv2.LINE_AA)
-    label(f"{prompt}   Backspace: undo   Q: give up", 18, marked.shape[1] - 16).paste(marked, 8, 8)
+    for place, line in enumerate((prompt, "Backspace: undo   Q: give up")):
+        (width, _), _ = cv2.getTextSize(line, _FONT, 1, 1)
+        scale, top = min(0.6, (marked.shape[1] - 16) / width), _LINE_HEIGHT * place
+        marked[top : top + _LINE_HEIGHT, : round(width * scale) + 16] //= 4
+        cv2.putText(marked, line, (8, top + 20), _FONT, scale, (255, 255, 255), 1, cv2.LINE_AA)
     return marked

@@ -5,23 +5,41 @@ import pytest
 
 from fourseer.assistant import doctor
 from fourseer.assistant.web.access import grant_access
-from fourseer.hardware import checks
 from tests.assistant.table import run
-from tests.hardware.fakes import fake_picamera2, fake_v4l2
+from tests.hardware.computers import FakeWebcam, Linux, Mac, Windows
+from tests.hardware.fakes import fake_picamera2
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the devices are Linux's")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the groups are Linux's")
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(doctor, "_WATCH_SECONDS", 0.1)
+    monkeypatch.setattr(doctor, "_TIMED_FRAMES", 1)
+    monkeypatch.setattr(doctor, "_LEAST_RATE", 0)
+    monkeypatch.delenv("DISPLAY", raising=False)
 
 
 @pytest.fixture
 def pi(monkeypatch, tmp_path):
     (tmp_path / "model").write_bytes(b"Raspberry Pi 5 Model B\0")
-    monkeypatch.setattr(checks, "DEVICE_MODEL", tmp_path / "model")
-    monkeypatch.setattr(checks, "NODES", tmp_path)
-    monkeypatch.setattr(checks, "_WATCH_SECONDS", 0.1)
-    monkeypatch.setattr(doctor, "_TIMED_FRAMES", 2)
-    monkeypatch.setattr(doctor, "_LEAST_RATE", 0)
-    monkeypatch.delenv("DISPLAY", raising=False)
-    fake_v4l2(monkeypatch, tmp_path, {})
+    monkeypatch.setattr(doctor, "DEVICE_MODEL", tmp_path / "model")
+    return Linux(monkeypatch, tmp_path, {})
+
+
+@pytest.mark.parametrize(
+    ("system", "options", "others"),
+    [
+        (Mac, {}, []),
+        (Windows, {"lists": False}, []),
+        (Windows, {"virtual": [FakeWebcam("Infrared", trouble="busy")]}, ["note"]),
+    ],
+)
+def test_a_healthy_laptop_passes(capsys, monkeypatch, system, options, others):
+    system(monkeypatch, [FakeWebcam()], **options)
+    done = run(capsys, "doctor", "--json")
+    cameras = [one["health"] for one in done.objects if one["subject"].startswith("Camera")]
+    assert (done.status, cameras) == (0, ["ok", *others])
 
 
 def test_a_healthy_pi_names_its_camera_and_its_address(capsys, monkeypatch, pi, data_folder):
@@ -36,10 +54,12 @@ def test_a_healthy_pi_names_its_camera_and_its_address(capsys, monkeypatch, pi, 
     assert "\u2588" in done.out  # the QR code
 
 
+@on_linux
 def test_each_problem_comes_with_its_remedy(capsys, monkeypatch, pi, tmp_path):
     (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.syspath_prepend(tmp_path)
-    fake_v4l2(monkeypatch, tmp_path, {2: (b"uvcvideo", True, "busy")})
+    monkeypatch.delitem(sys.modules, "picamera2")
+    pi.plug(2, FakeWebcam(trouble="busy"))
     monkeypatch.setattr(os, "access", lambda path, mode, **options: False)
     monkeypatch.setenv("FOURSEER_DATA", str(tmp_path / "model" / "data"))
     done = run(capsys, "doctor", "--json")

@@ -1,10 +1,9 @@
 """Stand-ins for cameras, which fail in the ways that real ones are reported to."""
 
 import concurrent.futures
-import errno
-import struct
 import threading
 import time
+from copy import copy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -18,6 +17,15 @@ BLUE_BGR = (200, 60, 20)
 
 def noisy(colour=BLUE_BGR, size=(64, 48), rng=np.random.default_rng(0)):  # noqa: B008
     return (np.array(colour) + rng.integers(0, 3, (size[1], size[0], 3))).astype(np.uint8)
+
+
+def jpeg_of(image):
+    return cv2.imencode(".jpg", image)[1].tobytes()
+
+
+def padded_jpeg(image):
+    """As Logitech's C270 sends it, with stray bytes before the end."""
+    return jpeg_of(image)[:-2] + bytes(range(1, 65)) + b"\xff\xd9"
 
 
 class ScriptedDevice(Device):
@@ -55,7 +63,7 @@ class _ScriptedLink(Link):
         if device.state == "working":
             device.last = device.picture()
             device.captured += 1
-        return device.last.copy()
+        return copy(device.last)
 
     def close(self):
         self.device.open_links -= 1
@@ -64,8 +72,9 @@ class _ScriptedLink(Link):
 def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False, scene=None):
     """The modules picamera2 and libcamera, as far as we use them, after picamera2 0.3.38."""
     channels = {"RGB888": [0, 1, 2], "BGR888": [2, 1, 0], "XBGR8888": [2, 1, 0, 0]}
-    ribbon = [] if absent else [{"Id": "/base/soc/i2c0mux/i2c@1/cam@1a", "Num": 0, "Model": model}]
-    usb = {"Id": "/base/scb/pcie@7d500000/usb@0,0-1.3:1.0-046d", "Num": len(ribbon)}
+    # libcamera found the webcam first, and picamera2 lists it last.
+    ribbon = [] if absent else [{"Id": "/base/soc/i2c0mux/i2c@1/cam@1a", "Num": 1, "Model": model}]
+    usb = {"Id": "/base/scb/pcie@7d500000/usb@0,0-1.3:1.0-046d", "Num": 0}
     opened = []
 
     class Picamera2:
@@ -73,12 +82,13 @@ def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False
         def global_camera_info():
             return [*ribbon, usb]
 
-        def __init__(self, number=0):
+        def __init__(self, place=0):
+            self.details = self.global_camera_info()[place]
             if busy:
                 raise RuntimeError("Camera __init__ sequence did not complete.") from RuntimeError(
                     "Failed to acquire camera: Device or resource busy"
                 )
-            self.number, self.calls = number, []
+            self.calls = []
             self.camera_controls = {"AfMode": (0, 2, 0)} if model.startswith("imx708") else {}
             self.camera_controls["AeEnable"] = (False, True, None)
             if "mono" not in model:
@@ -133,41 +143,19 @@ def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False
     }
 
 
-def fake_v4l2(monkeypatch, folder, nodes):
-    """Linux's answers for `nodes`: by number, (driver, can capture, busy or forbidden or None)."""
-    from fourseer.hardware import v4l2
-
-    def ask(number, request, question):
-        if number not in nodes:
-            raise FileNotFoundError(errno.ENOENT, "No such file or directory")
-        driver, captures, trouble = nodes[number]
-        if trouble == "forbidden":
-            raise PermissionError(errno.EACCES, "Permission denied")
-        assert len(question) == request >> 16 & 0x3FFF  # a request encodes its structure's size
-        if request & 0xFF == 0:
-            own = 0x04200001 if captures else 0x04A00000
-            return struct.pack("16s32s32sIII12x", driver, b"Desk Cam", b"", 0, 0x84A00001, own)
-        if trouble == "busy":
-            raise OSError(errno.EBUSY, "Device or resource busy")
-        return question
-
-    for number in nodes:
-        (folder / f"video{number}").touch()
-    monkeypatch.setattr(v4l2, "NODES", folder)
-    monkeypatch.setattr(v4l2, "_ask", ask)
-
-
 class MjpegServer(ThreadingHTTPServer):
-    """A network camera on loopback. It sends `picture()` at `fps` while `online`."""
+    """A camera on loopback. It sends `picture()`, an array or a JPEG, at `fps` while `online`."""
 
     daemon_threads = True
 
-    def __init__(self, picture, fps=20):
+    def __init__(self, picture, fps=20, tls=None):
         super().__init__(("127.0.0.1", 0), _MjpegHandler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.picture, self.fps = picture, fps
         self.online, self.viewers, self.sent = True, 0, 0
         self.login = None
-        self.url = f"http://127.0.0.1:{self.server_port}/video"
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}/video"
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -197,7 +185,8 @@ class _MjpegHandler(BaseHTTPRequestHandler):
         due = time.monotonic()
         try:
             while server.online:
-                jpeg = cv2.imencode(".jpg", server.picture())[1].tobytes()
+                jpeg = server.picture()
+                jpeg = jpeg if isinstance(jpeg, bytes) else jpeg_of(jpeg)
                 head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
                 self.wfile.write(head % len(jpeg) + jpeg + b"\r\n")
                 server.sent += 1
@@ -219,3 +208,11 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < give_up, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def next_of(kind, items, cause=None):
+    """The next item of that class and, for a fault, of that cause."""
+    give_up = time.monotonic() + 30
+    while not (isinstance(item := next(items), kind) and (cause is None or item.cause is cause)):
+        assert time.monotonic() < give_up, item
+    return item

@@ -1,49 +1,39 @@
-import base64
 import itertools
 import sys
-import time
 
 import numpy as np
 import pytest
 
-from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
-from fourseer.hardware import camera, sources
-from fourseer.hardware.base import Fault
-from fourseer.hardware.camera import Camera
-from fourseer.hardware.device import CameraError, NoCameraError
+from fourseer.hardware import camera, phone, sources
+from fourseer.hardware.base import Cause, Fault
+from fourseer.hardware.camera import open_camera
+from fourseer.hardware.device import CameraError
 from fourseer.hardware.pi_camera import SteadyExposure
-from fourseer.hardware.sources import device_after, open_first_camera, open_source
-from fourseer.hardware.webcam import Stream, Webcam, webcams, without_secrets
+from fourseer.hardware.sources import device_after, open_first_camera, open_live, open_source
+from fourseer.hardware.stream import Stream
+from fourseer.hardware.webcam import Webcam
 from tests.hardware.fakes import (
     BLUE_BGR,
-    MjpegServer,
     ScriptedDevice,
     eventually,
     fake_picamera2,
-    fake_v4l2,
+    jpeg_of,
+    next_of,
     noisy,
 )
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="V4L2 is Linux's")
 
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
     monkeypatch.setattr(camera, "RETRY_SECONDS", 0.02)
-
-
-def next_of(kind, items):
-    give_up = time.monotonic() + 30
-    while not isinstance(item := next(items), kind):
-        assert time.monotonic() < give_up
-    return item
+    monkeypatch.setattr(camera, "FAULT_SECONDS", 0.02)
 
 
 def test_a_slow_reader_gets_the_newest_frame_and_closing_releases():
     numbers = itertools.count()
     device = ScriptedDevice(picture=lambda: np.full((4, 4, 3), next(numbers), np.int32))
-    with Camera(device) as source:
+    with open_camera(device) as source:
         frames = iter(source)
         next(frames)
         eventually(lambda: device.captured > 20)
@@ -63,7 +53,7 @@ def test_a_slow_reader_gets_the_newest_frame_and_closing_releases():
 )
 def test_a_failure_is_reported_until_the_camera_is_back(state, words):
     device = ScriptedDevice()
-    with Camera(device) as source:
+    with open_camera(device) as source:
         items = source.watch()
         before = next_of(Frame, items)
         device.state = state
@@ -90,7 +80,7 @@ def test_a_camera_that_gives_nothing_is_passed_over(monkeypatch):
 
 def test_switching_releases_one_camera_and_counts_on_with_the_next():
     first, second = ScriptedDevice(), ScriptedDevice(picture=lambda: noisy(size=(32, 24)))
-    with Camera(first) as source:
+    with open_camera(first) as source:
         items = source.watch()
         next(items)
         source.switch(second)
@@ -111,25 +101,50 @@ def test_the_round_of_cameras_comes_back_to_the_stream(monkeypatch):
     assert names == ["Camera 0", "Camera 2", stream.name]
 
 
-@on_linux
-def test_busy_and_forbidden_cameras_are_never_called_absent(monkeypatch, tmp_path):
-    nodes = {
-        0: (b"unicam", True, None),
-        2: (b"uvcvideo", True, "busy"),
-        3: (b"uvcvideo", False, None),
-        10: (b"uvcvideo", True, "forbidden"),
-    }
-    fake_v4l2(monkeypatch, tmp_path, nodes)
-    monkeypatch.setitem(sys.modules, "picamera2", None)
-    assert [webcam.number for webcam in webcams()] == [2, 10]
-    reports = []
-    with pytest.raises(CameraError) as failure:
-        open_first_camera(reports.append)
-    assert not isinstance(failure.value, NoCameraError)
-    assert "Camera 2 is busy" in reports[0]
-    assert "Camera 10 is not permitted" in reports[1]
-    with pytest.raises(NoCameraError, match="Camera 7 is not connected"):
-        open_source("/dev/video7")
+def test_only_the_frames_that_are_taken_are_decoded_and_none_twice(monkeypatch):
+    decoded, decode = [], camera.decode_frame
+    monkeypatch.setattr(camera, "decode_frame", lambda jpeg: decoded.append(jpeg) or decode(jpeg))
+    device = ScriptedDevice(picture=lambda: jpeg_of(noisy()))
+    device.frozen_after = device.silent_after = 60
+    with open_camera(device) as source:
+        eventually(lambda: device.captured > 20)
+        assert len(decoded) == 1
+        device.state = "frozen"
+        frames = list(itertools.islice(source, 10))
+    assert frames[-1].image.mean(axis=(0, 1)) == pytest.approx(BLUE_BGR, abs=3)
+    assert len(decoded) <= 3
+
+
+def test_a_damaged_frame_is_passed_over_unless_all_are():
+    pictures = itertools.cycle([lambda: b"\xff\xd8 junk", lambda: jpeg_of(noisy())[:-2]])
+    device = ScriptedDevice(picture=lambda: next(pictures)())
+    device.frozen_after = device.silent_after = 60
+    with open_camera(device) as source:
+        items = source.watch()
+        assert all(isinstance(next(items), Frame) for _ in range(5))
+        device.picture, device.silent_after = lambda: noisy().tobytes(), 0.2
+        eventually(lambda: "damaged pictures" in next_of(Fault, items).message)
+
+
+@pytest.mark.parametrize("form", [np.copy, jpeg_of])
+def test_a_closed_shutter_is_named(form):
+    with open_camera(ScriptedDevice(picture=lambda: form(np.zeros((8, 8, 3), np.uint8)))) as source:
+        assert "shutter" in next_of(Fault, source.watch(), Cause.BLACK).remedy
+
+
+def test_a_phone_that_is_stopped_is_no_fault_and_one_that_vanishes_is(monkeypatch):
+    monkeypatch.setattr(phone, "SILENT_AFTER", 1000)
+    source = phone.PhoneCamera()
+    items = source.watch()
+    assert source.offer(noisy(), "one")
+    source.stop("two")
+    assert not source.offer(noisy(), "two")
+    source.stop("one")
+    assert next(items).is_expected
+    assert source.offer(noisy(), "two")
+    monkeypatch.setattr(phone, "SILENT_AFTER", 0)
+    fault = next_of(Fault, items)
+    assert (fault.cause, fault.is_expected) == (Cause.PHONE_SILENT, False)
 
 
 def install(monkeypatch, **behaviour):
@@ -149,9 +164,18 @@ def test_the_pi_camera_gives_bgr_from_its_whole_field(monkeypatch, model, sensor
         image = next(iter(source)).image
     assert image.mean(axis=(0, 1)) == pytest.approx(BLUE_BGR, abs=3)
     (pi,) = opened
+    assert pi.details["Model"] == model  # and not the webcam that has its place for a `Num`
     assert pi.configuration["sensor"].get("output_size") == sensor
     assert pi.configuration["controls"] == controls
     assert pi.calls == ["configure", "start", "stop", "close"]
+
+
+@pytest.mark.parametrize(("size", "sensor"), [((960, 720), (1640, 1232)), ((1920, 1440), None)])
+def test_the_pi_camera_by_name_and_at_another_size(monkeypatch, size, sensor):
+    opened = install(monkeypatch, model="imx219")
+    with open_live("IMX219", pytest.fail, "{}x{}".format(*size)) as source:
+        assert next(iter(source)).image.shape[1::-1] == size
+    assert opened[0].configuration["sensor"].get("output_size") == sensor
 
 
 @pytest.mark.parametrize(
@@ -177,44 +201,6 @@ def test_a_broken_picamera2_is_explained(monkeypatch, tmp_path, code, words):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(CameraError, match=words):
         open_source("pi")
-
-
-def test_a_stream_that_drops_comes_back_and_its_password_stays_secret(capfd):
-    with MjpegServer(lambda: noisy(size=(320, 240)), fps=60) as server:
-        server.login = "Basic " + base64.b64encode(b"me:secret").decode()
-        with pytest.raises(CameraError, match="password") as refusal:
-            open_source(server.url.replace("//", "//me:secret-typo@"))
-        with open_source(server.url.replace("//", "//me:secret@")) as source:
-            items = source.watch()
-            assert next(items).image.mean(axis=(0, 1)) == pytest.approx(BLUE_BGR, abs=5)
-            server.online = False
-            fault = next_of(Fault, items)
-            server.online = True
-            next_of(Frame, items)
-        eventually(lambda: server.viewers == 0)
-    assert "stopped sending" in fault.message
-    assert "secret" not in f"{refusal.value} {fault} {source.name} {capfd.readouterr()}"
-
-
-@pytest.mark.parametrize(
-    ("url", "shown"),
-    [
-        ("rtsp://me:secret@camera.test:554/live", "rtsp://camera.test:554"),
-        ("rtsp://me:se@cret@camera.test/live", "rtsp://camera.test"),
-        ("rtsp://me:12/secret@camera.test/live", "rtsp://..."),
-        ("http://camera.test/video?user=me&pwd=se@cret", "http://..."),
-        ("rtsp://camera.test/user=me_password=secret", "rtsp://camera.test"),
-        ("http://me:secret", "http://..."),
-    ],
-)
-def test_addresses_are_shown_without_secrets(url, shown):
-    assert without_secrets(url) == shown
-
-
-def test_an_address_without_its_scheme_keeps_its_secret_too():
-    with pytest.raises(InputError) as failure:
-        open_source("me:secret@camera.test/video")
-    assert "secret" not in str(failure.value)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from fourseer.assistant.web.access import host_name, lan_addresses, private_folder
+from fourseer.assistant.web.access import host_name, private_folder
+from fourseer.assistant.web.listener import lan_addresses
 from fourseer.core.files import write_bytes
 
 _LIFE = timedelta(days=397)  # Apple's devices refuse much longer ones

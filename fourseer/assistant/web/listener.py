@@ -1,11 +1,15 @@
-"""One port for HTTP and HTTPS, so that an address works however it is typed."""
+"""Where the page listens: this machine's addresses, and one port for both HTTP and HTTPS."""
 
 import asyncio
 import errno
+import ipaddress
+import re
 import socket
 import ssl
+import sys
 from contextlib import suppress
 
+import ifaddr
 from aiohttp import web
 
 from fourseer.core.errors import FourseerError
@@ -17,6 +21,31 @@ _GREETING_SECONDS = 10.0
 _TLS_HANDSHAKE = b"\x16"
 # What the system holds for a slow viewer is stale when it arrives, so let it hold little.
 _SEND_BUFFER = 96 * 1024
+# Linux and macOS give an interface's name, and Windows a description of its adapter.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|wg|zt)"
+    r"|virtual|hyper-v|vmware|vpn|tunnel|tailscale|zerotier|bluetooth|loopback",
+    re.IGNORECASE,
+)
+
+
+def lan_addresses() -> list[str]:
+    """This machine's IPv4 addresses, with those of real network cards first."""
+    adapters = sorted(
+        ifaddr.get_adapters(), key=lambda one: bool(_VIRTUAL_ADAPTER.search(one.nice_name))
+    )
+    found = [ipaddress.ip_address(str(ip.ip)) for one in adapters for ip in one.ips if ip.is_IPv4]
+    return [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
+
+
+def firewall_advice() -> str | None:
+    """What this system needs before a phone can connect, if anything."""
+    if sys.platform != "win32":
+        return None
+    return (
+        "If Windows asks, allow Python on private networks. A phone can connect only then, and "
+        "only if Windows has this network as private."
+    )
 
 
 def bind(lan: bool, port: int | None) -> socket.socket:
