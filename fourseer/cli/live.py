@@ -29,7 +29,7 @@ def live(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutletOptions,
+    outlets: OutletOptions,
     source: Annotated[
         str | None,
         typer.Argument(
@@ -41,33 +41,32 @@ def live(
 ) -> None:
     """Follow a game through a camera, and show the best column, play or coach."""
     spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
-    camera, outputs = camera_named(source, outputs)
-    follow_live(camera, setup, spec, outputs, record, as_json)
+    camera, outlets = camera_named(source, outlets)
+    follow_live(camera, setup, spec, outlets, record, as_json)
 
 
-def camera_named(source: str | None, outputs: OutletOptions) -> tuple["Source", OutletOptions]:
-    """With the outputs that it needs."""
+def camera_named(source: str | None, outlets: OutletOptions) -> tuple["Source", OutletOptions]:
+    """With the outlets that it needs."""
     from fourseer.hardware.phone import PhoneCamera
     from fourseer.hardware.sources import open_first_camera, open_source
 
     if source is None:
-        return open_first_camera(note), outputs
+        return open_first_camera(note), outlets
     if source.strip().lower() == "phone":
-        return PhoneCamera(), replace(outputs, lan=True)
-    return open_source(source), outputs
+        return PhoneCamera(), replace(outlets, lan=True)
+    return open_source(source), outlets
 
 
 def follow_live(
     source: "Source",
     setup: "Setup",
     spec: "AdvisorSpec | None",
-    outputs: OutletOptions,
+    outlets: OutletOptions,
     record: Path | None,
     as_json: bool,
 ) -> None:
     with source, suppress(KeyboardInterrupt):  # the usual way to end, without a window
-        from fourseer.assistant.saved_games import SavedGames
-        from fourseer.cli.watching import live_showing, watch
+        from fourseer.cli.watching import live_options, watch
 
-        showing = replace(live_showing(outputs, as_json), saved_games=SavedGames(), record=record)
-        watch(source, setup, spec, showing, patient=not source.is_live)
+        options = live_options(source, outlets, setup, as_json)
+        watch(source, setup, spec, replace(options, saves_games=True, record=record), as_json)

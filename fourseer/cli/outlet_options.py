@@ -2,24 +2,29 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fourseer.core.errors import UsageError
 from fourseer.hardware.leds import USUAL_PINS
 
+if TYPE_CHECKING:
+    from fourseer.assistant.web.site import PageOptions
+
+Lan = Annotated[
+    bool, typer.Option("--lan", help="Serve the page to the local network, with a token.")
+]
+Port = Annotated[
+    int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="The page's port.")
+]
+
 
 @dataclass(frozen=True)
 class OutletOptions:
     web: Annotated[bool, typer.Option("--web", help="Serve a page, and open no window.")] = False
-    lan: Annotated[
-        bool, typer.Option("--lan", help="Serve the page to the local network, with a token.")
-    ] = False
-    port: Annotated[
-        int | None,
-        typer.Option("--port", metavar="N", min=0, max=65535, help="The page's port."),
-    ] = None
+    lan: Lan = False
+    port: Port = None
     speak: Annotated[bool, typer.Option("--speak", help="Say the advice aloud.")] = False
     leds: Annotated[
         bool, typer.Option("--leds", help="Light the column's LED, on a Raspberry Pi.")
@@ -36,6 +41,11 @@ class OutletOptions:
     @property
     def wants_page(self) -> bool:
         return self.web or self.lan or self.port is not None
+
+    def page(self) -> "PageOptions":
+        from fourseer.assistant.web.site import PageOptions
+
+        return PageOptions(self.lan, self.port)
 
     def pins(self, columns: int) -> tuple[int, ...] | None:
         """None if no LEDs are wanted."""

@@ -1,7 +1,6 @@
 """`fourseer practise`"""
 
-import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,22 +78,19 @@ def _on_the_board(
 ) -> None:
     with camera:
         from fourseer.assistant.guides.puzzles import PuzzleGuide
-        from fourseer.cli.watching import live_showing, watch
+        from fourseer.cli.watching import live_options, watch
         from fourseer.coach.practice import Practice
 
         puzzles = PuzzleGuide(Practice(deck, Board.empty(setup.rules)))
-        showing = replace(live_showing(outputs, as_json), puzzles=puzzles)
-        watch(camera, setup, None, showing, patient=not camera.is_live)
+        run = replace(live_options(camera, outputs, setup, as_json), puzzles=puzzles)
+        watch(camera, setup, None, run, as_json)
 
 
 def _on_the_page(setup: "Setup", deck: "Deck", outputs: OutletOptions) -> None:
+    from fourseer.assistant.app import serve_without_camera
     from fourseer.assistant.saved_games import SavedGames
     from fourseer.assistant.web.site import NoCamera, Site
-    from fourseer.cli.serving import start_page
     from fourseer.coach.practice import Practice
 
-    with ExitStack() as stack:
-        start_page(stack, Site(NoCamera(), setup, SavedGames(), Practice(deck)), outputs)
-        note("Press Ctrl-C to stop.")
-        while True:
-            time.sleep(0.5)  # in steps, or Windows would not see Ctrl-C
+    site = Site(NoCamera(), setup, SavedGames(), Practice(deck))
+    serve_without_camera(site, outputs.page(), note)

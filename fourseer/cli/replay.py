@@ -1,5 +1,6 @@
 """`fourseer replay`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,7 +24,7 @@ def replay(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutletOptions,
+    outlets: OutletOptions,
     source: Annotated[Path, typer.Argument(help="A video, a folder of pictures or a recording.")],
     out: VideoOut = None,
     fps: Annotated[
@@ -51,18 +52,19 @@ def replay(
         raise UsageError(f"--expect: {error}") from error
     if out and out.exists() and source.exists() and out.samefile(source):
         raise UsageError(f"--out {out} would overwrite the source. Choose another name.")
-    from fourseer.cli.watching import Showing, watch
+    from fourseer.cli.watching import run_options, watch
     from fourseer.hardware.sources import open_files
     from fourseer.hardware.window import display_problem
 
     frames = open_files(source, fps)
     for_watching = not out and expect is None
-    window = for_watching and not (as_json or outputs.wants_page)
+    window = for_watching and not (as_json or outlets.wants_page)
     if window and (problem := display_problem()):
         note(f"{problem}, so the game is printed here. Use --web or --out FILE to see it.")
         window = False
-    showing = Showing(outputs, as_json, window, out, linger=for_watching and outputs.wants_page)
-    seen = watch(frames, setup, spec, showing, patient=True)
+    linger, options = for_watching and outlets.wants_page, run_options(outlets, setup)
+    options = replace(options, window=window, out=out, linger=linger, patient=True)
+    seen = watch(frames, setup, spec, options, as_json)
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")
     if expected is not None:

@@ -14,7 +14,7 @@ def start(
     board: BoardOptions,
     advice: AdviceOptions,
     match: MatchOptions,
-    outputs: OutletOptions,
+    outlets: OutletOptions,
     record: Record = None,
     as_json: Json = False,
 ) -> None:
@@ -27,6 +27,6 @@ def start(
         camera = open_first_camera(note)
     except CameraError as error:
         note(f"{error}\nHere is the demo instead.")
-        show_demo(advice, outputs, None, as_json)
+        show_demo(advice, outlets, None, as_json)
     else:
-        follow_live(camera, setup, spec, outputs, record, as_json)
+        follow_live(camera, setup, spec, outlets, record, as_json)

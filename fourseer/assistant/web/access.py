@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import ifaddr
-import segno
 
 from fourseer.core.errors import InputError
 from fourseer.core.files import read_document, write_document
@@ -26,15 +25,17 @@ class Access:
     port: int
     secure: bool
 
-    def urls(self) -> list[str]:
+    def urls(self, path: str = "/") -> list[str]:
         """The likeliest to work comes first."""
         scheme = "https" if self.secure else "http"
         hosts = [*(lan_addresses() or ["127.0.0.1"]), f"{host_name()}.local"]
-        return [f"{scheme}://{host}:{self.port}/?token={self.token}" for host in hosts]
+        return [f"{scheme}://{host}:{self.port}{path}?token={self.token}" for host in hosts]
 
-    def invitation(self) -> str:
+    def invitation(self, path: str = "/") -> str:
         """The address as a QR code and in letters."""
-        first, *others = self.urls()
+        import segno  # only --lan needs it
+
+        first, *others = self.urls(path)
         code = io.StringIO()
         segno.make(first, micro=False).terminal(code, border=3, compact=True)
         return f"{code.getvalue()}Scan this, or open {first}\n" + "\n".join(

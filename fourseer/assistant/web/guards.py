@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler, Middleware
 from fourseer.assistant.web.access import host_name
 from fourseer.core.errors import FourseerError
 
+_PAGES = ("/", "/explore")  # what people open, as against what those pages ask for
 _COOKIE = "fourseer"
 _COOKIE_SECONDS = 365 * 24 * 3600
 _UPLOAD_SECONDS = 60.0
@@ -54,7 +55,7 @@ def guard(token: str | None, admitted: Callable[[], None]) -> Middleware:
             return _refuse(request, 400, str(error))
         except web.HTTPClientError as error:
             return _refuse(request, error.status, f"{error.reason}. Check the route and method.")
-        if token and request.path == "/":
+        if token and request.path in _PAGES:
             response.set_cookie(
                 _COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax"
             )
@@ -109,7 +110,7 @@ def _check_origin(request: web.Request) -> None:
     """Other sites may link to the page, and do nothing else."""
     headers = request.headers
     own = f"{request.scheme}://{headers['Host']}".lower()
-    is_visit = request.path == "/" and headers.get("Sec-Fetch-Dest") == "document"
+    is_visit = request.path in _PAGES and headers.get("Sec-Fetch-Dest") == "document"
     from_elsewhere = headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not is_visit
     if from_elsewhere or headers.get("Origin", own).lower() != own:
         raise Refusal(403, "Other web sites may not use Fourseer. Open its own page.")

@@ -5,20 +5,49 @@ import logging
 import socket
 import ssl
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from fourseer.assistant.web.access import grant_access
 from fourseer.assistant.web.jobs import Jobs
-from fourseer.assistant.web.listener import accept
+from fourseer.assistant.web.listener import accept, bind
 from fourseer.assistant.web.routes import application
 from fourseer.assistant.web.screen import WebScreen
-from fourseer.assistant.web.site import Site
+from fourseer.assistant.web.site import PageOptions, Site
+from fourseer.core.files import data_folder
+from fourseer.hardware.phone import PhoneCamera
 
 _STOP_SECONDS = 3.0
+_CERTIFICATE = (
+    "The phone will warn once that the connection is not private, because Fourseer made its own "
+    "certificate. Choose Advanced or Show Details, and go on to the page."
+)
+
+
+@contextmanager
+def open_page(
+    site: Site, options: PageOptions, inform: Callable[[str], None]
+) -> Iterator[tuple[WebScreen, str]]:
+    """Serves the page and says where. Gives its screen, and its address on this machine."""
+    is_phone, token, tls = isinstance(site.source, PhoneCamera), None, None
+    with bind(options.lan, options.port) as listener:
+        port = listener.getsockname()[1]
+        url = f"http://127.0.0.1:{port}{options.path}"
+        remarks = [f"The page is at {url} (add --lan to open it from a phone)."]
+        if options.lan:
+            from fourseer.assistant.web.certificate import tls_context  # slow, and large
+
+            access = grant_access(data_folder(), port, secure=is_phone)
+            token, tls = access.token, tls_context(data_folder())
+            url, remarks = f"{url}?token={token}", [access.invitation(options.path)]
+        with serving(site, listener, token, tls) as screen:
+            for remark in remarks + [_CERTIFICATE] * is_phone:
+                inform(remark)
+            yield screen, url
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """What the server knows of the run that it serves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from fourseer.assistant.explore.starts import Opening
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.setup import Setup
 from fourseer.coach.practice import Practice
@@ -10,7 +11,7 @@ from fourseer.hardware.base import Item, Source
 
 
 class NoCamera(Source):
-    """For a page that only has puzzles and past games."""
+    """For a page that only has puzzles, past games and the analysis board."""
 
     name = "No camera"
 
@@ -25,3 +26,13 @@ class Site:
     games: SavedGames
     practice: Practice | None = None  # already open on the page
     puzzles_on_board: bool = False
+    opening: Opening = field(default_factory=Opening)  # what the analysis board shows at first
+
+
+@dataclass(frozen=True)
+class PageOptions:
+    """With no `port`, the usual one or the next that is free. The address given ends in `path`."""
+
+    lan: bool = False
+    port: int | None = None
+    path: str = "/"

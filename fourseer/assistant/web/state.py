@@ -33,13 +33,7 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
         "say": spoken(view) if view else None,
         "size": {"columns": rules.columns, "rows": rules.rows},
         "seat": "opposite" if site.setup.far_seat else "same",
-        "discs": {
-            str(player): {
-                "name": colours.of(player).name,
-                "rgb": f"#{bytes(colours.of(player).bgr[::-1]).hex()}",
-            }
-            for player in Player
-        },
+        "discs": discs_report(colours),
         "source": {"kind": _kind(site), "name": site.source.name},
         "coaching": coaching
         and {
@@ -59,6 +53,14 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
         "recording": controls.recording,
         "paused": controls.paused,
         "ended": controls.ended,
+    }
+
+
+def discs_report(colours: Colours) -> dict[str, dict[str, str]]:
+    discs = {str(player): colours.of(player) for player in Player}
+    return {
+        mark: {"name": disc.name, "rgb": f"#{bytes(disc.bgr[::-1]).hex()}"}
+        for mark, disc in discs.items()
     }
 
 

@@ -1,0 +1,175 @@
+"""Puts a run together: the source, the guide, the loop, and everything that shows or keeps it."""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fourseer.assistant.agents import AdvisorSpec
+from fourseer.assistant.desktop import DesktopScreen
+from fourseer.assistant.guides.game import GameGuide
+from fourseer.assistant.guides.puzzles import PuzzleGuide
+from fourseer.assistant.keys import COACH_HINTS, PUZZLE_HINTS
+from fourseer.assistant.loop import STILL_SECONDS, Loop, Outlets
+from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.recording import Recording
+from fourseer.assistant.saved_games import SavedGames
+from fourseer.assistant.screens import Screen
+from fourseer.assistant.session import Session
+from fourseer.assistant.setup import Setup
+from fourseer.assistant.signals import lighting, speaking
+from fourseer.assistant.teaching_keys import TeachingKeys
+from fourseer.assistant.view import View
+from fourseer.assistant.web.site import PageOptions, Site
+from fourseer.hardware.base import Source
+from fourseer.hardware.leds import Leds
+from fourseer.hardware.recording import Recorder
+from fourseer.hardware.speech import Voice
+from fourseer.hardware.video import writing_video
+from fourseer.hardware.window import Window
+from fourseer.vision.events import Event
+
+if TYPE_CHECKING:
+    from fourseer.assistant.web.screen import WebScreen
+
+_WAIT_SECONDS = 0.5  # Windows sees Ctrl-C only between waits
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Where a run is shown and kept. `out` is a video's file, and `record` a recording's folder.
+
+    With `linger`, a file waits for the page to be opened, and the page outlasts it.
+    """
+
+    window: bool = False
+    page: PageOptions | None = None
+    led_pins: tuple[int, ...] | None = None
+    speak: bool = False
+    out: Path | None = None
+    record: Path | None = None
+    saves_games: bool = False
+    linger: bool = False
+    patient: bool = False  # as for Loop
+    puzzles: PuzzleGuide | None = None  # in place of a game
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Whoever started the run. `inform` takes remarks that are no events."""
+
+    announce: Callable[[Event], None]
+    inform: Callable[[str], None]
+    each_frame: Sequence[Callable[[View], None]] = ()
+
+
+def run(
+    source: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, listener: Listener
+) -> int:
+    """Follow `source`, and close it. Returns how many parts of it could not be read."""
+    with ExitStack() as stack:
+        stack.enter_context(source)
+        guide = stack.enter_context(GameGuide(spec, setup)) if spec else options.puzzles
+        outlets = _outlets(stack, source, setup, options, listener, advises=spec is not None)
+        stack.callback(source.close)  # first, since the rest may take a while to stop
+        loop = Loop(source, Session(setup, guide), outlets, options.patient)
+        with suppress(*[KeyboardInterrupt] * options.linger):  # the only way to end
+            loop.run(options.linger)
+    return loop.faults
+
+
+def serve_without_camera(
+    site: Site,
+    options: PageOptions,
+    inform: Callable[[str], None],
+    on_ready: Callable[[str], None] = lambda url: None,
+) -> None:
+    """Until Ctrl-C. `on_ready` is given the address for a browser on this machine."""
+    from fourseer.assistant.web.server import open_page  # slow
+
+    with open_page(site, options, inform) as (_, url), suppress(KeyboardInterrupt):
+        inform("Press Ctrl-C to stop.")
+        on_ready(url)
+        while True:
+            time.sleep(_WAIT_SECONDS)
+
+
+def _outlets(
+    stack: ExitStack,
+    source: Source,
+    setup: Setup,
+    options: RunOptions,
+    listener: Listener,
+    advises: bool,
+) -> Outlets:
+    def announce(event: Event) -> None:
+        if page:
+            page.announce(event)
+        listener.announce(event)
+
+    signals = _signals(stack, options, listener)
+    each_frame = [_video_outlet(stack, options.out, source)] if options.out else []
+    games = _games(stack, options)
+    screens: list[Screen] = []
+    if options.window:
+        keys = PUZZLE_HINTS if options.puzzles else COACH_HINTS if advises else ()
+        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live, keys)
+        if games and source.is_live:
+            desktop.teaching = TeachingKeys(setup, games.folder.parent, desktop.notify)
+        screens.append(desktop)
+    page = None
+    if options.page and games:
+        site = Site(source, setup, games, puzzles_on_board=options.puzzles is not None)
+        screens.append(page := _page(stack, site, options.page, options.linger, listener))
+    recorder = Recorder(options.record) if options.record else None  # last: it uses up the folder
+    folder = games.folder.parent if games and screens and source.is_live else None
+    return Outlets(
+        announce,
+        listener.inform,
+        screens,
+        signals,
+        [*each_frame, *listener.each_frame],
+        None if options.puzzles else games,  # a puzzle is no game
+        Recording(recorder, folder),
+    )
+
+
+def _games(stack: ExitStack, options: RunOptions) -> SavedGames | None:
+    if options.saves_games or options.puzzles:
+        return SavedGames()
+    if options.page:  # a replay's games can be reviewed there, but are not the user's to keep
+        return SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+    return None
+
+
+def _page(
+    stack: ExitStack, site: Site, options: PageOptions, waits: bool, listener: Listener
+) -> "WebScreen":
+    from fourseer.assistant.web.server import open_page  # slow
+
+    screen, _ = stack.enter_context(open_page(site, options, listener.inform))
+    if waits:
+        listener.inform("It plays once the page is open. Press Ctrl-C to stop.")
+        while not screen.visited.wait(_WAIT_SECONDS):
+            pass
+    return screen
+
+
+def _signals(
+    stack: ExitStack, options: RunOptions, listener: Listener
+) -> list[Callable[[View], None]]:
+    signals = []
+    if options.led_pins:
+        signals.append(lighting(stack.enter_context(Leds(options.led_pins))))
+    if options.speak:
+        signals.append(speaking(stack.enter_context(Voice()), listener.inform))
+    return signals
+
+
+def _video_outlet(stack: ExitStack, path: Path, source: Source) -> Callable[[View], None]:
+    writer = stack.enter_context(writing_video(path, source.fps or 1 / STILL_SECONDS))
+    overlay = Overlay()
+    return lambda view: writer.write(overlay.draw(view), view.time)
