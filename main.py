@@ -7,14 +7,20 @@ The first run installs the package into .venv. Only the standard library is used
 from __future__ import annotations
 
 import ctypes
+import errno
 import json
 import os
+import platform
+import re
 import shutil
+import signal
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -24,6 +30,33 @@ STATE = VENV / "fourseer-install.json"
 DEVICE_MODEL = Path("/proc/device-tree/model")
 SYSTEM_PYTHON = "/usr/bin/python3"
 WINDOW_LIBRARIES = ("libGL.so.1", "libglib-2.0.so.0", "libgthread-2.0.so.0", "libxcb.so.1")
+
+# Where a library's newest release has no wheel, take an older one rather than compile it.
+PIP_OPTIONS = ("--only-binary=:all:", "--disable-pip-version-check")
+# Signs in pip's errors, and the cause of each. A network fault also ends in "no distribution".
+PIP_FAILURES = {
+    r"No space left|Errno 28|Disk quota|not enough space": (
+        "the disk is full. Free about 1 GB, here and in the temporary folder"
+    ),
+    r"Permission denied|Access is denied|Read-only file|being used by another process": (
+        "a file cannot be written. Close any running Fourseer, and check the folder's permissions"
+    ),
+    r"Long Path": "a path is too long for Windows. Move this folder nearer the top of its drive",
+    r"CERTIFICATE_VERIFY_FAILED|SSLError": (
+        "the package index's certificate is not trusted. Check this machine's clock, and behind "
+        "a proxy set PIP_CERT"
+    ),
+    r"ConnectionError|ProxyError|ProtocolError|TimeoutError|timed out|connection broken": (
+        "the package index cannot be reached. Check the network"
+    ),
+    r"No matching distribution found for ([\w.-]+)": (
+        "{0} has no build for {system}. Use a 64-bit Python from 3.11 to 3.13"
+    ),
+    r"ResolutionImpossible": (
+        "the libraries built for {system} do not agree, as pip says above. Use a 64-bit Python "
+        "from 3.11 to 3.13"
+    ),
+}
 
 
 def on_raspberry_pi() -> bool:
@@ -47,14 +80,21 @@ def system_numpy() -> list[str]:
     return [f"numpy=={answer.stdout.strip()}"] if answer.returncode == 0 else []
 
 
-def requirements() -> tuple[list[str], list[str]]:
-    """What the product needs on this machine, and what the tests need besides."""
+def read_project() -> dict[str, Any]:
     import tomllib
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def requirements() -> tuple[list[str], list[str]]:
+    """What the product needs on this machine, and what the tests need besides."""
+    project = read_project()
     product = project["dependencies"]
     if not has_window_libraries():
         product = [name.replace("opencv-python", "opencv-python-headless") for name in product]
+    if sysconfig.get_platform() == "win-amd64":
+        # On an ARM laptop too, though no marker can tell it from a native Python there.
+        product = [name.replace(" and platform_machine != 'ARM64'", "") for name in product]
     if on_raspberry_pi():
         product = [*product, *system_numpy()]
     return product, project["optional-dependencies"]["test"]
@@ -104,20 +144,51 @@ def make_environment() -> None:
 
 
 def pip_install(*arguments: str) -> None:
-    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *arguments]
-    if subprocess.call(command, stdout=sys.stderr):  # standard output is for --json
-        sys.exit("The install failed. Check the network and the free space, then run this again.")
+    command = [str(PYTHON), "-m", "pip", "install", *PIP_OPTIONS, *arguments]
+    # Standard output is for --json.
+    done = subprocess.run(command, stdout=sys.stderr, stderr=subprocess.PIPE, errors="replace")
+    print(done.stderr, end="", file=sys.stderr)
+    if done.returncode:
+        sys.exit(f"The install failed: {pip_failure(done.stderr)}, then run this again.")
+
+
+def pip_failure(errors: str) -> str:
+    bits = 64 if sys.maxsize > 2**32 else 32
+    system = f"{bits}-bit Python {platform.python_version()} on {platform.platform(terse=True)}"
+    for sign, cause in PIP_FAILURES.items():
+        if found := re.search(sign, errors):
+            return cause.format(*found.groups(), system=system)
+    return "pip gives the reason above. Mend that"
 
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """Make a second launcher wait, or it would take our install for an interrupted one."""
-    with Path(__file__).open() as lock:
-        if sys.platform != "win32":
+    with Path(__file__).open("rb", buffering=0) as lock:
+        if sys.platform == "win32":
+            import msvcrt
+
+            lock.seek(2**30)  # past the end, since locked bytes cannot be read
+            while True:
+                try:
+                    msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
+                    break
+                except OSError as error:
+                    if error.errno != errno.EDEADLOCK:  # which means ten seconds of waiting
+                        raise
+        else:
             import fcntl
 
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def run_to_its_end(command: list[str]) -> int:
+    """Ctrl-C reaches both of us, and Python would kill the child in the midst of its clean-up."""
+    for name in ("SIGINT", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *details: None)  # SIG_IGN is inherited
+    return subprocess.call(command)
 
 
 def main(arguments: list[str]) -> None:
@@ -137,7 +208,7 @@ def main(arguments: list[str]) -> None:
     else:
         command = [str(PYTHON), "-P", "-m", "fourseer.main", *arguments]
     if os.name == "nt":  # exec would give the prompt back at once
-        sys.exit(subprocess.call(command))
+        sys.exit(run_to_its_end(command))
     os.execv(command[0], command)
 
 

@@ -1,10 +1,8 @@
-# What .ci/run needs from the system.
+# What the scripts in .ci need from the system.
 
-install_system_packages() {
-  # OpenCV's window and a virtual screen for it; then test videos, the page, and speech.
-  local packages=(libgl1 libsm6 libice6 libxext6 xvfb xdotool openbox wmctrl x11-utils
-    ffmpeg chromium chromium-driver webkit2gtk-driver espeak-ng) missing=() package
-  for package in "${packages[@]}"; do
+install_packages() {
+  local missing=() package
+  for package in "$@"; do
     [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] ||
       missing+=("$package")
   done

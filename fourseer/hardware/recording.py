@@ -180,7 +180,7 @@ class RecentFrames:
 _Stamp: TypeAlias = tuple[int, float | None]
 
 
-class Recording(Source):
+class RecordingSource(Source):
     """Plays what a Recorder wrote."""
 
     def __init__(self, folder: Path) -> None:

@@ -114,7 +114,7 @@ def open_files(path: Path, fps: float | None = None) -> Source:
         shown = f"...@{str(path).rpartition('@')[2]}" if re.search(":.*@", str(path)) else path
         raise InputError(f"{shown} does not exist. Check the path.")
     if (path / recording.MANIFEST).is_file():
-        return recording.Recording(path)
+        return recording.RecordingSource(path)
     if path.is_dir():
         if pictures := list_images(path):
             return Stills(str(path), pictures, fps)

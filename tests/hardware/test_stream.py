@@ -9,7 +9,7 @@ import pytest
 from fourseer.assistant.web.certificate import tls_context
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
-from fourseer.hardware import camera
+from fourseer.hardware import camera, stream
 from fourseer.hardware.base import Cause, Fault
 from fourseer.hardware.device import CameraError
 from fourseer.hardware.sources import open_live, open_source
@@ -83,27 +83,29 @@ def test_a_local_camera_may_sign_its_own_certificate(monkeypatch, tmp_path):
     with MjpegServer(picture, fps=60, tls=tls_context(tmp_path)) as server:
         with open_source(server.url) as source:
             assert is_blue(next(iter(source)))
-        assert OPTIONS not in os.environ
-        monkeypatch.setenv(OPTIONS, "tls_verify;1")  # the user's word is the last
-        with pytest.raises(CameraError, match="does not open"):
-            open_source(server.url)
-        assert os.environ[OPTIONS] == "tls_verify;1"
+        monkeypatch.setattr(stream, "is_local", lambda url: False)
+        if not cv2.__version__.startswith("4."):  # which verifies nothing
+            with pytest.raises(CameraError, match="own certificate"):
+                open_source(server.url)
 
 
 @pytest.mark.parametrize(
-    ("url", "options"),
+    ("url", "users", "options"),
     [
-        ("rtsps://192.168.1.9/live", "tls_verify;0|rtsp_flags;prefer_tcp"),
-        ("rtsp://192.168.1.9/live", None),
-        ("https://camera.test/video", None),
+        ("rtsps://192.168.1.9/live", None, "tls_verify;0|rtsp_flags;prefer_tcp"),
+        ("https://cam/video", "tls_verify;1", "tls_verify;0|rtsp_flags;prefer_tcp|tls_verify;1"),
+        ("rtsp://192.168.1.9/live", None, None),
+        ("https://camera.test/video", None, None),
     ],
 )
-def test_other_streams_keep_opencvs_defaults(monkeypatch, url, options):
+def test_ffmpegs_options_keep_its_defaults_and_the_users(monkeypatch, url, users, options):
     seen, unopened = [], cv2.VideoCapture()
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: seen.append(os.getenv(OPTIONS)) or unopened)
+    if users:
+        monkeypatch.setenv(OPTIONS, users)
     with pytest.raises(CameraError):
         Stream(url).open()
-    assert seen == [options]
+    assert (seen, os.getenv(OPTIONS)) == ([options], users)
 
 
 @pytest.mark.parametrize(
