@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from fourseer.core.errors import FourseerError
@@ -41,7 +41,8 @@ class _Wish:
 class Analyst:
     """Viewers ask again and again until the advice is final, and are served in turn."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.is_compiling = False
         self._changed = threading.Condition()
         self._wishes: dict[str, _Wish] = {}  # by viewer, the longest waiting first
@@ -49,11 +50,7 @@ class Analyst:
         self._thread: threading.Thread | None = None
         self._closed = False
 
-    @property
-    def is_running(self) -> bool:
-        return self._thread is not None
-
-    def ask(self, viewer: str, question: Question | None, settings: Settings) -> Advice | None:
+    def ask(self, viewer: str, question: Question | None) -> Advice | None:
         """The best advice so far. It replaces the viewer's last question, and never waits."""
         with self._changed:
             answer = self._answers.get(question) if question else None
@@ -63,7 +60,7 @@ class Analyst:
             else:
                 self._wishes.pop(viewer, None)
                 if question and not _is_last_word(answer):
-                    self._queue(viewer, question, settings)
+                    self._queue(viewer, question)
             if question and isinstance(answer, FourseerError):
                 del self._answers[question]  # so that it can be tried again
         if isinstance(answer, FourseerError):
@@ -77,15 +74,13 @@ class Analyst:
         if thread:
             thread.join()
 
-    def _queue(self, viewer: str, question: Question, settings: Settings) -> None:
+    def _queue(self, viewer: str, question: Question) -> None:
         if len(self._waiting()) >= MAX_WAITING:
             raise BusyError("The engine is busy with other viewers. Try again soon.")
         self._wishes[viewer] = _Wish(question, time.monotonic())
         self._changed.notify_all()
         if not (self._thread or self._closed):
-            self._thread = threading.Thread(
-                target=self._run, args=(settings,), name="analyst", daemon=True
-            )
+            self._thread = threading.Thread(target=self._run, name="analyst", daemon=True)
             self._thread.start()
 
     def _waiting(self) -> list[Question]:
@@ -106,20 +101,20 @@ class Analyst:
             self._thread = None
             return None
 
-    def _run(self, settings: Settings) -> None:
+    def _run(self) -> None:
         advisor = None
         while question := self._next():
             try:
                 from fourseer.mcts.advisor import Advisor  # slow
 
-                advisor = advisor or Advisor(settings)
-                self._serve(advisor, settings, question)
+                advisor = advisor or Advisor(self._settings)
+                self._serve(advisor, question)
             except Exception as error:  # such as a lack of memory, which must not end the game
                 logging.getLogger(__name__).exception("The analysis board's engine failed")
                 words = f"The engine failed ({type(error).__name__}). Reload the page to try again."
                 self._keep(question, FourseerError(words))
 
-    def _serve(self, advisor: "Advisor", settings: Settings, question: Question) -> None:
+    def _serve(self, advisor: "Advisor", question: Question) -> None:
         rules = question.position.board.rules
 
         def wants_no_such_board() -> bool:
@@ -127,11 +122,11 @@ class Analyst:
 
         if not advisor.prepare_from_cache(rules):
             self.is_compiling = True
-            precompile(settings, rules, wants_no_such_board)
+            precompile(self._settings, rules, wants_no_such_board)
             self.is_compiling = False
         if question in self._waiting():
             for advice in advisor.think(question.position):
-                self._keep(question, advice)
+                self._keep(question, _by_score(advice))
                 if question not in self._waiting():
                     return
 
@@ -140,6 +135,11 @@ class Analyst:
             self._answers[question] = answer
             if len(self._answers) > _ANSWERS_KEPT:
                 del self._answers[next(iter(self._answers))]
+
+
+def _by_score(advice: Advice) -> Advice:
+    """When all is lost the advisor plays for a trap, but here the best score is what counts."""
+    return replace(advice, column=advice.line[0]) if advice.line else advice
 
 
 def _is_last_word(answer: Advice | FourseerError | None) -> bool:

@@ -1,5 +1,6 @@
 """An exploration and the advice on it, as the JSON object that the page draws."""
 
+from dataclasses import replace
 from typing import Any
 
 from fourseer.assistant.captions import Caption, Tone, advice_caption, position_caption
@@ -14,6 +15,8 @@ from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import cell_json
+
+_REMEDY = "Tap a hole to change it"
 
 
 def exploration_report(exploration: Exploration, advice: Advice | None) -> dict[str, Any]:
@@ -32,7 +35,7 @@ def exploration_report(exploration: Exploration, advice: Advice | None) -> dict[
         "to_move": shown.position.to_move if shown.position else None,
         "turns": _turns(shown.position),
         "doubtful": None if doubtful is None else [cell_json(cell) for cell in doubtful],
-        "problems": shown.problems,
+        "legal": shown.position is not None,
         "moves": _numbered(exploration.moves),
         "lines": [_numbered(moves) for moves in exploration.lines],
         "playable": _numbered(position.legal_columns() if position else ()),
@@ -58,15 +61,17 @@ def caption_for(exploration: Exploration, advice: Advice | None, activity: str) 
     if doubtful is not None:
         headline = f"Check {counted(len(doubtful), 'hole')}" if doubtful else "Check the board"
         cause = f"The ringed {'one is' if len(doubtful) == 1 else 'ones are'} in doubt"
-        remedy = "Tap a hole to change it"
-        detail = sentences(cause if doubtful else "It may be misread", remedy)
+        detail = sentences(cause if doubtful else "It may be misread", _REMEDY)
         return Caption(headline, detail, Tone.WARNING)
     if shown.position is None:
-        detail = sentences(*shown.problems, "Tap a hole to change it")
-        return Caption("Not a legal game", detail, Tone.WARNING)
-    if advice:
-        return advice_caption(advice, shown, False)
-    return position_caption(shown, activity)
+        problems = legality.problems(shown.board, shown.colours.names)
+        return Caption("Not a legal game", sentences(*problems, _REMEDY), Tone.WARNING)
+    if advice is None or advice.column is None:
+        return position_caption(shown, activity)
+    caption, verdict = advice_caption(advice, shown, False), advice.verdicts[advice.column]
+    if advice.final and not (verdict and verdict.proved):
+        return replace(caption, detail=sentences(caption.detail, "That is not proved"))
+    return caption
 
 
 def _turns(position: Position | None) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What an exploration can start from: a picture, the live game, a saved game or text."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fourseer.assistant.explore.address import colours_named
 from fourseer.assistant.explore.exploration import Exploration
@@ -32,17 +32,24 @@ class Start:
 
 @dataclass(frozen=True)
 class Opening:
-    """What the `explore` command was given: the position to open on, and how to think."""
+    """What the `explore` command was given: the position to open on, and how to think.
+
+    Beside a live game it is full strength on one thread, whatever the game's own settings.
+    """
 
     start: Start | None = None
-    settings: Settings | None = None
+    settings: Settings = field(default_factory=Settings)
 
 
-def from_text(text: str, rules: Rules, first: Player | None = None) -> Start:
+def from_text(
+    text: str, rules: Rules, first: Player | None = None, zero_based: bool = False
+) -> Start:
     """A board need not be legal, since the page is the place to put it right."""
     if is_board(text):
         return Start(Exploration(parse_board(text, rules.connect), first))
-    return Start(Exploration.of(parse_moves(text, rules, first=first or Player.X)))
+    return Start(
+        Exploration.of(parse_moves(text, rules, first=first or Player.X, zero_based=zero_based))
+    )
 
 
 def from_photo(image: Image, setup: Setup) -> Start:

@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 
 from fourseer.assistant.web.actions import command_from
 from fourseer.assistant.web.calibrating import Calibrator
+from fourseer.assistant.web.explore import ExploreRoutes
 from fourseer.assistant.web.games import PastGames
 from fourseer.assistant.web.guards import add_headers, guard, read_json
 from fourseer.assistant.web.jobs import Jobs
@@ -48,6 +49,7 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
     practice = PagePractice(site, jobs)
     app = web.Application(middlewares=[guard(token, screen.visited.set)])
     app.on_response_prepare.append(add_headers)
+    ExploreRoutes(site, screen, jobs, lessons.teacher).add_to(app)
     app.add_routes(
         [
             *_files(),

@@ -1,0 +1,105 @@
+// The position on show. It lives in the address, and the server applies the rules to it.
+
+import { notify } from "./dom.js";
+import { address, request } from "./server.js";
+
+const POLL_MS = 120;
+const RETRY_MS = 1500;
+const viewer = Math.random().toString(36).slice(2);
+let view = null;
+let show = () => {};
+let queue = Promise.resolve();
+let changes = 0; // an answer that was asked for before the latest change is dropped
+let attempt = 0;
+
+export const current = () => view;
+export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query));
+
+// `draw` is called with each view, and the kind of change that brought it.
+export function begin(draw) {
+  show = draw;
+  addEventListener("popstate", () => {
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+    const fields = fieldsOf(location.search);
+    enqueue(() => load(fields, "history")).catch((error) => notify(error.message));
+  });
+  return enqueue(() => load(fieldsOf(location.search), "first"));
+}
+
+// Rejects with the server's words. `kind` is "first" to take the place of the present address.
+export const open = (fields, kind = "open") => enqueue(() => load(fields, kind));
+
+// `edit` is given the view once earlier changes are done, and returns the fields to change, if any.
+export function change(kind, edit) {
+  return enqueue(() => {
+    const changed = edit(view);
+    return changed && load({ ...fieldsOf(view.address), ...changed }, kind);
+  }).catch((error) => notify(error.message));
+}
+
+export function thinkAgain() {
+  attempt += 1;
+  show((view = { ...view, thinking: true }), "redraw");
+  poll(++changes);
+}
+
+// It gets an entry in the history, so that Back closes it.
+export function showDialog(dialog) {
+  if (dialog.open) return;
+  history.pushState({ kind: "dialog" }, "");
+  dialog.onclose = () => !dialog.open && history.state?.kind === "dialog" && history.back();
+  dialog.showModal();
+}
+
+function enqueue(step) {
+  const done = queue.then(step);
+  queue = done.catch(() => {});
+  return done;
+}
+
+const ask = async (fields, attempt) =>
+  (await request(address("/api/explore", { ...fields, viewer, attempt }))).json();
+
+async function load(fields, kind) {
+  const mine = ++changes;
+  try {
+    const next = await ask(fields, 0);
+    if (kind !== "history") record(next.address, kind);
+    attempt = 0;
+    show((view = next), kind);
+  } finally {
+    if (view?.thinking) setTimeout(poll, POLL_MS / 4, mine);
+  }
+}
+
+async function poll(mine) {
+  if (mine !== changes) return;
+  try {
+    const next = await ask(fieldsOf(view.address), attempt);
+    if (mine !== changes) return;
+    // A second attempt starts with less than the first ended with.
+    if (!(attempt && next.thinking)) show((view = next), "redraw");
+    if (next.thinking) setTimeout(poll, POLL_MS, mine);
+  } catch (error) {
+    if (mine !== changes) return;
+    show({ ...view, status: { headline: "No advice", detail: error.message, warning: true } }, "redraw");
+    if (error.status !== 400) setTimeout(poll, RETRY_MS, mine);
+  }
+}
+
+// Each change gets an entry in the history, but a run of steps along a line shares one.
+function record(query, kind) {
+  const { token } = fieldsOf(location.search);
+  // The token leaves the address, unless this browser has no cookie to keep it in.
+  const url = `?${query}${token && !navigator.cookieEnabled ? `&token=${encodeURIComponent(token)}` : ""}`;
+  const last = history.state?.kind;
+  const replaces = kind === "first" || last === "dialog" || (kind === "step" && last === "step");
+  if (!replaces && query === view?.address) return;
+  const write = (method) => history[method]({ kind }, "", url);
+  try {
+    write(replaces ? "replaceState" : "pushState");
+  } catch {
+    // Safari allows a hundred in ten seconds, which a held key can use up.
+    setTimeout(() => query === view.address && record(query, kind), RETRY_MS);
+  }
+}
