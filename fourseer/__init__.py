@@ -4,6 +4,7 @@ The names in `__all__`, here and in `lab.evaluations`, are the public Python API
 """
 
 import os
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,19 @@ if TYPE_CHECKING:
     from fourseer.mcts.advice import Advice
     from fourseer.vision.events import Event
 
-__all__ = ["Advice", "Event", "FourseerError", "PhotoReading", "Watcher", "analyse", "read"]
+    PositionLike = str | os.PathLike[str] | Position | Board | Sequence[int] | Sequence[str]
+
+__all__ = [
+    "Advice",
+    "Event",
+    "FourseerError",
+    "PhotoReading",
+    "Watcher",
+    "analyse",
+    "board",
+    "position",
+    "read",
+]
 
 # Imported when first used, since OpenCV and the engine are slow to load.
 _HOMES = {
@@ -30,7 +43,7 @@ _HOMES = {
 
 
 def analyse(
-    position: "str | os.PathLike[str] | Position | Board | Sequence[int] | Sequence[str]",
+    position: "PositionLike",
     *,
     size: tuple[int, int] | None = None,
     connect: int = 4,
@@ -49,15 +62,44 @@ def analyse(
     The keywords are the options of `fourseer analyse`; `size` is (columns, rows). The advice counts
     columns from 0. Bad input raises a `FourseerError` that is also a `ValueError`.
     """
-    from fourseer.game.inputs import checked_size, player_named, position_from
     from fourseer.mcts.advisor import Advisor
     from fourseer.mcts.settings import DEFAULT_EXPLORATION, Settings
 
     c = DEFAULT_EXPLORATION if exploration is None else exploration
     settings = Settings(engine, time, playouts, threads, seed, level, c)
-    starter = player_named(first) if first else None
-    given = position_from(position, checked_size(size), connect, starter, zero_based)
-    return Advisor(settings).advise(given)
+    return Advisor(settings).advise(_position(position, size, connect, first, zero_based))
+
+
+def position(
+    given: "PositionLike" = "",
+    *,
+    size: tuple[int, int] | None = None,
+    connect: int = 4,
+    first: str | None = None,
+    zero_based: bool = False,
+) -> "Position":
+    """A position that play can reach, from anything that `analyse` takes. No engine is loaded."""
+    return _position(given, size, connect, first, zero_based)
+
+
+def board(rows: "str | Sequence[str] | Sequence[Sequence[object]]", *, connect: int = 4) -> "Board":
+    """Any discs, whether or not play can reach them, from a text board or a list of its rows."""
+    from fourseer.game.inputs import board_from, checked_connect
+
+    return board_from(rows, checked_connect(connect))
+
+
+def _position(
+    given: object, size: object, connect: object, first: str | None, zero_based: bool
+) -> "Position":
+    from fourseer.game import inputs
+
+    sides, run = inputs.checked_size(size), inputs.checked_connect(connect)
+    found = inputs.position_from(given, sides, run, str(first) if first else None, zero_based)
+    was_typed = not hasattr(given, "board") and not hasattr(given, "rows")
+    if was_typed and not sides and (remark := inputs.unusual_size(found.board)):
+        warnings.warn(f"{remark} Give `size` to confirm it.", stacklevel=3)
+    return found
 
 
 def __getattr__(name: str) -> Any:

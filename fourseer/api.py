@@ -2,10 +2,9 @@
 
 import math
 import os
-import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from numbers import Integral, Real
 from pathlib import Path
@@ -16,29 +15,27 @@ from fourseer.calibration.remembered import ProfileFolder
 from fourseer.core.errors import UsageError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Rules
-from fourseer.game.inputs import checked_size
+from fourseer.game.inputs import checked_connect, checked_size
 from fourseer.game.position import Position
-from fourseer.hardware.pictures import Picture, image_from
+from fourseer.hardware.images import Picture, image_from
 from fourseer.vision import reading, watcher
-from fourseer.vision.events import BoardLost, Event, Warned
+from fourseer.vision.events import Event
 from fourseer.vision.geometry import Array
 from fourseer.vision.orientation import Orientation
+from fourseer.vision.problems import Audience, Medium
 from fourseer.vision.setup import BoardSetup, orientation_from
 
 Corners = Sequence[Sequence[float]] | Array
 
-# The reader words its remedies for the command line.
-_KEYWORDS = (
-    (r"--size (\d+)x(\d+)", r"size=(\1, \2)"),
-    (r"^--first (.*)(?= names neither)", r'first="\1"'),
-    (r"--profile\b", "the keyword profile"),
-)
+_PYTHON = Audience(Medium.PYTHON)
 
 
 @dataclass(frozen=True, eq=False)
 class PhotoReading(reading.Reading):
     """`position` is None unless the board is surely read and a game can reach it."""
 
+    problems: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     position: Position | None = None
     turn_assumed: bool = False
 
@@ -68,16 +65,14 @@ def read(
     setup = _setup(size, connect, first, corners, rotate, mirror, profile, no_profile)
     reader = setup.reader()
     seen = reader.read(reader.upright(Frame(image_from(picture))))
-    problems, settled = (*seen.problems, *seen.warnings), setup.judge(seen)
-    if settled:
-        problems += (*settled.problems, *setup.unknown_colours(seen.colours))
+    setup_problems = [problem.words(_PYTHON) for problem in seen.setup_problems]
+    problems = [*(doubt.words(_PYTHON) for doubt in seen.doubts), *setup_problems]
+    if settled := setup.judge(seen):
+        problems += settled.problems
+        problems += (problem.words(_PYTHON) for problem in setup.colour_problems(seen.colours))
     sure = settled if seen.status is reading.Status.OK else None
-    worded = {
-        "problems": tuple(map(_in_keywords, problems)),
-        "warnings": tuple(map(_in_keywords, seen.warnings)),
-    }
     return PhotoReading(
-        **{**vars(seen), **worded},
+        **{**vars(seen), "problems": tuple(problems), "warnings": tuple(setup_problems)},
         position=sure.position if sure else None,
         turn_assumed=bool(sure and sure.turn_assumed),
     )
@@ -112,21 +107,8 @@ class Watcher(watcher.Watcher):
                 "or None for a still."
             )
         image, time = image_from(frame), None if seconds is None else float(seconds)
-        return list(map(_reworded, self.follow(Frame(image, next(self._indices), time))))
-
-
-def _reworded(event: Event) -> Event:
-    if isinstance(event, Warned):
-        return replace(event, message=_in_keywords(event.message))
-    if isinstance(event, BoardLost):
-        return replace(event, reason=_in_keywords(event.reason))
-    return event
-
-
-def _in_keywords(words: str) -> str:
-    for option, keyword in _KEYWORDS:
-        words = re.sub(option, keyword, words)
-    return words
+        events = self.follow(Frame(image, next(self._indices), time))
+        return [event.worded_for(_PYTHON) for event in events]
 
 
 def _setup(
@@ -140,7 +122,6 @@ def _setup(
     no_profile: bool,
 ) -> BoardSetup:
     for name, value, kind, wanted in (
-        ("connect", connect, Integral, "the run that wins, like 4"),
         ("first", first, str | None, 'a colour, like "red", or "X" or "O"'),
         ("rotate", rotate, Integral | None, "0, 90, 180 or 270"),
         ("mirror", mirror, bool, "True or False"),
@@ -155,7 +136,7 @@ def _setup(
     profile = folder.find(Path(path))[0] if path else None
     remembered = () if profile or no_profile else folder.load_all(warnings.warn)
     usual = profile.rules if profile else STANDARD
-    rules = Rules(*(size or (usual.columns, usual.rows)), int(connect))
+    rules = Rules(*(size or (usual.columns, usual.rows)), checked_connect(connect))
     if profile and (rules.columns, rules.rows) != (usual.columns, usual.rows):
         raise UsageError(
             f"{path} is for a {usual.columns}x{usual.rows} board. "

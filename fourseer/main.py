@@ -4,6 +4,7 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -28,6 +29,7 @@ from fourseer.cli.review import review
 from fourseer.cli.start import start
 from fourseer.cli.tournament import tournament
 from fourseer.core.errors import FourseerError, UsageError
+from fourseer.core.files import is_in_data_folder, remedy_for_writing
 
 
 class _Commands(TyperGroup):
@@ -89,10 +91,12 @@ def main(arguments: list[str] | None = None) -> None:
     # SIGINT is set too, since a script's background job starts with it ignored.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+    elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
-        # Typer itself ends quietly on Ctrl-C and on a closed pipe.
+        # Typer itself ends quietly on Ctrl-C.
         app(arguments, prog_name="fourseer")
     except FourseerError as error:
         complain(error)
@@ -110,7 +114,10 @@ def main(arguments: list[str] | None = None) -> None:
         complain("There is not enough memory. Close other programs, or use a smaller input.")
         sys.exit(1)
     except OSError as error:
-        complain(f"{error}. Check the path, its permissions and the free space.")
+        remedy = "Check the path, its permissions and the free space."
+        if isinstance(error.filename, str | Path) and is_in_data_folder(Path(error.filename)):
+            remedy = remedy_for_writing(Path(error.filename))
+        complain(f"{error}. {remedy}")
         sys.exit(1)
 
 

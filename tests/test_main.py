@@ -60,7 +60,7 @@ def test_a_closed_pipe_ends_quietly():
     os.close(reader)
     done = python("-m", "fourseer.main", "--version", stdout=writer)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (1, "")
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_running_out_of_memory_is_a_message(capsys, monkeypatch):

@@ -1,46 +1,45 @@
-"""`fourseer analyse`: advice for move strings and text boards."""
+"""`fourseer analyse`: advice for moves, text boards and photos."""
 
-import codecs
-import io
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fourseer.cli import engine_options, options
+from fourseer.cli.groups import AgentOption, BoardOptions, agent_plan, with_groups
 from fourseer.cli.output import complain, note, print_json, say
+from fourseer.cli.positions import PositionReader, ZeroBased, sources_of
 from fourseer.coach.explanations import decider_words
 from fourseer.coach.wording import Wording
-from fourseer.core.errors import InputError, UsageError
-from fourseer.game import legality
+from fourseer.core.errors import InputError
 from fourseer.game.board import LETTERS
-from fourseer.game.inputs import names_a_file, player_named, read_position
-from fourseer.game.notation import MAX_TEXT, format_moves
+from fourseer.game.notation import format_moves
+from fourseer.game.position import Position
 from fourseer.game.threats import threatened_holes
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
 
+if TYPE_CHECKING:
+    from fourseer.assistant.agents import AgentPlan
+
 Inputs = Annotated[
     list[str],
     typer.Argument(
-        metavar="MOVES...",
-        help='Moves such as 4453 or "4 4 5 3" ("" is the empty board), a file with moves or a '
-        "text board, or - to read one move string a line.",
+        metavar="POSITION...",
+        help='Moves such as 4453 or "4 4 5 3" ("" is the empty board); a photo; a file with moves, '
+        "a text board or the JSON of `read`; or - to read one position a line.",
     ),
 ]
-ZeroBased = Annotated[
-    bool, typer.Option("--zero-based", help="The moves given count columns from 0.")
-]
 
 
+@with_groups
 def analyse(
+    board: BoardOptions,
     inputs: Inputs,
     json: options.Json = False,
-    size: options.Size = None,
-    connect: options.Connect = 4,
-    first: options.First = None,
     zero_based: ZeroBased = False,
     engine: engine_options.Engine = Engine.AUTO,
     time: engine_options.Time = None,
@@ -49,104 +48,98 @@ def analyse(
     seed: engine_options.Seed = None,
     level: engine_options.Level = Level.PERFECT,
     exploration: engine_options.Exploration = DEFAULT_EXPLORATION,
+    agent: AgentOption = None,
 ) -> None:
-    """Advise on move strings or text boards."""
+    """Advise on moves, text boards or photos."""
     settings = Settings(engine, time, playouts, threads, seed, level, exploration)
-    rules = options.rules_from(size, connect)
-    sides = (rules.columns, rules.rows) if size else None
-    starter = player_named(first) if first else None
-    if not json and len(inputs) > 1 and all(len(text) == 1 and text.isdigit() for text in inputs):
+    reader, failed = PositionReader(board, zero_based), False
+    if not json and len(inputs) > 1 and all(len(text) == 1 and text.isalnum() for text in inputs):
         note(f'Each argument is a position of its own. For one game, write "{" ".join(inputs)}".')
-
-    from fourseer.mcts.advisor import Advisor
-    from fourseer.mcts.precompile import precompile
-
-    advisor, failed = Advisor(settings), False
-    for text, source in _sources(inputs):
-        label = text if len(text) <= 200 else f"{text[:200]}..."
+    advise = _engine(settings) if agent is None else _agent(agent_plan(agent, settings))
+    for source in sources_of(inputs):
+        label = source.label if len(source.label) <= 200 else f"{source.label[:200]}..."
+        is_one_line = "\n" not in source.label.strip()
         try:
-            position = read_position(source, sides, connect, starter, zero_based)
+            position, notes = reader.read(source)
         except InputError as error:
             failed = True
+            is_named = isinstance(source.content, Path) and str(source.content) in str(error)
             if json:
                 print_json({"source": label, "error": str(error)})
             else:
-                complain(
-                    error
-                    if isinstance(source, Path) and str(source) in str(error)
-                    else f"{label}: {error}"
-                )
+                complain(f"{label}: {error}" if is_one_line and not is_named else error)
             continue
-        if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
-            note("Compiling the engine. This is needed only once.")
-            precompile(settings, position.board.rules)
-        advisor.forget()
-        advice = advisor.advise(position)
+        advice = advise(position)
         if json:
-            print_json({"source": label, **advice.to_json(), "to_move": position.to_move})
+            shown = {"to_move": position.to_move, "board": position.board.rows, "notes": notes}
+            print_json({"source": label, **advice.to_json(), **shown})
         else:
-            heading = "" if "\n" in text.strip() else f"{label or 'The empty board'}\n"
-            say(heading + _report(advice, zero_based))
-            if not (first or position.moves is not None or position.is_over):
-                _mention_assumed_turn(advice)
-            say()
+            heading = [label or "The empty board"] if is_one_line else []
+            say("\n".join([*heading, *_table(advice), *_verdict(advice, zero_based), *notes, ""]))
     if failed:
         raise typer.Exit(1)
 
 
-def _sources(inputs: list[str]) -> Iterator[tuple[str, str | Path]]:
-    """Each input as it was given, and the text or file that it stands for."""
-    for text in inputs:
-        if text == "-":
-            yield from ((line, line) for line in _piped_lines())
-        else:
-            yield text, Path(text) if names_a_file(text) else text
+def _engine(settings: Settings) -> Callable[[Position], Advice]:
+    from fourseer.mcts.advisor import Advisor
+    from fourseer.mcts.precompile import precompile
+
+    advisor = Advisor(settings)
+
+    def advise(position: Position) -> Advice:
+        if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
+            note("Compiling the engine. This is needed only once.")
+            precompile(settings, position.board.rules)
+        advisor.forget()
+        return advisor.advise(position)
+
+    return advise
 
 
-def _piped_lines() -> Iterator[str]:
-    """As they arrive, so that a program can converse. A blank line is the empty board."""
-    if sys.stdin is None:
-        raise UsageError("There is no standard input to read. Give the moves as an argument.")
-    stream = sys.stdin.buffer
-    start = stream.peek(2) if isinstance(stream, io.BufferedReader) else b""
-    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    while line := text.readline(MAX_TEXT + 2):
-        yield line.removesuffix("\n")
-        while line and not line.endswith("\n"):  # the rest of a line that was too long
-            line = text.readline(MAX_TEXT)
-    text.detach()  # or it would close standard input
+def _agent(plan: "AgentPlan") -> Callable[[Position], Advice]:
+    from fourseer.assistant.agents import agent_advice, bare_advice
+    from fourseer.mcts.scores import Outcome
+
+    agent_for = cache(plan.make)
+
+    def advise(position: Position) -> Advice:
+        if position.is_over:
+            outcome = Outcome.LOSS if position.winner else Outcome.DRAW
+            return replace(bare_advice(position, None, 0.0), outcome=outcome)
+        return agent_advice(agent_for(position.board.rules), position, plan.seconds)
+
+    return advise
 
 
-def _report(advice: Advice, zero_based: bool) -> str:
+def _table(advice: Advice) -> list[str]:
+    """The board, and under each column what is known of it."""
     board = advice.position.board
-    lines = [" ".join(f"{mark:>5}" for mark in row) for row in board.rows]
-    table = {"column": [str(column + 1) for column in range(board.rules.columns)]}
+    columns = range(board.rules.columns)
+    table = {"column": [str(column + 1) for column in columns]}
     if advice.column is not None:
         table["verdict"] = [
             "full" if v is None else str(v.outcome).replace("unknown", "") + "?" * (not v.proved)
             for v in advice.verdicts
         ]
         table["score"] = ["" if score is None else str(score) for score in advice.scores]
-        columns = range(board.rules.columns)
         table["moves"] = [str(advice.moves_to_win(column) or "") for column in columns]
         table["reply"] = [
             "" if (to := advice.reply_to(c)) is None else str(to + 1) for c in columns
         ]
-    lines = [f"{'':8}{line}" for line in lines]
-    for name, cells in table.items():
-        if any(cells):
-            lines.append(f"{name:8}{' '.join(f'{cell:>5}' for cell in cells)}".rstrip())
-    lines.append(advice.summary())
-    if advice.column is not None:
-        lines += _reasons(advice)
-    if zero_based and advice.column is not None:
-        lines.append(f"Counted from 0, that is column {advice.column}.")
-    return "\n".join(lines)
+    if any(advice.visits):
+        for name, counts in (("wins", advice.wins), ("visits", advice.visits)):
+            table[name] = [str(n) if advice.visits[c] else "" for c, n in enumerate(counts)]
+    rows = [*(("", list(row)) for row in board.rows), *(r for r in table.items() if any(r[1]))]
+    width = max(5, *(len(cell) for _, cells in rows for cell in cells))
+    return [
+        f"{name:8}{' '.join(cell.rjust(width) for cell in cells)}".rstrip() for name, cells in rows
+    ]
 
 
-def _reasons(advice: Advice) -> list[str]:
-    board, lines = advice.position.board, []
+def _verdict(advice: Advice, zero_based: bool) -> list[str]:
+    board, lines = advice.position.board, [advice.summary()]
+    if advice.column is None:
+        return lines
     if decider := decider_words(advice, Wording(LETTERS, board.rules.columns)):
         lines.append(f"{decider}.")
     if holes := threatened_holes(board):
@@ -156,9 +149,6 @@ def _reasons(advice: Advice) -> list[str]:
         lines.append(f"Threats, with rows from the top: {', '.join(named)}.")
     if advice.line:
         lines.append(f"Best play: {format_moves(advice.line, board.rules)}")
+    if zero_based:
+        lines.append(f"Counted from 0, that is column {advice.column}.")
     return lines
-
-
-def _mention_assumed_turn(advice: Advice) -> None:
-    if len(legality.possible_starters(advice.position.board)) > 1:
-        say("It is taken to be X's turn. If it is O's, add --first O.")

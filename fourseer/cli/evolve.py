@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fourseer.cli import lab_options, options
-from fourseer.cli.output import note, print_json, say
+from fourseer.cli.output import note, note_if_nobody_wins, print_json, say
 from fourseer.core.errors import UsageError
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.evolution import presets
@@ -76,6 +76,7 @@ def evolve(
     }
     changes = {key: value for key, value in given.items() if value is not None}
     rules = options.rules_from(size, connect)
+    note_if_nobody_wins(rules)
     recipe = replace(presets.PRESETS[preset], **changes, rules=rules, seed=seed)
 
     from fourseer.lab.evolution.champion import check_champion_path

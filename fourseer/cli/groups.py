@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fourseer.cli import engine_options, options
+from fourseer.cli.output import note_if_nobody_wins
 from fourseer.cli.profiles import remembered_profiles
 from fourseer.core.errors import UsageError
 from fourseer.game.agent import Agent
@@ -16,8 +17,15 @@ from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts import settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import AdvisorSpec
+    from fourseer.assistant.agents import AdvisorSpec, AgentPlan
     from fourseer.assistant.setup import Setup
+
+AgentOption = Annotated[
+    str | None,
+    typer.Option(
+        "--agent", metavar="NAME", help="Take the advice of a lab agent, such as alphabeta."
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -49,12 +57,7 @@ class AdviceOptions:
     playouts: engine_options.Playouts = None
     threads: engine_options.Threads = 1
     seed: engine_options.Seed = None
-    agent: Annotated[
-        str | None,
-        typer.Option(
-            "--agent", metavar="NAME", help="Take the advice of a lab agent, such as alphabeta."
-        ),
-    ] = None
+    agent: AgentOption = None
 
     def advisor_spec(self) -> "AdvisorSpec | None":
         """None if no advice is wanted."""
@@ -63,18 +66,20 @@ class AdviceOptions:
         )
         if self.agent is None:
             return None if self.no_advice else chosen
-        if self.no_advice or chosen != settings.Settings(time=self.time, seed=self.seed):
-            raise UsageError(
-                "An agent takes the engine's place, and only --time and --seed steer it. "
-                "Leave out --level, --engine, --playouts, --threads and --no-advice."
-            )
-        return _agent_plan(self.agent, chosen)
+        if self.no_advice:
+            raise UsageError("--agent and --no-advice contradict each other. Leave one out.")
+        return agent_plan(self.agent, chosen)
 
 
-def _agent_plan(text: str, chosen: settings.Settings) -> "AdvisorSpec":
+def agent_plan(text: str, chosen: settings.Settings) -> "AgentPlan":
     from fourseer.assistant.agents import AgentPlan
     from fourseer.lab.agents.names import parse_agent
 
+    if chosen != settings.Settings(time=chosen.time, seed=chosen.seed):
+        raise UsageError(
+            "An agent takes the engine's place, and only --time and --seed steer it. "
+            "Leave out --level, --engine, --playouts, --threads and --exploration."
+        )
     name = parse_agent(text)
     if name.kind == "human":
         raise UsageError("--agent human cannot advise. Name a program, such as alphabeta.")
@@ -123,6 +128,7 @@ def setup_from(
         usual = replace(usual, remembered=() if board.no_profile else remembered_profiles())
     elif (rules.columns, rules.rows) != (usual.rules.columns, usual.rules.rows):
         usual = replace(usual, profile=None, later_profiles={})
+    note_if_nobody_wins(rules)
     return replace(
         usual,
         rules=rules,

@@ -2,6 +2,7 @@
 
 from typing import TextIO
 
+from fourseer.cli.output import write_line
 from fourseer.game.position import Position
 
 _STYLES = {"X": "bold red", "O": "bold yellow", ".": "dim"}
@@ -21,4 +22,7 @@ def show_board(position: Position, stream: TextIO, lowest: int = 1) -> None:
         text.append(mark, _STYLES[mark] + " reverse" * (cell in (position.winning_line or ())))
         text.append("\n" * (cell.column == len(columns) - 1))
     text.append("".join(f"{column:{width}}" for column in columns))
-    Console(file=stream, soft_wrap=True).print(text)
+    console = Console(file=stream, soft_wrap=True)
+    with console.capture() as drawn:
+        console.print(text, end="")
+    write_line(drawn.get(), stream)

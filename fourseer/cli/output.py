@@ -1,11 +1,15 @@
 """Printing. Results go to standard output, everything else to standard error."""
 
+import errno
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
+
+from fourseer.game.board import Rules
 
 Item = TypeVar("Item")
 
@@ -14,22 +18,40 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def print_json(fields: Mapping[str, Any]) -> None:
     """One object on one line, flushed so that a program reading the pipe gets it at once."""
-    print(json.dumps(fields, allow_nan=False), flush=True)
+    write_line(json.dumps(fields, allow_nan=False), sys.stdout)
 
 
 def say(text: str = "") -> None:
     """A result, for people."""
-    print(_printable(text), flush=True)
+    write_line(_printable(text), sys.stdout)
 
 
 def note(text: str) -> None:
     """A remark that is not part of the result."""
-    print(_printable(text), file=sys.stderr, flush=True)
+    write_line(_printable(text), sys.stderr)
 
 
 def complain(error: object) -> None:
     """Why a job, or one input of it, failed."""
     note(f"Error: {error}")
+
+
+def note_if_nobody_wins(rules: Rules) -> None:
+    if not rules.can_be_won:
+        note(rules.why_nobody_wins())
+
+
+def write_line(text: str, stream: TextIO) -> None:
+    """Once nobody reads the results, as after `| head`, the command ends with status 0."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' way
+            raise
+        # Or Python complains when it flushes the stream on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if stream is sys.stdout:
+            sys.exit(0)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import typer
 
 from fourseer.cli import engine_options, lab_options, options
 from fourseer.cli.lab_board import show_board
-from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.cli.output import note, note_if_nobody_wins, print_json, say, with_progress
 from fourseer.core.errors import UsageError
 from fourseer.game.board import Player, Rules
 from fourseer.game.notation import format_moves
@@ -51,6 +51,7 @@ def play(
 ) -> None:
     """Play games between two agents, or against one."""
     names, rules = (parse_agent(a), parse_agent(b)), options.rules_from(size, connect)
+    note_if_nobody_wins(rules)
     show = show or any(name.kind == "human" for name in names)
     if show and scheduler is not None:
         raise UsageError("Games on a cluster cannot be watched. Leave out --scheduler.")

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from fourseer.cli import options
-from fourseer.cli.analyse import ZeroBased
 from fourseer.cli.lab_board import show_board
 from fourseer.cli.output import note, print_json, say
+from fourseer.cli.positions import ZeroBased
 from fourseer.core.errors import UsageError
 from fourseer.game.inputs import names_a_file, player_named, read_position
 from fourseer.game.notation import parse_moves

@@ -1,18 +1,22 @@
 """`fourseer review`: a game's mistakes."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fourseer.cli import engine_options, options
+from fourseer.cli.groups import BoardOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
+from fourseer.cli.positions import PositionReader, source_of
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import check_replaceable, check_writable, read_text, write_bytes
 from fourseer.game.board import Player
-from fourseer.game.inputs import names_a_file, player_named, read_position
+from fourseer.game.inputs import names_a_file
 from fourseer.game.notation import is_board
 from fourseer.game.position import Position
+from fourseer.game.record import MAX_BYTES
 from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
@@ -93,13 +97,13 @@ def _check_is_a_page(out: Path) -> None:
 def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple[str, "Game"]:
     from fourseer.coach.game_folder import GameFolder
     from fourseer.coach.review import Game
-    from fourseer.game.record import MAX_BYTES, load_record
+    from fourseer.game.record import load_record
 
     if game.startswith("game-") and not Path(game).exists():
         game = str(GameFolder().named(game) or game)
     is_file = names_a_file(game)
     is_latest = game.strip().lower() == "last"
-    if is_latest or (is_file and "{" in read_text(Path(game), MAX_BYTES)):
+    if is_latest or (is_file and _is_saved_game(Path(game))):
         if size or first or connect != 4:
             raise UsageError(
                 "A saved game has its own size, run and starter. "
@@ -109,20 +113,17 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
             _latest() if is_latest else (game, Game.from_record(load_record(Path(game))))
         )
     else:
-        rules = options.rules_from(size, connect)
+        reader = PositionReader(BoardOptions(size=size, connect=connect, first=first))
         try:
-            end = read_position(
-                Path(game) if is_file else game,
-                (rules.columns, rules.rows) if size else None,
-                connect,
-                player_named(first) if first else None,
-            )
+            end, notes = reader.read(source_of(game))
         except InputError as error:
             if is_file or not _is_a_name(game):
                 raise
             raise InputError(
                 f"There is no saved game or file {game!r:.90}. `fourseer games` lists the games."
             ) from error
+        for words in notes:
+            note(words)
         source, played = game, Game.from_moves(end, {Player.X: "red", Player.O: "yellow"})
     if not played.turns:
         raise InputError(
@@ -132,9 +133,16 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
     return source, played
 
 
+def _is_saved_game(path: Path) -> bool:
+    """Any JSON but a bare list of moves, so that a damaged game is reported as one."""
+    text = read_text(path, MAX_BYTES)
+    return "{" in text and '"' in text and not re.match(r'\s*\{\s*"moves"', text)
+
+
 def _is_a_name(text: str) -> bool:
     """Mistyped moves, such as 44x5, are better told which move is wrong."""
-    return text.strip()[:1].isalpha() and "\n" not in text and not is_board(text)
+    like_a_name = re.fullmatch(r"(?i)(?![a-g\d ]+$)[^\W\d][\w' -]*", text.strip())
+    return bool(like_a_name) and not is_board(text)
 
 
 def _latest() -> tuple[str, "Game"]:

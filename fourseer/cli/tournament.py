@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fourseer.cli import lab_options, options
-from fourseer.cli.output import note, print_json, say, with_progress
+from fourseer.cli.output import note, note_if_nobody_wins, print_json, say, with_progress
 
 Agents = Annotated[list[str], typer.Argument(metavar="AGENT...", help=lab_options.AGENTS)]
 Games = Annotated[
@@ -31,6 +31,7 @@ def tournament(
     from fourseer.lab.tournament.plan import Plan
 
     rules = options.rules_from(size, connect)
+    note_if_nobody_wins(rules)
     plan = Plan(tuple(name.strip() for name in agents), games, time, opening, seed, rules)
 
     from fourseer.lab.parallel import workers

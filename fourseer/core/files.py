@@ -24,6 +24,19 @@ def data_folder() -> Path:
     return Path(os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)).expanduser()
 
 
+def is_in_data_folder(path: Path) -> bool:
+    """Or is a folder above it that has yet to be made."""
+    path, data = path.absolute(), data_folder().absolute()
+    return path.is_relative_to(data) or (data.is_relative_to(path) and not path.exists())
+
+
+def remedy_for_writing(path: Path) -> str:
+    """People choose where their own files go, but may not know of the data folder."""
+    if is_in_data_folder(path):
+        return "Make the data folder writable, or set FOURSEER_DATA to a folder that is."
+    return "Choose a file in a writable folder with free space."
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block finishes."""
@@ -43,8 +56,7 @@ def _scratch_for(path: Path) -> Iterator[Path]:
         yield scratch
     except OSError as error:
         raise FourseerError(
-            f"Cannot write {path}: {error.strerror or error}. "
-            "Choose a file in a writable folder with free space."
+            f"Cannot write {path}: {error.strerror or error}. {remedy_for_writing(path)}"
         ) from error
     finally:
         with suppress(OSError):

@@ -57,8 +57,16 @@ class Rules:
                 f"A {self.columns}x{self.rows} board is not supported. "
                 f"Use 1 to {MAX_SIDE} columns and rows."
             )
-        if self.connect < 1:
-            raise InputError(f"A run of {self.connect} cannot win. Use a run of 1 or more.")
+        if not 1 <= self.connect <= MAX_SIDE:
+            raise InputError(f"A run of {self.connect} cannot win. Use a run of 1 to {MAX_SIDE}.")
+
+    @property
+    def can_be_won(self) -> bool:
+        return self.connect <= max(self.columns, self.rows)
+
+    def why_nobody_wins(self) -> str:
+        size = f"{self.columns}x{self.rows}"
+        return f"Nobody can win: {self.connect} in a row does not fit a {size} board."
 
 
 STANDARD = Rules()

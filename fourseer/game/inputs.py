@@ -1,31 +1,32 @@
-"""From what a person gives us, moves or a board, typed or in a file, to a position to advise on."""
+"""From what a person or a program gives us, as text, a file or a list, to a legal position."""
 
+import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_text
-from fourseer.game import legality
+from fourseer.game import legality, record
 from fourseer.game.board import STANDARD, Board, Player, Rules
-from fourseer.game.notation import MAX_TEXT, is_board, parse_board, parse_moves, play_moves
+from fourseer.game.notation import (
+    has_link,
+    is_board,
+    parse_moves,
+    play_moves,
+    player_named,
+    read_board,
+)
 from fourseer.game.position import Position
 
-_PLAYERS = {
-    **dict.fromkeys(("x", "r", "red", "1"), Player.X),
-    **dict.fromkeys(("o", "y", "yellow", "b", "black", "2"), Player.O),
-}
+Size: TypeAlias = tuple[int, int]  # columns, rows
+# Is told how a text was understood, wherever a person may have meant something else.
+Remark: TypeAlias = Callable[[str], None]
 
-
-def player_named(name: str) -> Player:
-    """A player of a text board."""
-    player = _PLAYERS.get(str(name).strip().lower())
-    if player is None:
-        raise UsageError(f"There is no player {name!r}. Use X or red, or O or yellow.")
-    return player
+ASSUMED_TURN = "It is taken to be X's turn."
 
 
 def names_a_file(text: str) -> bool:
@@ -33,96 +34,227 @@ def names_a_file(text: str) -> bool:
     if re.fullmatch(r"[\d\s,]*", text) or "\n" in text:
         return False
     # Unlike Path.exists, this takes any string without raising.
-    exists = os.path.exists(text)  # noqa: PTH110
-    return exists or (bool(re.search(r"[/\\]|\w\.[A-Za-z]\w+$", text)) and not is_board(text))
+    if os.path.exists(text):  # noqa: PTH110
+        return True
+    like_a_path = re.search(r"[/\\]|\w\.[A-Za-z]\w+$", text) and not text.endswith("1/2-1/2")
+    return bool(like_a_path) and not (has_link(text) or is_json(text) or is_board(text))
+
+
+def is_json(text: str) -> bool:
+    """Whether it starts as a JSON object. `{4, 4, 5, 3}` is moves."""
+    return bool(re.match(r'\ufeff?\s*\{\s*"[a-z_]+"\s*:', text))
 
 
 def read_position(
     source: str | Path,
-    size: tuple[int, int] | None = None,
+    size: Size | None = None,
     connect: int = 4,
-    first: Player | None = None,
+    first: str | None = None,
     zero_based: bool = False,
+    remark: Remark = lambda _: None,
 ) -> Position:
-    """A position that play can reach, from text or a file that holds moves or a board.
+    """A position that play can reach, from text or a file: moves, a board, or our own JSON.
 
-    `size` is columns by rows: 7x6 for moves if None, and whatever a board shows.
+    `size` is 7x6 for moves if None, and whatever a board shows. `first` names the starter.
     """
-    text = source if isinstance(source, str) else _file_text(source)
-    if not is_board(text):
-        rules = Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
-        return parse_moves(text, rules, first=first or Player.X, zero_based=zero_based)
-    return _position_of(_sized(parse_board(text, connect), size), first)
+    text = source if isinstance(source, str) else file_text(source)
+    if is_json(text):
+        fields = json_object(text)
+        if isinstance(source, Path) and fields.get("format") == "fourseer-game":
+            return _end_of(record.load_record(source), size, first, remark)
+        return position_from_json(fields, size, connect, first, remark)
+    if is_board(text):
+        return _from_text_board(text, size, connect, first, remark)
+    starter = player_named(first) if first else None
+    rules = _rules(size, connect)
+    return parse_moves(text, rules, first=starter, zero_based=zero_based, remark=remark)
 
 
 def position_from(
     given: object,
-    size: tuple[int, int] | None,
+    size: Size | None,
     connect: int,
-    first: Player | None,
+    first: str | None,
     zero_based: bool,
+    remark: Remark = lambda _: None,
 ) -> Position:
     """As `read_position`, and also from a position, a board, or a list of rows or of moves."""
     if isinstance(given, str | os.PathLike):
         source = given if isinstance(given, str) else Path(given)
-        return read_position(source, size, connect, first, zero_based)
-    if isinstance(given, Position) and first in (None, given.first):
-        _sized(given.board, size)
-        return given
-    if isinstance(given, Position | Board):
-        return _position_of(_sized(given if isinstance(given, Board) else given.board, size), first)
+        return read_position(source, size, connect, first, zero_based, remark)
+    if isinstance(given, dict):
+        return position_from_json(given, size, connect, first, remark)
     if given is None:
         raise UsageError("There is no position to analyse. Wait for a legal board to be read.")
-    items: Any = given.tolist() if hasattr(given, "tolist") else given  # from numpy
+    if text := _text_of_rows(given):
+        return _from_text_board(text, size, connect, first, remark)
+    starter = player_named(first) if first else None
+    if isinstance(given, Position) and starter in (None, given.first):
+        _check_size(given.board, size)
+        return given
+    if isinstance(given, Position | Board):
+        board = given if isinstance(given, Board) else given.board
+        _check_size(board, size)
+        return _legal_position(board, starter)
+    moves = map(str, _items(given))
+    return play_moves(moves, _rules(size, connect), starter or Player.X, zero_based)
+
+
+def board_from(given: object, connect: int) -> Board:
+    """Any discs, legal or not, from a text board or a list of rows."""
+    text = given if isinstance(given, str) else _text_of_rows(given)
+    if not text:
+        raise UsageError(f'Cannot make a board of {given!r:.40}. Give rows, like ["...", "XO."].')
+    return read_board(text, None, connect, None).board
+
+
+def position_from_json(
+    fields: dict[str, Any], size: Size | None, connect: int, first: str | None, remark: Remark
+) -> Position:
+    """From what `read --json` prints, or any object with a `board` or `moves`."""
+    if fields.get("status", "ok") != "ok":
+        problems = fields.get("problems")
+        why = "; ".join(map(str, problems)).rstrip(".") if isinstance(problems, list) else ""
+        what = "was not read surely" if fields["status"] == "unsure" else "was not read"
+        raise InputError(
+            f"The board {what}, so there is no advice{f': {why:.400}' if why else ''}. "
+            "Try another photo, or correct the board in `fourseer explore`."
+        )
+    given = fields.get("board") or fields.get("moves")
+    if not isinstance(given, str | list) or is_json(str(given)):
+        raise InputError('The JSON has no "board" or "moves". Give what `read --json` prints.')
+    if not first and not fields.get("turn_assumed") and fields.get("first") in ("X", "O"):
+        first = fields["first"]
+    colours = fields.get("colours")
+    if isinstance(colours, dict) and set(colours) == set(Player):
+        remark(f"X is {colours['X']!s:.40} and O is {colours['O']!s:.40}.")
+        first = next((p for p in Player if first and first.lower() == colours[p]), first)
+    try:
+        return position_from(given, size, connect, first, False, remark)
+    except UsageError as error:  # the fault may lie in this one input among many
+        raise InputError(str(error)) from error
+
+
+def unusual_size(board: Board) -> str | None:
+    size = f"{board.rules.columns}x{board.rules.rows}"
+    return None if size == "7x6" else f"The board is {size}, not the usual 7x6."
+
+
+def checked_size(size: object) -> Size | None:
+    """A program's (columns, rows)."""
+    match size:
+        case None:
+            return None
+        case (columns, rows) if is_whole(columns) and is_whole(rows):
+            return int(columns), int(rows)
+    raise UsageError(f"Cannot use the size {size!r:.40}. Give (columns, rows), like (7, 6).")
+
+
+def checked_connect(connect: Any) -> int:
+    if not is_whole(connect):
+        raise UsageError(f"Cannot use connect={connect!r:.40}. Give the run that wins, like 4.")
+    return int(connect)
+
+
+def is_whole(value: object) -> bool:
+    """Python counts True as 1, which no caller means."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def file_text(path: Path) -> str:
+    text = read_text(path, record.MAX_BYTES)
+    if not text.strip():
+        raise InputError(f"{path} is empty. Put moves or a board in it.")
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not text. Save a spreadsheet as CSV; for a photo, use `fourseer read`."
+        )
+    return text
+
+
+def _rules(size: Size | None, connect: int) -> Rules:
+    return Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
+
+
+def json_object(text: str) -> dict[str, Any]:
+    try:
+        return json.loads(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            "The text is not one whole JSON object. Give a line of what `read --json` prints."
+        ) from error
+
+
+def _end_of(
+    game: record.GameRecord, size: Size | None, first: str | None, remark: Remark
+) -> Position:
+    last = game.line[-1] if game.line else Board.empty(game.rules)
+    remark(f"X is {game.names[Player.X]} and O is {game.names[Player.O]}.")
+    if not size and (words := unusual_size(last)):
+        remark(words)
+    return position_from(Position(last, game.first, game.moves), size, last.connect, first, False)
+
+
+def _items(given: Any) -> Sequence[Any]:
+    items = given.tolist() if hasattr(given, "tolist") else given  # from numpy
     if not isinstance(items, Sequence) or isinstance(items, bytes | bytearray):
         raise UsageError(
             f'Cannot analyse {given!r:.40}. Give moves as a string, like "4453", or as a list; '
             "a list of rows; or a position."
         )
-    if items and all(map(_is_row, items)):
-        text = "\n".join(row if isinstance(row, str) else ",".join(map(str, row)) for row in items)
-        return _position_of(_sized(parse_board(text, connect), size), first)
-    rules = Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
-    return play_moves(map(str, items), rules, first or Player.X, zero_based)
+    return items
 
 
-def checked_size(size: object) -> tuple[int, int] | None:
-    """A program's (columns, rows)."""
-    match size:
-        case None:
-            return None
-        case (Integral() as columns, Integral() as rows):
-            return int(columns), int(rows)
-    raise UsageError(f"Cannot use the size {size!r:.40}. Give (columns, rows), like (7, 6).")
+def _text_of_rows(given: object) -> str | None:
+    """None unless it is a list of rows."""
+    rows = () if isinstance(given, Position | Board) else _items(given)
+    if not (rows and all(map(_is_row, rows))):
+        return None
+    return "\n".join(r if isinstance(r, str) else f"[{','.join(map(_cell, r))}]" for r in rows)
 
 
 def _is_row(item: object) -> bool:
     if isinstance(item, str):
-        return not (item.isdigit() and len(item) <= 2)
+        return not re.fullmatch(r"(?i)\d\d?|[a-l]\d{0,2}", item)
     return isinstance(item, Iterable)
 
 
-def _sized(board: Board, size: tuple[int, int] | None) -> Board:
+def _cell(value: object) -> str:
+    return str(value).strip()[:20] or "."
+
+
+def _from_text_board(
+    text: str, size: Size | None, connect: int, first: str | None, remark: Remark
+) -> Position:
+    board, starter, legend = read_board(text, size, connect, first)
+    _check_size(board, size)
+    position = _legal_position(board, starter)
+    if not size and (words := unusual_size(board)):
+        remark(words)
+    if pictured := [f"{player} is {mark}" for mark, player in legend.items() if not mark.isascii()]:
+        remark(f"{' and '.join(pictured)}.")
+    if not (starter or position.is_over) and len(legality.possible_starters(board)) > 1:
+        remark(ASSUMED_TURN)
+    return position
+
+
+def _check_size(board: Board, size: Size | None) -> None:
     found = (board.rules.columns, board.rules.rows)
     if size and size != found:
         raise InputError(
             f"The board is {found[0]}x{found[1]}, but the size given is {size[0]}x{size[1]}. "
             "Correct one of them."
         )
-    return board
 
 
-def _file_text(path: Path) -> str:
-    text = read_text(path, MAX_TEXT)
-    if not text.strip():
-        raise InputError(f"{path} is empty. Put moves or a board in it.")
-    if "\0" in text:
-        raise InputError(f"{path} is not text. For a photo, use `fourseer read`.")
-    return text
-
-
-def _position_of(board: Board, first: Player | None) -> Position:
+def _legal_position(board: Board, first: Player | None) -> Position:
     problems = legality.problems(board, first=first)
-    if problems:
-        raise InputError(f"No game reaches this board: {'; '.join(problems)}. Check the discs.")
-    return Position(board, first or legality.possible_starters(board)[0])
+    if not problems:
+        return Position(board, first or legality.possible_starters(board)[0])
+    remedy = "Check the discs"
+    if not legality.problems(Board(board.rows[::-1], board.connect), first=first):
+        remedy = "It looks upside down: write the top row first"
+    elif first and not legality.problems(board):
+        remedy = "Check the discs, and whose turn it is"
+    message = f"No game reaches this board: {'; '.join(problems)}. {remedy}."
+    raise InputError(f"{message} {unusual_size(board) or ''}".rstrip())

@@ -191,7 +191,7 @@ def _is_a_name(text: str) -> bool:
 
 def _correction(entry: Any, rules: Rules) -> tuple[Cell, Player | None]:
     match entry:
-        case [int(row), int(column), "." | "X" | "O" as read]:
+        case [row, column, "." | "X" | "O" as read] if type(row) is type(column) is int:
             if 0 <= row < rules.rows and 0 <= column < rules.columns:
                 return Cell(row, column), None if read == EMPTY else Player(read)
     raise ValueError("an entry of 'corrections' needs a row, a column and a mark")

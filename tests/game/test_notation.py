@@ -1,30 +1,67 @@
+from contextlib import suppress
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fourseer.core.errors import InputError
 from fourseer.game.board import Player, Rules
-from fourseer.game.notation import format_moves, is_board, parse_board, parse_moves
+from fourseer.game.inputs import names_a_file, read_position
+from fourseer.game.notation import format_moves, is_board, lettered_rows, parse_board, parse_moves
+from fourseer.game.position import Position
 
 WIDE = Rules(12, 12, 5)
+ROWS = (".......",) * 3 + ("...X...", "...OO..", "..OXX.X")
+LEVEL = (".......",) * 5 + ("OO.XX..",)  # either side may be next
+
+
+def drawn(marks=".XO", between="", line="{}", rows=ROWS):
+    """`line` is given the row's cells, and its number from the top and from the bottom."""
+    cells = (between.join(marks[".XO".index(mark)] for mark in row) for row in rows)
+    return "\n".join(line.format(row, n + 1, len(rows) - n) for n, row in enumerate(cells))
+
+
+SHEET = drawn(["", "R", "Y"], ",")
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "4453",
-        "4 4 5 3",
-        "4,4,5,3",
-        "4; 4; 5; 3;",
-        "[4, 4, 5, 3]",
-        "4-4-5-3",
-        "44 53",
+        *("4453", "4 4 5 3", "4,4,5,3", "4; 4; 5; 3;", "[4, 4, 5, 3]", "4-4-5-3", "44 53"),
+        *("4.4.5.3", "4 -> 4 -> 5 -> 3", "(4)(4)(5)(3)", "(4,4) (5,3)", "[[4, 4], [5, 3]]"),
+        *("4453.", "4, 4, 5, 3.", "4, 4, 5 and 3!", "`4453`", "4453 # a good start"),
+        *("4.0,4.0,5.0,3.0", "[4. 4. 5. 3.]", "4.00E+00,4,5,3", "moves = [4, 4, 5, 3]"),
+        *("4\n4\n5\n3", "- 4\n- 4\n- 5\n- 3", "4 4\n5 3", "4, 4, 5,\n3", "[\n4,\n4,\n5,\n3\n]"),
+        *("ddec", "DDEC", "Ddec", "d d e c", "d1 d2 e1 c1", "d1d2e1c1", "d\nd\ne\nc"),
+        *("1) 4\n2) 4\n3) 5\n4) 3", "1. 4 2. 4 3. 5 4. 3", "1: 4\n2: 4\n3: 5\n4: 3."),
+        *("1. d1 d2 2. e1 c1", "1.d1 d2 2.e1! c1?? 1-0", "1. 4 4\n2. 5 3", "(1) 4 4 (2) 5 3"),
+        *("1 d1 d2\n2 e1 c1", "0,4\n1,4\n2,5\n3,3", "Move 1: 4 4\nMove 2: 5 3"),
+        *("R4 Y4 R5 Y3", "X4O4X5O3", "Red: 4\nYellow: 4\nRed: 5\nYellow: 3"),
+        "1. Red plays column 4\n2. Yellow plays column 4\n3. Red 5 (good)\n4. Yellow 3",
+        "move,player,column,note\n1,red,4,\n2,yellow,4,copies\n3,red,5,\n4,yellow,3,\n,,,",
+        "| No | Red | Yellow |\n|--|--|--|\n| 1 | 4 | 4 |\n| 2 | 5 | 3 |",
+        "column\n4\n4\n5\n3",
+        "https://example.org/en/?pos=4453",
+        "See example.org/?lang=en&pos=4%2C4%2C5%2C3#top.",
+        *("Tuesday's game\n4453", "Game 3, 2026-03-01\n\n4 4 5 3", "12 May 2026\n4453"),
+        *("Dad\n4453", "Red vs Yellow\n=====\nddec\nUnfinished", "Round: 3\n4\n4\n5\n3"),
+        *("Moves: 4453", "Date: 2024\nMoves: 4453\n-------", "4453\nX to move", "sep=;\n4;4;5;3"),
+        '[Event "Club night"]\n[Round "2"]\n\n1. d1 d2 2. e1 c1 *',
         "# Tuesday\n```\n4453\n```\n",
         "\ufeff4453\r\n",
+        '{"moves": [4, 4, 5, 3]}',
     ],
 )
 def test_moves_as_people_type_them(text):
-    assert parse_moves(text).moves == (3, 3, 4, 2)
+    assert not names_a_file(text)
+    assert read_position(text) == parse_moves("4453")
+
+
+@pytest.mark.parametrize("text", ["4453\nO to move", "Yellow starts: 4453", "Y4 R4 Y5 R3"])
+def test_moves_may_say_who_started(text):
+    assert read_position(text) == parse_moves("4453", first=Player.O)
+    with pytest.raises(InputError, match=r"X is (also )?given as the starter"):
+        read_position(text, first="X")
 
 
 @pytest.mark.parametrize("blank", [",,,", ";;;", "-------", "-,-,-,-"])
@@ -38,6 +75,7 @@ def test_moves_above_empty_rows_are_not_an_empty_board(blank):
 def test_zero_based_moves_and_the_other_starter():
     position = parse_moves("06", first=Player.O, zero_based=True)
     assert position.board.rows[-1] == "O.....X"
+    assert parse_moves("ag", zero_based=True).moves == (0, 6)
 
 
 @pytest.mark.parametrize(
@@ -53,24 +91,41 @@ def test_zero_based_moves_and_the_other_starter():
         ("4,,5", "missing in '4,,5'"),
         ("#4453", "Move 1 is '#4453'"),
         ("4.5", "Move 1 is '4.5'"),
+        ("NaN\n4\n5", "Move 1 is 'NaN'"),
+        ("ddh", "no column h; they run from a to g"),
+        ("d1 d3", "it is d3, but the disc lands on d2"),
+        ("4 4 e c", "mix column numbers and letters"),
+        ("4453\n4455", "one game or several"),
+        ("44\n45", "one game or several"),
+        ("4,4,5,\n4,4,5,5", "one game or several"),
+        ("4453, 4455", "one game or several"),
+        ("[[4, 4, 5], [4, 4, 3]]", "one game or several"),
+        ("1) 4453\n2) 4455", "one game or several"),
+        ("Game 1: 4453\nGame 2: 4455", "one game or several"),
+        ("a.org/?pos=4453 a.org/?pos=4455", "one game or several"),
+        ("Game 1\n4\nGame 2\n5", "Line 3, 'Game 2', is not a move"),
+        ("game,column\n1,4\n2,4", "several games"),
+        ("move,column\n2,4\n1,5", "numbered 2, 1"),
+        ("move,column\n1,4\n2,\n3,5", "Move 2 is"),
+        ("1 4\n2 4\n3 5", "the move's number or a column"),
+        ("1. 4 2. 4 4. 3", "numbered 1, 2, 4"),
+        ("5) 4\n6) 3", "numbered 5, 6"),
+        ("1. 4 4 2. 5 3. 3 3", "different counts"),
+        ("Red: 4 5\nYellow: 4 3", "do not take turns"),
+        ("https://example.org/game/4453", "links are never opened"),
         pytest.param("4" * 30_000, "limit", id="huge"),
     ],
 )
-def test_bad_moves_are_named_with_the_reason(text, message):
+def test_bad_or_ambiguous_moves_are_named_with_the_reason(text, message):
     with pytest.raises(InputError, match=message):
-        parse_moves(text)
+        read_position(text)
 
 
 def test_two_digit_columns_need_separators():
     assert parse_moves("4453", WIDE).moves == (3, 3, 4, 2)
+    assert parse_moves("1. 12 10 2. 4", WIDE).moves == parse_moves("ljd", WIDE).moves == (11, 9, 3)
     with pytest.raises(InputError, match="one column or two"):
         parse_moves("4124", WIDE)
-
-
-@given(st.sampled_from([Rules(), WIDE]), st.data())
-def test_formatted_moves_read_back(rules, data):
-    moves = tuple(data.draw(st.lists(st.integers(0, rules.columns - 1), max_size=6)))
-    assert parse_moves(format_moves(moves, rules), rules).moves == moves
 
 
 @pytest.mark.parametrize(
@@ -88,43 +143,212 @@ def test_formatted_moves_read_back(rules, data):
         "..../.O../XXO.",
         "Tuesday's game\n# X to move\n1 2 3 4\n. . . .\n. O . .\nX X O .\n-------",
         "| | | | |\n| |O| | |\n|X|X|O| |\n+-+-+-+-+\n 1 2 3 4",
+        "```text\n....\n.O..\nXXO.\n```\n",
+        "[[0. 0. 0. 0.]\n [0. 2. 0. 0.]\n [1. 1. 2. 0.]]",
+        "0.0,0.0,0.0,0.0\n0.0,2.0,0.0,0.0\n1.000e+00,1.0,2.0,0.0\n",
+        "My game,,,,\n,,,,\n0,0,0,0,\n0,2,0,0,\n1,1,2,0,\n,,,,\n",
     ],
 )
-def test_boards_as_people_write_them(text):
+def test_boards_of_another_size(text):
     assert parse_board(text).rows == ("....", ".O..", "XXO.")
+
+
+BOARDS = [
+    *(
+        drawn(marks)
+        for marks in ("⚪🔴🟡", "⚫🔴🟡", "🔵🔴🟡", "⬜🟥🟨", "·●○", "⬜❌⭕", ".BW", "ORY")
+    ),
+    drawn(["⚪\ufe0f", "🔴", "🟡"]) + "\n" + "".join(f"{n}\ufe0f\u20e3" for n in range(1, 8)),
+    drawn([":white_circle:", ":red_circle:", ":yellow_circle:"], " "),
+    drawn([".", "\x1b[31mX\x1b[0m", "\x1b[1;33mO\x1b[0m"], " "),
+    f"┌{'───┬' * 6}───┐\n" + drawn(" XO", " │ ", f"│ {{}} │\n├{'───┼' * 6}───┤"),
+    f"  ╔{'═' * 15}╗\n{drawn('·●○', ' ', '{2} ║ {0} ║')}\n  ╚{'═' * 15}╝\n    a b c d e f g",
+    *(drawn(".XO", " ", line) for line in ("{2} {0}", "{1}: {0}", "{1}. {0}", "{2} |{0}| {2}")),
+    drawn("012", " ", "Row {1}: {0}"),
+    drawn("012", " ", "{0}  {2}"),
+    "| |1|2|3|4|5|6|7|\n" + "|:-:" * 8 + "|\n" + drawn(" XO", "|", "|{2}|{0}|"),
+    ",A,B,C,D,E,F,G\n" + drawn(["", "R", "Y"], ",", "{1},{0}"),
+    *(drawn(" XO", gap, line) for gap, line in (("", "|{}|"), (" ", "|{}|"), (" ", "| {} |"))),
+    drawn(["[ ]", "[X]", "[O]"]),
+    drawn(["", "red", "yellow"], ";"),
+    "board = np.array([" + drawn(["0", "1", "-1"], ", ", "[{}],") + "], dtype=np.int8)",
+    "[" + drawn(["' '", "'X'", "'O'"], ", ", "[{}],") + "]",
+    "[" + drawn(["None", "'R'", "'Y'"], ", ", "[{}],") + "]",
+    drawn("012", ",").replace("\n", ","),
+    drawn().replace("\n", " "),
+    ",,,,,,,,\n" + drawn(".XO", ",", ",{},") + "\n,,,,,,,,",
+    SHEET + "\n,,,,,,\n,,,,,,",
+    *(f"{drawn()}\n{words}" for words in ("O to move", "Yellow's turn.", "From Sunday's game")),
+    drawn().replace("\n", "/") + " O to move",
+]
+
+
+@pytest.mark.parametrize("text", BOARDS)
+def test_boards_as_people_draw_and_export_them(text):
+    assert read_position(text) == read_position("\n".join(ROWS))
+    assert parse_board(text).rows == ROWS
+
+
+@pytest.mark.parametrize(
+    ("marks", "caption"),
+    [
+        *((".XO", words) for words in ("O to move", "To play: o", "Next: O", "O's turn")),
+        *((".XO", words) for words in ("Yellow (O) to play and win", "O started", "First: O")),
+        (".RB", "Black to move"),
+        ("·●○", "White to move"),
+        ("·●○", "○ to move"),
+        ("⚪🔴🟡", "🟡 is next"),
+        ("012", "Player 2's turn"),
+    ],
+)
+def test_a_caption_says_whose_turn_it_is(marks, caption):
+    board = drawn(marks, rows=LEVEL)
+    assert read_position(board).to_move == "X"
+    assert read_position(f"{board}\n{caption}").to_move == "O"
+    assert read_position(f"{caption}\n{board}").to_move == "O"
+
+
+def test_black_is_the_first_player_beside_white():
+    board = drawn("·●○", rows=LEVEL)
+    assert read_position(f"{board}\nBlack to move").to_move == "X"
+    assert read_position(board, first="black").to_move == "X"
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        (drawn(["", "R", "Y"], ",", "{},"), "8x6"),
+        (SHEET.split("\n", 3)[3], "7x3"),
+        ("My game,,,,,,\n,,,,,,\n" + SHEET, "7x7"),
+    ],
+)
+def test_a_sheet_whose_edges_are_unclear_needs_its_size(text, size):
+    with pytest.raises(InputError, match=f"may be {size}, or 7x6"):
+        read_position(text)
+    assert read_position(text, (7, 6)).board.rows == ROWS
+    rules = read_position(text, tuple(map(int, size.split("x")))).board.rules
+    assert f"{rules.columns}x{rules.rows}" == size
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "expected"),
+    [
+        (drawn(), None, []),
+        ("....\nX...", None, ["The board is 4x2, not the usual 7x6."]),
+        ("....\nX...", (4, 2), []),
+        (drawn("·●○"), None, ["X is ● and O is ○."]),
+        (drawn(rows=LEVEL), None, ["It is taken to be X's turn."]),
+        ("Game 12\n4453", None, ["Line 1, 'Game 12', is taken as a caption, not as moves."]),
+    ],
+)
+def test_what_was_assumed_is_said(text, size, expected):
+    remarks = []
+    read_position(text, size, remark=remarks.append)
+    assert remarks == expected
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no board"),
         ("....\nXO.", "Line 2 has 3 cells"),
         ("..Z.\nXO..", "Line 1 has 'Z'"),
         ("....\nXY..", "mixes"),
         ("....\nX0..", "mixes"),
+        ("⚪⚪⚪⚪\n🔴🟡🟢⚪", "mixes"),
+        ("⚪⚫⚪⚫\n⚪⚫⚪⚫", "could be the empty hole"),
+        ("🔴⚪⚪⚪\n⚪🟡⚪⚪\n⚪🔴⚪🟡", "column 1 has a disc floating"),
         ("." * 13 + "\n" + "." * 13, "13x2"),
+        (drawn(rows=ROWS[::-1]), "upside down"),
+        (drawn() + "\nX to move", "whose turn it is"),
+        (drawn() + "\nGreen to move", "neither player has that colour"),
+        (",,,,,,\n" * 5 + ",,,rot,gelb,,", "Line 6"),
+        *((cell + drawn("012", ",")[1:], "Line 1") for cell in ("NaN", "#REF!", "")),
     ],
 )
 def test_bad_boards_say_why(text, message):
     with pytest.raises(InputError, match=message):
-        parse_board(text)
+        read_position(text)
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("rows", "expected"),
     [
-        "```text\n....\n.O..\n.XX.\n```\n",
-        "[[0. 0. 0. 0.]\n [0. 2. 0. 0.]\n [0. 1. 1. 0.]]",
-        "0.0,0.0,0.0,0.0\n0.0,2.0,0.0,0.0\n0.000e+00,1.000e+00,1.0,0.0\n",
-        "My game,,,,\n,,,,\n0,0,0,0,\n0,2,0,0,\n0,1,1,0,\n,,,,\n",
-        ",,,\n,O,,\n,X,X,\n",
+        (["- - -", "g w ?"], ["...", "GW?"]),
+        (["0,0,0", "1,2,?"], ["...", "XO?"]),
+        (["⚪?⚪", "🟡🔴?"], [".?.", "YR?"]),
+        (["│·│·│·│", "│●│○│?│"], ["...", "XO?"]),
+        ([".../RY."], ["...", "RY."]),
     ],
 )
-def test_boards_from_numpy_spreadsheets_and_markdown(text):
-    assert parse_board(text).rows == ("....", ".O..", ".XX.")
+def test_the_rows_of_a_label(rows, expected):
+    assert lettered_rows(rows) == expected
 
 
-@pytest.mark.parametrize("cell", ["NaN", "#DIV/0!", "#REF!", ""])
-def test_a_damaged_top_row_is_reported_rather_than_passed_over(cell):
-    with pytest.raises(InputError, match=r"Line [12] has"):
-        parse_board(f"{cell},0,0,0\n0,2,0,0\n0,1,1,0")
+@st.composite
+def games(draw):
+    position = Position.start(draw(st.sampled_from([Rules(), Rules(8, 7), WIDE])))
+    for choice in draw(st.lists(st.integers(0, 11), min_size=1, max_size=14)):
+        if columns := position.legal_columns():
+            position = position.play(columns[choice % len(columns)])
+    return position
+
+
+@given(
+    games(),
+    st.sampled_from(["{column}", "{letter}", "{letter}{row}", "{player} {column}"]),
+    st.sampled_from(["", "{}. ", "{}) ", "Move {}: "]),
+    st.sampled_from([" ", ", ", "\n", "; "]),
+    st.sampled_from(["", "Club night\n", "# notes\n"]),
+    st.sampled_from(["", ".", "\n\n"]),
+)
+def test_any_game_reads_back_in_any_style(game, move, number, between, title, ending):
+    words = [
+        number.format(n + 1)
+        + move.format(
+            column=column + 1,
+            letter=chr(ord("a") + column),
+            row=game.moves[: n + 1].count(column),
+            player=("Red", "Yellow")[n % 2],
+        )
+        for n, column in enumerate(game.moves)
+    ]
+    rules = game.board.rules
+    assert parse_moves(format_moves(game.moves, rules), rules) == game
+    text = title + between.join(words) + ending
+    assert read_position(text, (rules.columns, rules.rows), rules.connect) == game
+
+
+@given(
+    games(),
+    st.sampled_from([".XO", "-ry", "012", "·●○", "⚪🔴🟡", "⬛🔴🟡"]),
+    st.sampled_from(["", " ", ",", "\t", "│", " | "]),
+    st.sampled_from(["{}", "║{}║", "{2} {0}", "{1}) {0}"]),
+    st.sampled_from(["", "Club night\n", "+-------+\n"]),
+)
+def test_any_board_reads_back_in_any_style(game, marks, between, line, above):
+    text = above + drawn(marks, between, line, game.board.rows)
+    assert read_position(text, connect=game.board.connect).board == game.board
+
+
+PIECES = [
+    *"0124789.,;|-:)(?#/[]{}\"' \t\n\nXORdex●○·🔴⚪│─²",
+    "1. ",
+    "?pos=",
+    "O to move",
+    "column",
+]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["", "1. d1 d2", "move,column\n1,4", '{"board": ["X."]}', *BOARDS]),
+    st.lists(st.tuples(st.integers(0, 120), st.sampled_from(PIECES) | st.characters())),
+)
+def test_any_text_gives_a_position_or_a_message(text, changes):
+    for at, piece in changes:
+        text = text[:at] + piece + text[at + 1 :]
+    with suppress(InputError):
+        board = read_position(text).board
+        assert abs(board.count(Player.X) - board.count(Player.O)) <= 1
+    with suppress(InputError):
+        lettered_rows(text.split("\n"))

@@ -1,0 +1,151 @@
+"""From a command's arguments to positions: typed text, files, photos and standard input."""
+
+import codecs
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from fourseer.cli import options
+from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from
+from fourseer.core.errors import InputError, UsageError
+from fourseer.core.files import decode_text
+from fourseer.game import inputs
+from fourseer.game.notation import MAX_TEXT
+from fourseer.game.position import Position
+
+if TYPE_CHECKING:
+    from fourseer.assistant.photos import PhotoReader
+
+ZeroBased = Annotated[
+    bool, typer.Option("--zero-based", help="The moves given count columns from 0.")
+]
+
+
+class Source(NamedTuple):
+    """What stands for one position. `label` is what to call it in the results."""
+
+    label: str
+    content: str | Path
+    is_piped: bool = False
+
+
+class Understood(NamedTuple):
+    """`notes` say what was assumed, or is unusual."""
+
+    position: Position
+    notes: list[str]
+
+
+def source_of(argument: str) -> Source:
+    return Source(argument, Path(argument) if inputs.names_a_file(argument) else argument)
+
+
+def sources_of(arguments: list[str]) -> Iterator[Source]:
+    """Standard input, and a file of JSON lines, stand for one position a line."""
+    for argument in arguments:
+        source = source_of(argument)
+        if argument == "-":
+            yield from (Source(_label_of(line), line, True) for line in _piped_positions())
+        elif len(lines := _json_lines(source.content)) > 1:
+            yield from (Source(_label_of(line), line) for line in lines)
+        else:
+            yield source
+
+
+def is_picture(path: Path) -> bool:
+    """By its content: any file that is neither text nor a zipped document, such as a workbook."""
+    with suppress(OSError):
+        if path.is_file():  # looking into a pipe would empty it
+            with path.open("rb") as file:
+                start = file.read(4096)
+            return "\0" in decode_text(start) and not start.startswith(b"PK")
+    return False
+
+
+@dataclass
+class PositionReader:
+    board: BoardOptions
+    zero_based: bool = False
+
+    def __post_init__(self) -> None:
+        rules = options.rules_from(self.board.size, self.board.connect)
+        self._size = (rules.columns, rules.rows) if self.board.size else None
+
+    def read(self, source: Source) -> Understood:
+        """Raises an InputError for a photo that was not read surely."""
+        notes: list[str] = []
+        content, given = source.content, (self._size, self.board.connect, self.board.first)
+        if isinstance(content, Path) and is_picture(content):
+            from fourseer.assistant.reports import photo_report
+            from fourseer.hardware.images import load_image
+
+            report = photo_report(source.label, self._photos.study(load_image(content)))
+            position = inputs.position_from_json(report, *given, notes.append)
+            notes += report["problems"]
+        else:
+            position = inputs.read_position(content, *given, self.zero_based, notes.append)
+        rules = position.board.rules
+        if source.is_piped and rules.rows == 1 and not self._size:
+            raise InputError(
+                "This is one row of a board, and each piped line is a position of its own. "
+                "Name the board's file instead, or put / between its rows."
+            )
+        if not rules.can_be_won:
+            notes.append(rules.why_nobody_wins())
+        turn = f"{inputs.ASSUMED_TURN} If it is O's, add --first O."
+        return Understood(position, [turn if n == inputs.ASSUMED_TURN else n for n in notes])
+
+    @cached_property
+    def _photos(self) -> "PhotoReader":
+        from fourseer.assistant.photos import PhotoReader
+
+        return PhotoReader(setup_from(self.board, AdviceOptions()), None)
+
+
+def _label_of(line: str) -> str:
+    """A line of `read --json` goes by its photo's name."""
+    with suppress(InputError):
+        if inputs.is_json(line):
+            return str(inputs.json_object(line).get("source", line))
+    return line
+
+
+def _json_lines(content: str | Path) -> list[str]:
+    with suppress(InputError):  # reported when the position is read
+        if isinstance(content, Path) and content.is_file() and not is_picture(content):
+            lines = [line for line in inputs.file_text(content).split("\n") if line.strip()]
+            return lines if all(map(inputs.is_json, lines)) else []
+    return []
+
+
+def _piped_positions() -> Iterator[str]:
+    """One a line, but a JSON object may be spread over many, as `jq` prints it."""
+    lines = _piped_lines()
+    for line in lines:
+        if line == "{":
+            while len(line) <= MAX_TEXT and not re.search(r"\n}\Z", line):
+                line += "\n" + next(lines, "}")
+        yield line
+
+
+def _piped_lines() -> Iterator[str]:
+    """As they arrive, so that a program can converse. A blank line is the empty board."""
+    if sys.stdin is None:
+        raise UsageError("There is no standard input to read. Give the moves as an argument.")
+    stream = sys.stdin.buffer
+    start = stream.peek(2) if isinstance(stream, io.BufferedReader) else b""
+    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    while line := text.readline(MAX_TEXT + 2):
+        yield line.removesuffix("\n")
+        while line and not line.endswith("\n"):  # the rest of a line that was too long
+            line = text.readline(MAX_TEXT)
+    text.detach()  # or it would close standard input

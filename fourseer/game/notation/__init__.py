@@ -1,0 +1,23 @@
+"""Moves and boards as people type and save them. docs/notation.md lists the forms.
+
+`lines` cleans the text and finds what it says of the turn, `marks` tells discs from holes, and
+`boards` and `moves` read the two kinds of position.
+"""
+
+from fourseer.game.notation.boards import is_board, lettered_rows, parse_board, read_board
+from fourseer.game.notation.lines import MAX_TEXT
+from fourseer.game.notation.marks import player_named
+from fourseer.game.notation.moves import format_moves, has_link, parse_moves, play_moves
+
+__all__ = [
+    "MAX_TEXT",
+    "format_moves",
+    "has_link",
+    "is_board",
+    "lettered_rows",
+    "parse_board",
+    "parse_moves",
+    "play_moves",
+    "player_named",
+    "read_board",
+]
