@@ -140,7 +140,7 @@ def unusual_size(board: Board) -> str | None:
     return None if size == "7x6" else f"The board is {size}, not the usual 7x6."
 
 
-def checked_size(size: object) -> Size | None:
+def checked_size(size: Any) -> Size | None:
     """A program's (columns, rows)."""
     match size:
         case None:

@@ -156,8 +156,8 @@ def _game_lines(lines: list[TextLine], columns: int, remark: Callable[[str], Non
         for at, (_, text) in enumerate(lines)
         if _is_moves(text, columns) and not (re.fullmatch("[A-Z][a-z]{2,}", text) and lines[1:])
     }
-    labelled = {at: _after_label(line.text, columns) for at, line in enumerate(lines)}
-    labelled = {at: text for at, text in labelled.items() if text and at not in moves}
+    rests = {at: _after_label(line.text, columns) for at, line in enumerate(lines)}
+    labelled = {at: text for at, text in rests.items() if text and at not in moves}
     games = {
         at: text
         for at, text in labelled.items()
