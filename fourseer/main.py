@@ -16,6 +16,7 @@ from fourseer.cli.demo import demo
 from fourseer.cli.doctor import doctor
 from fourseer.cli.evaluate import evaluate
 from fourseer.cli.evolve import evolve
+from fourseer.cli.explore import explore
 from fourseer.cli.games import games
 from fourseer.cli.live import live
 from fourseer.cli.output import complain, say
@@ -49,11 +50,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (live, replay, demo, read, calibrate, evaluate, analyse, review, practise, games):
+for command in (
+    *(live, replay, demo, read, calibrate, evaluate, profiles, doctor),
+    *(analyse, explore, review, practise, games),
+    *(play, puzzle, tournament, evolve),
+):
     app.command()(command)
-for command in (doctor, play, puzzle, tournament, evolve):
-    app.command()(command)
-app.command()(profiles)
 app.command(hidden=True)(start)
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
