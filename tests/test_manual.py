@@ -24,7 +24,7 @@ NOT_RUN_HERE = re.compile(
     r"(sudo|systemctl|cd|git|pip|ffmpeg|curl|dask) |python3? (examples|benchmarks)/"
     r"|.*(main\.py test|--scheduler|-m training\.|\.ci/run|\.\./shared)"
 )
-UNTIL_STOPPED = re.compile(r"--web|--lan|phone|--no-camera")
+UNTIL_STOPPED = re.compile(r"--web|--lan|phone|--no-camera|explore")
 
 
 def blocks(page, language):
@@ -61,8 +61,8 @@ def videos(tmp_path_factory):
 def desk(tmp_path, monkeypatch):
     """The files that the examples name, and less to wait for."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.delenv(name, raising=False)
     for path in ("photo.jpg", "pictures/01.jpg"):
         save_image(path, photo("4453"))
     (labels,) = blocks(ROOT / "docs" / "calibration.md", "json")
@@ -80,14 +80,15 @@ def test_examples(page, desk, capsys, monkeypatch, videos):
             line.replace("python3 main.py", "fourseer"), comments=True
         )
         assert program == "fourseer", line
-        if UNTIL_STOPPED.search(line) and {"demo", "phone", "--no-camera"} & set(arguments):
+        needs_no_camera = {"demo", "phone", "--no-camera", "explore"} & set(arguments)
+        if UNTIL_STOPPED.search(line) and needs_no_camera:
             with fourseer(*(word for word in arguments if word != "&")) as process:
                 process.page()
                 process.process.send_signal(signal.SIGINT)
                 assert process.ends() in (0, 130), line
         else:
             seen = videos["4453" if "--record" in arguments else ""]
-            camera = partial(lambda video, report: sources.open_source(video), seen)
+            camera = partial(lambda video, *rest: sources.open_source(video), seen)
             monkeypatch.setattr(sources, "open_first_camera", camera)
             done = run(capsys, *arguments)
             found_no_camera = arguments == ["doctor"] and done.status == 1 and done.out
