@@ -13,6 +13,7 @@ let changes = 0; // an answer that was asked for before the latest change is dro
 let attempt = 0;
 
 export const current = () => view;
+export const spelled = (line) => line.join("-");
 export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query));
 
 // `draw` is called with each view, and the kind of change that brought it.
@@ -33,7 +34,9 @@ export const open = (fields, kind = "open") => enqueue(() => load(fields, kind))
 export function change(kind, edit) {
   return enqueue(() => {
     const changed = edit(view);
-    return changed && load({ ...fieldsOf(view.address), ...changed }, kind);
+    // An address leaves out a line that is only its moves, and a step back must not lose it.
+    const lines = view.lines.map(spelled).join();
+    return changed && load({ ...fieldsOf(view.address), lines, ...changed }, kind);
   }).catch((error) => notify(error.message));
 }
 

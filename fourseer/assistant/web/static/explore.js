@@ -6,7 +6,7 @@ import { dropLastDisc, showBoard } from "./explore-board.js";
 import { begins, showLines } from "./explore-lines.js";
 import { showOpen } from "./explore-open.js";
 import { showPhoto } from "./explore-photo.js";
-import { begin, change, current, open, thinkAgain } from "./explore-position.js";
+import { begin, change, current, open, spelled, thinkAgain } from "./explore-position.js";
 import "./explore-share.js";
 import { address } from "./server.js";
 
@@ -14,7 +14,6 @@ const NEXT_MARK = { ".": "X", X: "O", O: "." };
 const mode = { editing: false, showsLine: false };
 let followed = []; // the line that the steps go along
 
-const spelled = (line) => line.join("-");
 const needsFixing = ({ doubtful, legal }) => doubtful !== null || !legal;
 const chosenIn = ({ lines, moves }) => {
   const index = lines.findIndex((line) => begins(line, followed) && begins(line, moves));
