@@ -1,7 +1,11 @@
 """LEDs on gpiozero's mock pins, and speech from the real espeak-ng."""
 
+import json
+import os
 import shutil
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import gpiozero
 import numpy as np
@@ -9,6 +13,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from fourseer.core.errors import FourseerError
+from fourseer.hardware import speech
 from fourseer.hardware.images import save_image
 from fourseer.hardware.leds import USUAL_PINS, Leds
 from fourseer.hardware.speech import Voice
@@ -99,3 +104,56 @@ def test_a_missing_sound_card_is_reported(sound_card):
     with Voice() as voice, pytest.raises(FourseerError, match="Connect a speaker"):
         voice.say("Red wins")
         eventually(voice.check)
+
+
+def test_leds_work_from_a_read_only_folder(monkeypatch):
+    class Lgpio(MockFactory):
+        def __init__(self):
+            if Path.cwd() == start:
+                raise FileNotFoundError(".lgd-nfy-3")
+            Path(".lgd-nfy0").touch()
+            super().__init__()
+
+    start = Path.cwd()
+    monkeypatch.setattr(gpiozero.Device, "pin_factory", None)
+    monkeypatch.setattr("gpiozero.pins.mock.MockFactory", Lgpio)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    with Leds(USUAL_PINS) as leds:
+        leds.light(0)
+        assert (gpiozero.Device.pin_factory.pin(USUAL_PINS[0]).state, Path.cwd()) == (True, start)
+    gpiozero.Device.pin_factory.reset()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for PowerShell is a script")
+def test_windows_speaks_through_sapi_and_the_words_are_never_code(monkeypatch, tmp_path):
+    heard, powershell = tmp_path / "heard", tmp_path / "powershell"
+    powershell.write_text(
+        f"#!{sys.executable}\nimport json, sys\n"
+        f"json.dump([sys.argv[-1], sys.stdin.buffer.read().decode()], open({str(heard)!r}, 'w'))"
+    )
+    powershell.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(speech, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(speech, "_LAST_WORDS_SECONDS", 60)
+    with Voice() as voice:
+        voice.say("Zo\u00eb'; exit; ' wins")
+    script, words = json.loads(heard.read_text())
+    assert ("SAPI.SpVoice" in script, "wins" in script) == (True, False)
+    assert words == "Zo\u00eb'; exit; ' wins\n"
+
+
+@with_espeak
+def test_a_pi_5_speaks_on_its_usb_speaker_unless_told_otherwise(monkeypatch, tmp_path, sound_card):
+    webcam, speaker = ("card2/usbid", "card2/pcm0c/info"), ("card3/usbid", "card3/pcm0p/info")
+    for name in ("card0/id", "card0/pcm0p/info", *webcam, *speaker):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("vc4hdmi0\n" if name == "card0/id" else "")
+    monkeypatch.setattr(speech, "SOUND_CARDS", tmp_path)
+    monkeypatch.setattr(speech, "_ALSA_SETTINGS", [tmp_path / ".asoundrc"])
+    monkeypatch.delenv("ALSA_CARD", raising=False)
+    sound_card.write_text(sound_card.read_text().replace("sound.raw", "sound$ALSA_CARD.raw"))
+    with Voice() as voice:
+        voice.say("Red")
+        eventually((tmp_path / "sound3.raw").exists)
+    (tmp_path / ".asoundrc").touch()
+    assert Voice().usb_card is None

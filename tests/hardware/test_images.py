@@ -1,5 +1,6 @@
 import io
 import struct
+import sys
 import zlib
 from pathlib import Path
 
@@ -9,9 +10,11 @@ import PIL.Image
 import pytest
 
 from fourseer.core.errors import InputError, UsageError
-from fourseer.hardware.images import list_images, load_image, save_image
+from fourseer.hardware import images
+from fourseer.hardware.images import decode_image, list_images, load_image, save_image
 
 SAMPLES = Path(__file__).parent / "samples"
+with_heic = pytest.mark.skipif(not images.reads_heic(), reason="needs a decoder for HEIC")
 
 
 def quadrants():
@@ -56,9 +59,24 @@ def test_exif_orientation_is_obeyed(tmp_path, suffix, orientation):
     assert is_quadrants(load_image(path))
 
 
+@with_heic
 @pytest.mark.parametrize("name", ["upright.heic", "turned.heic"])
 def test_heic_is_turned_once(name):
     assert is_quadrants(load_image(SAMPLES / name))
+
+
+def test_heic_without_a_decoder_is_refused_by_name(monkeypatch, tmp_path):
+    for plugin in ("pi_heif", "pillow_heif"):
+        monkeypatch.setitem(sys.modules, plugin, None)
+    monkeypatch.setattr(images, "reads_heic", images.reads_heic.__wrapped__)
+    content = (SAMPLES / "upright.heic").read_bytes()
+    (tmp_path / "renamed.jpg").write_bytes(content)
+    with pytest.raises(InputError, match=r"is HEIC.*JPEG.*pip install pillow-heif"):
+        load_image(tmp_path / "renamed.jpg")
+    for sent, words in ((content, "is HEIC"), (b"text", "not a picture")):
+        with pytest.raises(InputError, match=words) as refusal:
+            decode_image(sent, "The photo", 10**6)
+        assert "`" not in str(refusal.value)  # a phone has no terminal
 
 
 @pytest.mark.parametrize(("mode", "kind"), [("P", "PNG"), ("RGBA", "PNG"), ("CMYK", "JPEG")])
@@ -79,7 +97,9 @@ def test_what_is_transparent_becomes_white(tmp_path):
     assert (load_image(tmp_path / "cut-out.png") == 255).all()
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "BMP", "HEIC"])
+@pytest.mark.parametrize(
+    "kind", ["JPEG", "PNG", "WEBP", "BMP", pytest.param("HEIC", marks=with_heic)]
+)
 def test_a_truncated_picture_is_refused(tmp_path, kind):
     if kind == "HEIC":
         content = (SAMPLES / "upright.heic").read_bytes()
@@ -142,3 +162,10 @@ def test_a_picture_of_several_strips_is_whole(tmp_path, mode):
     grey = (np.indices((1001, 600)).sum(axis=0) % 251).astype(np.uint8)
     PIL.Image.fromarray(grey).convert(mode).save(tmp_path / "tall.png", compress_level=1)
     assert (load_image(tmp_path / "tall.png") == grey[..., None]).all()
+
+
+def test_a_cameras_frame_needs_no_huffman_tables():
+    """Motion JPEG leaves out the standard ones."""
+    jpeg = cv2.imencode(".jpg", quadrants())[1].tobytes()
+    bare = jpeg[: jpeg.index(b"\xff\xc4")] + jpeg[jpeg.index(b"\xff\xda") :]
+    assert is_quadrants(images.decode_frame(bare))

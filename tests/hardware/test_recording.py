@@ -5,7 +5,7 @@ import pytest
 
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, TurnFlip
+from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip, Undo
 from fourseer.hardware.recording import LOG, MANIFEST, Compressed, RecentFrames, Recorder
 from fourseer.hardware.sources import open_source
 from tests.hardware.fakes import noisy
@@ -26,6 +26,18 @@ def copy(tmp_path):
 
 def test_the_first_format_still_opens():
     assert items_of(SAMPLE) == SAMPLE_ITEMS
+
+
+def test_every_correction_comes_back(copy, tmp_path):
+    corrections = [CellCorrection(5, 3, "."), CellCorrection(5, 3), Undo(), NewGame(), TurnFlip()]
+    recorder = Recorder(tmp_path / "new")
+    for item in (Compressed.of(Frame(noisy(), 0, 0.0)), *corrections):
+        recorder.add(item)
+    assert items_of(tmp_path / "new")[1:] == corrections
+    for line in ('{"correct": [5, 3], "value": "Z"}', '{"correct": [true, 3]}'):
+        (copy / LOG).write_text(f"{line}\n")
+        with pytest.raises(InputError, match="damaged at line 1"):
+            items_of(copy)
 
 
 def test_a_replay_sees_the_very_pixels_that_the_live_loop_saw(tmp_path):

@@ -3,6 +3,7 @@ import struct
 import subprocess
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -33,6 +34,16 @@ def test_every_frame_comes_back_with_its_time(tmp_path, name):
     assert [frame.time for frame in frames] == pytest.approx([0, 0.1, 0.2, 0.3, 0.4])
     assert is_quadrants(frames[4].image)
     assert frames_of(tmp_path / name, fps=2)[3].time == 1.5
+
+
+def test_an_opencv_without_ffmpeg_uses_what_it_has(monkeypatch, tmp_path):
+    def capture(path, backend):  # the system's own decoder is here OpenCV's, for Motion JPEG
+        return real() if backend == cv2.CAP_FFMPEG else real(path, cv2.CAP_OPENCV_MJPEG)
+
+    path, real = write(tmp_path / "clip.avi", [quadrants()] * 3), cv2.VideoCapture
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: False)
+    monkeypatch.setattr(cv2, "VideoCapture", capture)
+    assert [is_quadrants(frame.image) for frame in frames_of(path)] == [True] * 3
 
 
 def test_a_portrait_video_comes_upright(tmp_path):

@@ -1,12 +1,15 @@
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
 from fourseer.core.errors import FourseerError
-from fourseer.hardware.window import display_problem, pick_points
+from fourseer.hardware import window
+from fourseer.hardware.window import Window, display_problem, pick_points
 from tests.hardware.desktop import running, virtual_desktop
 from tests.hardware.fakes import eventually
 
@@ -60,3 +63,18 @@ def test_a_missing_or_dead_display_is_named_and_does_not_abort(monkeypatch, tmp_
     with virtual_desktop() as gone:
         monkeypatch.setenv("DISPLAY", gone.display)
     assert "cannot be opened" in display_problem()
+
+
+def test_a_mac_may_minimise_the_window_and_has_its_own_backspace(monkeypatch):
+    cocoa = SimpleNamespace(visible=1.0, key=-1)
+    monkeypatch.setattr(window, "sys", SimpleNamespace(platform="darwin"))
+    for name in ("namedWindow", "resizeWindow", "setMouseCallback", "imshow", "destroyWindow"):
+        monkeypatch.setattr(cv2, name, lambda *arguments: None)
+    monkeypatch.setattr(cv2, "getWindowProperty", lambda *arguments: cocoa.visible)
+    monkeypatch.setattr(cv2, "waitKeyEx", lambda milliseconds: cocoa.key)
+    shown = Window()
+    shown.show(np.zeros((9, 9, 3), np.uint8))
+    cocoa.visible = 0.0
+    assert (shown.poll(), shown.closed) == ([], False)
+    cocoa.visible, cocoa.key = 1.0, 127
+    assert shown.poll() == ["backspace"]
