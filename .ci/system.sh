@@ -26,3 +26,25 @@ find_python() {
   echo "Python $1 is needed. Install it, with pyenv for example." >&2
   return 1
 }
+
+# Sets `work` to the folder given, which is kept and reused, or else to one that is removed at exit.
+choose_work_folder() {
+  if [[ -n ${1-} ]]; then
+    mkdir -p "$1"
+    work=$(realpath "$1")
+  else
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+  fi
+  scratch=$work
+}
+
+# Sets `native` to a Python of this machine's that has the product's dependencies.
+prepare_native_python() {
+  native=$work/native/bin/python
+  [[ -x $native ]] || "$(find_python 3.11)" -m venv "$work/native"
+  "$native" -c 'import main; print(*main.read_project()["dependencies"], sep="\n")' \
+    >"$work/requirements.txt"
+  mapfile -t pip_options < <("$native" -c 'import main; print(*main.PIP_OPTIONS, sep="\n")')
+  "$native" -m pip install "${pip_options[@]}" --no-compile -r "$work/requirements.txt" pytest
+}
