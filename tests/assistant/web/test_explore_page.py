@@ -29,13 +29,12 @@ TRANSFER = """
     const event = new Event(type, { bubbles: true, cancelable: true });
     document.body.dispatchEvent(Object.assign(event, { clipboardData: data, dataTransfer: data }));
 """
-# After so many answers whose address matches, the next is held back until `release()`.
+# The next answer whose address matches is held back until `release()`.
 HOLD_BACK = """
     const [pattern, real] = [new RegExp(arguments[0]), fetch];
-    let passing = arguments[1];
     window.fetch = async (url, options) => {
         const answer = await real(url, options);
-        if (pattern.test(url) && passing-- === 0) await new Promise((go) => (window.release = go));
+        if (!window.release && pattern.test(url)) await new Promise((go) => (window.release = go));
         return answer;
     };
 """
@@ -191,7 +190,7 @@ def test_an_estimate_does_not_look_like_a_proof(page, monkeypatch):
         page.find(".unproved .advised")
         assert page.js(look, "#scores .estimate") == ["rgba(0, 0, 0, 0)"]
         assert "rgba(0, 0, 0, 0)" not in page.js(look, "#scores .loss")
-        page.js(HOLD_BACK, "attempt=1", 0)
+        page.js(HOLD_BACK, "attempt=1")
         page.press("Think longer")
         page.until("'release' in window")
         page.has("#think-again", 0)
@@ -211,7 +210,7 @@ def test_a_late_answer_is_not_shown_on_a_newer_position(page, url, monkeypatch):
     monkeypatch.setattr(Analyst, "ask", slow_at_first)
     page.visit(f"{url}?moves=11223")
     page.shows("#verdict", "Yellow: play column 4")
-    page.js(HOLD_BACK, "moves=112233&", 1)
+    page.js(HOLD_BACK, "moves=112233&")  # a poll, since a move is sent with hyphens
     page.keys("3")
     page.until("'release' in window")
     page.keys("7")
