@@ -11,11 +11,15 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 from joblib import Parallel, delayed
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
 
 from fourseer.calibration.calibrate import calibrate
 from fourseer.calibration.teaching import teach
@@ -25,9 +29,10 @@ from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.synthetic import paints
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import Decal, random_scene
+from fourseer.synthetic.scene import Decal
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status, board_of, sides_of
+from training.scenes import random_scene
 
 KINDS = ("sticker", "label", "pattern", "logo", "number", "pierced")
 SHOWN, READ = 10, 20  # pictures of each set

@@ -6,16 +6,19 @@ python benchmarks/games.py --first-seed 17 --games 1    # one game again
 
 import argparse
 import statistics
+import sys
 from collections import Counter
+from pathlib import Path
 
 import cv2
 from joblib import Parallel, delayed
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
+
 import fourseer
 from fourseer.synthetic.film import Film
-from fourseer.synthetic.film_games import Disturbance, seeded_game
-from fourseer.synthetic.film_marks import mark
 from fourseer.vision.events import Settled
+from training.games import Disturbance, score_game, seeded_game
 
 
 def follow(seed, fps, hardness):
@@ -24,7 +27,7 @@ def follow(seed, fps, hardness):
     watcher = fourseer.Watcher()
     frames = Film.of(game.script, fps)
     events = [event for frame in frames for event in watcher.see(frame.image, frame.time)]
-    return seed, fps, disturbances, mark(game, [e for e in events if isinstance(e, Settled)])
+    return seed, fps, disturbances, score_game(game, [e for e in events if isinstance(e, Settled)])
 
 
 def main() -> None:
@@ -41,15 +44,15 @@ def main() -> None:
         delayed(follow)(seed, options.fps or (30, 4)[seed % 2], options.hardness)
         for seed in range(options.first_seed, options.first_seed + options.games)
     )
-    for seed, fps, disturbances, marks in Parallel(n_jobs=-1, return_as="generator")(jobs):
-        lags.setdefault(fps, []).extend(marks.lags)
-        count.update(exact=marks.exact, right=marks.ends_right, false=len(marks.false))
+    for seed, fps, disturbances, score in Parallel(n_jobs=-1, return_as="generator")(jobs):
+        lags.setdefault(fps, []).extend(score.lags)
+        count.update(exact=score.exact, right=score.ends_right, false=len(score.false))
         for kind in disturbances:
-            count.update({f"{kind} games": 1, f"{kind} exact": marks.exact})
-        if marks.false or not (marks.exact and marks.ends_right):
+            count.update({f"{kind} games": 1, f"{kind} exact": score.exact})
+        if score.false or not (score.exact and score.ends_right):
             print(
-                f"seed {seed} ({', '.join(disturbances)}): exact {marks.exact}, "
-                f"right last board {marks.ends_right}, {len(marks.false)} false",
+                f"seed {seed} ({', '.join(disturbances)}): exact {score.exact}, "
+                f"right last board {score.ends_right}, {len(score.false)} false",
                 flush=True,
             )
     for kind in Disturbance:

@@ -10,17 +10,19 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
+import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
 from timing import decode_time, timed
 
-from fourseer.synthetic.fills import random_board
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
+
 from fourseer.synthetic.obstacles import Hand
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import random_scene
 from fourseer.vision.grid import GridFollower, find_grid
+from training.scenes import random_board, random_scene
 
 CELLS = np.dstack(np.meshgrid(np.arange(7), np.arange(6)))
 SURE = 0.9

@@ -10,21 +10,23 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import argparse
+import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
 from timing import decode_time, timed
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
+
 import fourseer
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.hardware.images import load_image
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import random_scene
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
+from training.scenes import random_board, random_scene
 
 ALTERATIONS = {
     "as they are": lambda image: image,

@@ -7,7 +7,7 @@ from pathlib import Path
 from fourseer.game.position import Position
 from fourseer.hardware.video import writing_video
 from fourseer.synthetic.film import Film, demo_film
-from fourseer.synthetic.film_script import Script
+from fourseer.synthetic.script import Script
 
 FOURSEER = [sys.executable, "-m", "fourseer.main"]
 

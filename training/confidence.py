@@ -3,26 +3,25 @@
 They take the path that a photo takes, the search for the grid and the way up included.
 """
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from joblib import Parallel, delayed
 from scipy.optimize import minimize
 
 from fourseer.game.board import STANDARD
-from fourseer.vision.discs.decode import chances, decode, doubts
-from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.decode import chances, confidence_inputs, decode
+from fourseer.vision.discs.evidence import weigh_again
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.discs.network import Network
 from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Array
 from fourseer.vision.grid import find_grid
+from fourseer.vision.reading import sides_of
 from training.examples import pictures_of
 
 _SCENES_A_JOB = 50
 _ZOOM = 1.15
-# Slopes and offsets that take the network at its word, which also hold what the data leave open.
+# Slopes and offsets that trust the network as it is. The fit starts here, and is pulled back to it.
 _START = np.array([[1, 1, 1, 1, 1, 1, 1], [0, 0, 3, 3, 0, 0, -2]], float)
 _PULL = 0.5
 _TURNS = (0,) * 12 + (1, 2, 3)
@@ -37,30 +36,29 @@ def find_boards(scenes: int, first_seed: int) -> list[Found]:
 
 
 def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
-    """The weights for `decode.chances`, and a table of how well they foretell."""
+    """The weights for `decode.chances`, and a table of how often each confidence was right."""
     rows = []
     for number, (flat, fit, sides) in enumerate(boards):
         turned = np.ascontiguousarray(np.rot90(flat, _TURNS[number % len(_TURNS)]))
         if not (upright := way_up(turned, STANDARD, network=network)):
             continue
-        evidence = weigh(upright[1].flat, twice=True, network=network)
-        evidence = replace(evidence, turn_odds=upright[1].turn_odds)
+        evidence = weigh_again(upright[1], network=network)
         decoded = decode(evidence)
         right = (decoded.sides == sides).all() or (decoded.sides == -sides).all()
-        rows.append((*doubts(evidence, decoded, fit), right))
+        rows.append((*confidence_inputs(evidence, decoded, fit), right))
     holes, board, right = map(np.array, zip(*rows, strict=True))
 
-    def foretold(weights: Array) -> Array:
+    def predicted(weights: Array) -> Array:
         each, rest = chances(holes.astype(float), board, weights.reshape(_START.shape))
         return (each.prod(axis=(1, 2)) * rest).clip(1e-9, 1 - 1e-9)
 
     def loss(weights: Array) -> float:
-        chance = foretold(weights)
+        chance = predicted(weights)
         surprise = -np.log(np.where(right, chance, 1 - chance)).sum()
         return float(surprise + _PULL * ((weights - _START.ravel()) ** 2).sum())
 
     weights = minimize(loss, _START.ravel(), method="L-BFGS-B", options={"maxiter": 40}).x
-    bands = np.digitize(foretold(weights), edges := (0.5, 0.85, 0.95, 0.99))
+    bands = np.digitize(predicted(weights), edges := (0.5, 0.85, 0.95, 0.99))
     table = "; ".join(
         f"from {low}: {right[bands == band].sum()} of {(bands == band).sum()} right"
         for band, low in enumerate((0, *edges))
@@ -75,6 +73,6 @@ def _found_in(seeds: range) -> list[Found]:
         picture = next(pictures_of(seed, STANDARD, _ZOOM))
         grid = find_grid(picture.image).grid
         if grid and grid.columns == STANDARD.columns:
-            sides = [["O.X".index(mark) - 1 for mark in row] for row in picture.board.rows]
-            boards.append((flatten(picture.image, grid), grid.fit, np.array(sides)))
+            sides = sides_of(picture.board)
+            boards.append((flatten(picture.image, grid), grid.fit, sides))
     return boards

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Rules
 from fourseer.vision.geometry import Array
-from training.examples import Examples, render_examples
+from training.examples import TrainingBoards, render_examples
 
 _SCENES_A_JOB = 40
 # Columns and rows, and how many of each 50 jobs render them.
@@ -26,12 +26,12 @@ _TURNED = 0.05  # the share of boards that are upside down, and of those on thei
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    examples: Examples
+    examples: TrainingBoards
     turns: Array  # quarter turns clockwise that would make each board upright
 
 
-def render_dataset(scenes: int, first_seed: int) -> list[Examples]:
-    """One Examples for each size."""
+def render_dataset(scenes: int, first_seed: int) -> list[TrainingBoards]:
+    """Render so many scenes on every core. Each board size gets one item."""
     sizes = [size for size, jobs in _SIZES.items() for _ in range(jobs)]
     jobs = []
     for number, start in enumerate(range(first_seed, first_seed + scenes, _SCENES_A_JOB)):
@@ -41,11 +41,11 @@ def render_dataset(scenes: int, first_seed: int) -> list[Examples]:
     by_size = defaultdict(list)
     for part in Parallel(n_jobs=-1)(jobs):
         by_size[part.contents.shape[1:]].append(part)
-    return [Examples.joined(by_size.pop(size)) for size in list(by_size)]
+    return [TrainingBoards.joined(by_size.pop(size)) for size in list(by_size)]
 
 
-def batches(dataset: list[Examples], rng: Generator) -> Iterator[Batch]:
-    """Without end, and each board once before any comes again."""
+def batches(dataset: list[TrainingBoards], rng: Generator) -> Iterator[Batch]:
+    """Endless batches, which use every board once before any comes again."""
     while True:
         parts = []
         for examples in dataset:
@@ -59,7 +59,8 @@ def batches(dataset: list[Examples], rng: Generator) -> Iterator[Batch]:
             yield _varied(examples[boards], rng)
 
 
-def _varied(examples: Examples, rng: Generator) -> Batch:
+def _varied(examples: TrainingBoards, rng: Generator) -> Batch:
+    """The boards mirrored, recoloured and now and then turned."""
     # A nearly full or an empty board hardly has a way up, so it never counts as upside down.
     filled = (examples.contents > 0).mean(axis=(1, 2))
     has_top = (filled > 0) & (filled < 0.9) & ~examples.misplaced
@@ -79,7 +80,7 @@ def _varied(examples: Examples, rng: Generator) -> Batch:
         hidden.append(np.rot90(examples.hidden[board, :, ::step], turn))
         paints.append(examples.paints[board][:, order])
     parts = flats, contents, hidden, paints, examples.misplaced
-    return Batch(Examples(*(np.array(part) for part in parts)), turns)
+    return Batch(TrainingBoards(*(np.array(part) for part in parts)), turns)
 
 
 def _nudged(flat: Array, rng: Generator) -> Array:

@@ -10,51 +10,52 @@ from numpy.random import Generator
 from fourseer.core.frame import Image
 from fourseer.game.board import STANDARD, Board, Player, Rules
 from fourseer.synthetic import paints
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import Rendered, Stage
-from fourseer.synthetic.scene import Scene, random_scene
-from fourseer.synthetic.screenshot import random_theme, screenshot
+from fourseer.synthetic.scene import Scene
 from fourseer.synthetic.sensor import expose, record
+from fourseer.vision.discs.examples import labels_of
 from fourseer.vision.discs.flat import flatten
-from fourseer.vision.geometry import Array, Grid, transform
-from training.scenes import random_stage, through_a_camera
+from fourseer.vision.geometry import Array, Grid, HoleMask, transform
+from training.scenes import random_board, random_scene, random_seed
+from training.screenshots import random_theme, screenshot
+from training.stages import random_stage, through_a_camera
 
 FILLS = 3  # boards to a scene: setting the stage costs more than the discs
 _SCREENSHOTS = 0.04
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class TrainingPicture:
     image: Image
     board: Board
-    hidden: Array
+    hidden: HoleMask
     discs: tuple[paints.Paint, paints.Paint]
-    grid: Grid  # as a finder might give it
+    grid: Grid  # as the grid search might give it
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class TrainingBoards:
     """Boards of one size. Every array has the boards first."""
 
     flats: Array
     contents: Array  # 0 empty, 1 X, 2 O
-    hidden: Array
+    hidden: HoleMask
     paints: Array  # of X and of O
     misplaced: Array  # the grid is off by a whole cell, and the holes' labels do not count
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+    def joined(cls, parts: Sequence["TrainingBoards"]) -> "TrainingBoards":
         return cls(*(np.concatenate([getattr(p, one.name) for p in parts]) for one in fields(cls)))
 
     def __len__(self) -> int:
         return len(self.flats)
 
-    def __getitem__(self, boards: Array | slice) -> "Examples":
-        return Examples(*(getattr(self, one.name)[boards] for one in fields(self)))
+    def __getitem__(self, boards: Array | slice) -> "TrainingBoards":
+        return TrainingBoards(*(getattr(self, one.name)[boards] for one in fields(self)))
 
 
-def render_examples(seeds: range, rules: Rules = STANDARD) -> Examples:
+def render_examples(seeds: range, rules: Rules = STANDARD) -> TrainingBoards:
     cv2.setNumThreads(1)  # the pictures are small, and each core has a process of its own
     rows = []
     for seed in seeds:
@@ -65,15 +66,13 @@ def render_examples(seeds: range, rules: Rules = STANDARD) -> Examples:
                 across, down = [(1, 0), (-1, 0), (0, 1), (0, -1)][rng.integers(4)]
                 shift = np.array([[1, 0, across], [0, 1, down], [0, 0, 1]])
                 grid = replace(grid, homography=grid.homography @ shift)
-            contents = [[".XO".index(mark) for mark in row] for row in picture.board.rows]
+            contents = labels_of(picture.board).astype(np.uint8)
             flat = flatten(picture.image, grid)
-            rows.append(
-                (flat, np.array(contents, np.uint8), picture.hidden, picture.discs, misplaced)
-            )
-    return Examples(*map(np.array, zip(*rows, strict=True)))
+            rows.append((flat, contents, picture.hidden, picture.discs, misplaced))
+    return TrainingBoards(*map(np.array, zip(*rows, strict=True)))
 
 
-def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterator[Picture]:
+def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterator[TrainingPicture]:
     rng = np.random.default_rng([seed, 5])
     if rng.random() < _SCREENSHOTS:
         yield from (_screenshot(rng, rules) for _ in range(FILLS))
@@ -82,7 +81,7 @@ def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterat
     yield from (_photo(rng, through_a_camera(rng, stage)) for _ in range(FILLS))
 
 
-def _photo(rng: Generator, stage: Stage) -> Picture:
+def _photo(rng: Generator, stage: Stage) -> TrainingPicture:
     scene, rules = stage.scene, stage.scene.board_set.rules
     board = _fill(rng, rules)
     rendered = stage.picture(
@@ -91,16 +90,16 @@ def _photo(rng: Generator, stage: Stage) -> Picture:
         glares=[_glare(rng, rules)] if rng.random() < 0.07 else [],
         covers=[_cover(rng, board)] if rng.random() < 0.07 else [],
     )
-    rendered = replace(rendered, image=record(rendered.image, scene.sensor, _seed(rng)))
+    rendered = replace(rendered, image=record(rendered.image, scene.sensor, random_seed(rng)))
     if rng.random() < 0.07:
         rendered = _cut_off(rng, rendered)
     grid = _misjudged(rng, scene)
-    return Picture(rendered.image, board, rendered.hidden, scene.board_set.discs, grid)
+    return TrainingPicture(rendered.image, board, rendered.hidden, scene.board_set.discs, grid)
 
 
-def _screenshot(rng: Generator, rules: Rules) -> Picture:
-    theme, board = random_theme(_seed(rng), rules), _fill(rng, rules)
-    rendered, camera = screenshot(theme, board), random_scene(_seed(rng))
+def _screenshot(rng: Generator, rules: Rules) -> TrainingPicture:
+    theme, board = random_theme(random_seed(rng), rules), _fill(rng, rules)
+    rendered, camera = screenshot(theme, board), random_scene(random_seed(rng))
     image, sensor = rendered.image, replace(camera.sensor, blur=0.5, noise=0.0)
     if rng.random() < 0.25:  # a photo of the screen
         sensor = replace(sensor, moire=rng.uniform(0, 0.15), noise=camera.sensor.noise)
@@ -108,7 +107,9 @@ def _screenshot(rng: Generator, rules: Rules) -> Picture:
     nudge = np.eye(3)
     nudge[:2, 2] = rng.normal(0, 0.015, 2)
     grid = replace(rendered.grid, homography=rendered.grid.homography @ nudge)
-    return Picture(record(image, sensor, _seed(rng)), board, rendered.hidden, theme.discs, grid)
+    return TrainingPicture(
+        record(image, sensor, random_seed(rng)), board, rendered.hidden, theme.discs, grid
+    )
 
 
 def _fill(rng: Generator, rules: Rules) -> Board:
@@ -133,11 +134,11 @@ def _fill(rng: Generator, rules: Rules) -> Board:
 
 
 def _misjudged(rng: Generator, scene: Scene) -> Grid:
-    """The true grid with the errors that a finder makes."""
+    """The true grid with the errors that the grid search makes."""
     grid, board_set = scene.grid, scene.board_set
     right, bottom = grid.columns - 1, grid.rows - 1
     corners = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
-    # Where the frame's own edges are faint, a finder is drawn to what shows deeper in the holes.
+    # Where the frame's own edges are faint, the search is drawn to what shows deeper in the holes.
     depth = rng.random() ** 3 * (board_set.plate + board_set.slot / 2)
     plane = scene.camera.homography(board_set.rules, board_set.row_height, depth)
     sloppiness = rng.choice([0.015, 0.035, 0.07], p=[0.55, 0.35, 0.1])
@@ -146,7 +147,7 @@ def _misjudged(rng: Generator, scene: Scene) -> Grid:
 
 
 def _cut_off(rng: Generator, rendered: Rendered) -> Rendered:
-    """Flattening repeats the picture's edge outwards, so doing that here is as good as cropping."""
+    """As if cropped near the board: the edge is repeated outwards, as flattening would do."""
     grid, size = rendered.grid, np.array(rendered.image.shape[1::-1])
     slack = rng.uniform(-0.15, 0.55, (2, 2)) * grid.pitch + 1e4 * (rng.random((2, 2)) < 0.35)
     low = (grid.corners.min(axis=0) - slack[0]).clip(0, size / 2 - 1).astype(int)
@@ -169,7 +170,7 @@ def _hand(rng: Generator, rules: Rules) -> Hand:
         skin=paints.mix(rng, family),
         sleeve=paints.mix(rng, paints.pick(rng, paints.CLOTHES)),
         motion_blur=0.02 + rng.random() ** 3 * 0.2,
-        seed=_seed(rng),
+        seed=random_seed(rng),
     )
 
 
@@ -189,8 +190,4 @@ def _cover(rng: Generator, board: Board) -> Cover:
     spread = rng.choice([0.12, 0.8])
     across, down = 0.56 * np.exp(rng.normal(0.3 * spread, spread, 2)).clip(0.15, 6)
     family = paints.pick(rng, {**paints.THINGS, "skin": 10, "yellow": 5})
-    return Cover((x, y), (across, down), paints.mix(rng, family), _seed(rng))
-
-
-def _seed(rng: Generator) -> int:
-    return int(rng.integers(2**31))
+    return Cover((x, y), (across, down), paints.mix(rng, family), random_seed(rng))

@@ -11,7 +11,7 @@ from fourseer.vision.discs import network
 from fourseer.vision.discs.flat import LOG_LEVELS
 from fourseer.vision.geometry import Array
 from training.dataset import Batch, batches
-from training.examples import Examples
+from training.examples import TrainingBoards
 from training.model import Model
 
 _RATE, _DECAY = 0.003, 0.03
@@ -21,7 +21,10 @@ _WEIGHTS = {"disc": 1, "colour": 0.8, "hidden": 0.3, "paint": 0.25, "turn": 0.04
 
 
 def fit_network(
-    dataset: list[Examples], steps: int, seed: int, report: Callable[[str, dict[str, Array]], None]
+    dataset: list[TrainingBoards],
+    steps: int,
+    seed: int,
+    report: Callable[[str, dict[str, Array]], None],
 ) -> dict[str, Array]:
     """Now and then it `report`s its losses, and the weights so far."""
     torch.manual_seed(seed)

@@ -1,205 +1,168 @@
-"""The mix of sets, rooms and cameras that the network learns from."""
+"""Seeded random boards, sets, cameras and rooms, for training, tests and benchmarks."""
 
 from dataclasses import replace
-from functools import cache
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.core.frame import Image
-from fourseer.game.board import Rules
+from fourseer.core.frame import LUMA
+from fourseer.game.board import STANDARD, Board, Rules
 from fourseer.synthetic import paints
-from fourseer.synthetic.render import Stage
-from fourseer.synthetic.scene import BoardSet, Decal, DecalKind, Light, Scene, Sensor, random_scene
+from fourseer.synthetic.paints import Paint
+from fourseer.synthetic.scene import BoardSet, Light, PinholeCamera, Room, Scene, Sensor
+from fourseer.vision.geometry import transform
 
-_CARDS = {"black": 6, "white": 6, "grey": 3, "beige": 3, "wood": 2, "navy": 1, "any": 8}
-_SHIRTS = {
-    "red": 2,
-    "yellow": 1,
-    "orange": 1,
-    "black": 4,
-    "navy": 3,
-    "white": 3,
-    "grey": 3,
-    "any": 5,
-}
-_INKS = {"white": 5, "black": 3, "green": 1, "blue": 1, "any": 3}
-_DECALS: dict[DecalKind, float] = {
-    "sticker": 4,
-    "label": 1.5,
-    "pattern": 1,
-    "logo": 2.5,
-    "number": 2,
-}
+FRAMES = {
+    "blue": 34, "navy": 15, "wood": 12, "yellow": 8, "turquoise": 5, "black": 6, "white": 5,
+    "red": 3, "grey": 3, "green": 2, "brown": 3, "any": 4,
+}  # fmt: skip
+_MATS = {"any": 10, "green": 2, "turquoise": 1, "white": 4, "wood": 3, "grey": 1, "black": 1}
+_DISC_PAIRS = {
+    ("red", "yellow"): 52, ("red", "black"): 9, ("red", "blue"): 6, ("black", "white"): 5,
+    ("blue", "yellow"): 3, ("green", "orange"): 2, ("red", "green"): 4, ("red", "white"): 2,
+    ("brown", "beige"): 2, ("blue", "orange"): 2, ("navy", "white"): 1, ("green", "yellow"): 1,
+}  # fmt: skip
+_DISC_FAMILIES = (
+    "red", "orange", "yellow", "green", "turquoise", "blue", "purple", "pink", "black", "white",
+)  # fmt: skip
 
 
-def random_stage(seed: int, rules: Rules, zoom: float = 1.0) -> Stage:
-    """The board fills the picture, unless `zoom` makes that larger for the finder's sake."""
-    rng = np.random.default_rng([seed, 12])
-    cell = rng.choice([15, 22, 29, 40], p=[0.07, 0.35, 0.4, 0.18]) * zoom**2
-    size = int(cell * (rules.columns + 1)), int(cell * (rules.rows + 1))
-    hardness = float(rng.choice([0.3, 0.6, 1.0]))
-    share = (0.75 / zoom, 0.95 / zoom)
-    scene = random_scene(seed, rules, size, share=share, hardness=hardness)
-    scene = _with_set(rng, scene)
-    scene, photo = _with_room(rng, scene)
-    if rng.random() < 0.08 + 0.25 * scene.board_set.balls:
-        scene = replace(scene, light=replace(scene.light, spot=rng.uniform(0.5, 4)))
-    return Stage(scene, photo=photo)
-
-
-def through_a_camera(rng: Generator, stage: Stage) -> Stage:
-    """The stage in another light and through another sensor."""
-    scene = stage.scene
-    pitch, hardness = scene.camera.pitch, float(rng.choice([0.3, 0.6, 1.0]))
-    fresh = random_scene(int(rng.integers(2**31)), hardness=hardness)
-    sensor = replace(
-        fresh.sensor,
-        blur=0.2 + rng.random() ** 6 * hardness * 0.085 * pitch,
-        bloom=rng.random() * (rng.random() < 0.6),
-    )
-    light = fresh.light
-    if scene.room.window or rng.random() < 0.15:
-        light, sensor = _webcam(rng, light, sensor, pitch)
-    if scene.room.backdrop and rng.random() < 0.4:  # a mat dyes all that lies on it
-        dye = np.add(scene.room.backdrop, 0.1) / (max(scene.room.backdrop) + 0.1)
-        light = replace(light, cast=_paint(light.cast * dye ** rng.uniform(0, 0.45)))
-        sensor = replace(sensor, haze=rng.uniform(0, 0.25))
-    light, sensor = _with_fault(rng, light, sensor, pitch)
-    return stage.filmed(light.exposure, light.cast, sensor)
-
-
-def _with_set(rng: Generator, scene: Scene) -> Scene:
-    board_set, camera = scene.board_set, scene.camera
-    if rng.random() < 0.14:
-        board_set = replace(board_set, balls=True, slot=rng.uniform(0.7, 0.95))
-    if board_set.balls:
-        board_set = _for_balls(rng, board_set)
-        if rng.random() < 0.7:  # robots look from close by
-            distance = board_set.rules.columns * rng.uniform(0.65, 1.3)
-            camera = replace(camera, distance=distance, yaw=camera.yaw / 3, tilt=camera.tilt / 3)
-    elif rng.random() < 0.05:
-        board_set = replace(board_set, piercing=board_set.hole_radius * rng.uniform(0.2, 0.65))
-    if not board_set.piercing and rng.random() < (0.04 if board_set.balls else 0.2):
-        ink, other = (paints.mix(rng, paints.pick(rng, _INKS)) for _ in range(2))
-        kind = paints.pick(rng, _DECALS)
-        inks = ink, ink if rng.random() < 0.5 else other
-        board_set = replace(board_set, decal=Decal(kind, rng.triangular(0.25, 0.6, 0.9), inks))
-    board_set = replace(
-        board_set,
-        translucency=rng.random() ** 2 * 0.6 * (rng.random() < 0.35),
-        sag=rng.normal(0, 0.018) * (rng.random() < 0.2 and not board_set.balls),
-    )
-    return replace(scene, board_set=board_set, camera=camera)
-
-
-def _for_balls(rng: Generator, board_set: BoardSet) -> BoardSet:
-    frame = board_set.frame
+def random_board(rng: Generator, rules: Rules = STANDARD) -> Board:
+    """A board that obeys gravity: mostly filled by turns, sometimes at random."""
+    holes = rules.columns * rules.rows
+    kind = rng.random()
+    if kind < 0.09:
+        count = 0
+    elif kind < 0.125:
+        count = holes
+    else:
+        count = int(np.ceil(rng.random() ** 1.9 * holes))
+    liking = rng.dirichlet(np.full(rules.columns, rng.choice([0.6, 3, 10]))) + 1e-6
     if rng.random() < 0.5:
-        frame = paints.mix(rng, paints.pick(rng, {"black": 1, "navy": 1}))
-    return replace(
-        board_set,
-        frame=frame,
-        hole_radius=board_set.row_height * rng.uniform(0.28, 0.42),
-        plate=rng.uniform(0.03, 0.3),
-        tray=False,
-        opacity=1.0,
+        liking *= np.hanning(rules.columns + 2)[1:-1]
+    by_turns, x_share, start = rng.random() < 0.8, rng.beta(3, 3), rng.integers(2)
+    stacks = [""] * rules.columns
+    for turn in range(count):
+        bounds = np.cumsum(liking)
+        column = int(np.searchsorted(bounds, rng.random() * bounds[-1], side="right"))
+        stacks[column] += "XO"[(turn + start) % 2 if by_turns else int(rng.random() > x_share)]
+        if len(stacks[column]) == rules.rows:
+            liking[column] = 0
+    columns = [stack.ljust(rules.rows, ".")[::-1] for stack in stacks]
+    return Board(tuple("".join(row) for row in zip(*columns, strict=True)), rules.connect)
+
+
+def random_scene(
+    seed: int,
+    rules: Rules = STANDARD,
+    size: tuple[int, int] = (640, 480),
+    *,
+    share: tuple[float, float] = (0.35, 0.8),
+    hardness: float = 0.6,
+) -> Scene:
+    """A seeded scene with the whole grid in view, about `share` of the picture's width across.
+
+    `hardness` runs from 0, a product moment, to 1, the worst views and light that we train on.
+    """
+    rng = np.random.default_rng([seed, 4])
+    board_set = _random_set(rng, rules)
+    camera = _random_camera(rng, board_set, size, rng.uniform(*share), hardness)
+    room = Room(
+        random_seed(rng),
+        (size[0] / 2 + camera.shift[0], size[1] / 2 + camera.shift[1]),
+        camera.pitch,
+        clutter=rng.random() * (0.3 + 0.7 * hardness) * (rng.random() < 0.7),
+        shirt=paints.mix(rng, paints.pick(rng, paints.CLOTHES)) if rng.random() < 0.13 else None,
+        backdrop=paints.mix(rng, paints.pick(rng, _MATS)) if rng.random() < 0.14 else None,
+    )
+    warmth, tint = rng.normal(
+        (0.05 * hardness, 0), (0.03 + 0.14 * hardness, 0.01 + 0.04 * hardness)
+    )
+    light = Light(
+        random_seed(rng),
+        harshness=rng.random() * hardness,
+        backlight=float(np.exp(rng.normal(0.05, 0.1 + 0.4 * hardness))),
+        exposure=float(np.exp(rng.uniform(-1.2, 0.6) * hardness * rng.random() ** 0.6)),
+        cast=(float(np.exp(-warmth)), float(np.exp(tint)), float(np.exp(0.7 * warmth))),
+    )
+    sensor = Sensor(
+        blur=0.3 + rng.random() ** 3 * hardness * min(0.085 * camera.pitch, 2.2),
+        sharpening=rng.random() * (rng.random() < 0.3),
+        saturation=float(np.exp(rng.normal(-0.08 * hardness, 0.05 + 0.2 * hardness))),
+        contrast=float(np.exp(rng.normal(0, 0.05 + 0.15 * hardness))),
+        haze=rng.random() ** 4 * 0.4 * hardness,
+        noise=0.5 + rng.random() ** 2 * 5 * hardness,
+        quality=int(rng.uniform(95 - 45 * hardness, 98)) if rng.random() < 0.65 else None,
+    )
+    return Scene(board_set, camera, room, light, sensor)
+
+
+def random_seed(rng: Generator) -> int:
+    return int(rng.integers(2**31))
+
+
+def _random_set(rng: Generator, rules: Rules) -> BoardSet:
+    family = paints.pick(rng, FRAMES)
+    wooden = family in ("wood", "brown")
+    row_height = rng.uniform(0.84, 1.02)
+    balls = rng.random() < 0.07
+    deep = balls or rng.random() < 0.12
+    return BoardSet(
+        rules,
+        paints.mix(rng, family),
+        disc_paints(rng, family),
+        hole_radius=row_height * rng.triangular(0.28, 0.39, 0.45),
+        row_height=row_height,
+        plate=rng.uniform(0.02, 0.1) if rng.random() < 0.7 else rng.uniform(0.1, 0.24),
+        slot=rng.uniform(0.3, 0.55) + 0.4 * balls if deep else rng.uniform(0.1, 0.32),
+        border=rng.uniform(0.55, 0.95),
+        wooden=wooden,
+        opacity=rng.uniform(0.4, 0.92) if not wooden and rng.random() < 0.1 else 1.0,
+        tray=rng.random() < 0.34,
+        seed=random_seed(rng),
+        balls=balls,
     )
 
 
-def _with_room(rng: Generator, scene: Scene) -> tuple[Scene, Image | None]:
-    room, light, photo = scene.room, scene.light, None
-    kind = paints.pick(rng, {"as it is": 32, "card": 14, "home": 32, "photo": 18, "dark": 4})
-    if kind == "card":
-        room = replace(room, card=paints.mix(rng, paints.pick(rng, _CARDS)))
-    elif kind == "home":
-        room = replace(
-            room,
-            backdrop=None,
-            shirt=paints.mix(rng, paints.pick(rng, _SHIRTS)) if rng.random() < 0.85 else None,
-            window=rng.uniform(1, 4) * (rng.random() < 0.55),
-            scale=rng.uniform(0.6, 1.6),
-        )
-        photo = _crop(rng) if rng.random() < 0.3 else None
-    elif kind == "photo":
-        room, photo = replace(room, backdrop=None), _crop(rng)
-    elif kind == "dark":
-        light = replace(light, backlight=rng.uniform(0.08, 0.4))
-    return replace(scene, room=room, light=light), photo
-
-
-def _webcam(rng: Generator, light: Light, sensor: Sensor, pitch: float) -> tuple[Light, Sensor]:
-    """It exposes for the whole room, and hides its noise by smearing."""
-    sensor = replace(
-        sensor,
-        metering=rng.uniform(0.3, 0.6),
-        noise=rng.uniform(1, 7),
-        denoising=rng.random() ** 2 * 0.07 * pitch,
-        saturation=sensor.saturation * rng.uniform(0.7, 1.1),
-        quality=int(rng.uniform(50, 95)),
+def _random_camera(
+    rng: Generator, board_set: BoardSet, size: tuple[int, int], share: float, hardness: float
+) -> PinholeCamera:
+    rules = board_set.rules
+    off_axis = rng.random() ** 1.6 * (12 + 36 * hardness)
+    bearing = rng.uniform(-0.15 * np.pi, 1.15 * np.pi)  # cameras are seldom below the board
+    distance = rules.columns * float(np.exp(rng.uniform(np.log(1.3 - 0.65 * hardness), np.log(5))))
+    camera = PinholeCamera(
+        size,
+        pitch=share * size[0] / rules.columns,
+        distance=distance,
+        yaw=off_axis * np.cos(bearing),
+        tilt=off_axis * np.sin(bearing),
+        roll=float(np.clip(rng.normal(0, 1 + 6 * hardness), -20, 20)),
+        bend=-rng.uniform(0, 0.25) * hardness * (distance < 1.5 * rules.columns),
     )
-    return replace(light, exposure=light.exposure**0.4), sensor
+    right, bottom = rules.columns - 0.4, rules.rows - 0.4
+    outline = [(-0.6, -0.6), (right, -0.6), (right, bottom), (-0.6, bottom)]
+    shift = rng.uniform(-0.4, 0.4, 2) * np.maximum(np.subtract(size, share * size[0]), 0)
+    while True:
+        camera = replace(camera, shift=(float(shift[0]), float(shift[1])))
+        pixels = transform(camera.homography(rules, board_set.row_height), outline)
+        if (pixels >= 0).all() and (pixels < size).all():
+            return camera
+        camera, shift = replace(camera, pitch=camera.pitch * 0.95), shift * 0.7
 
 
-def _with_fault(rng: Generator, light: Light, sensor: Sensor, pitch: float) -> tuple[Light, Sensor]:
-    faults = {
-        "none": 76, "grey": 3, "infrared": 2.5, "cast": 5, "one colour": 2, "dusk": 3.5,
-        "shaken": 4, "screen": 2, "blinding": 2,
-    }  # fmt: skip
-    match paints.pick(rng, faults):
-        case "grey":
-            light = replace(light, cast=(1.0, 1.0, 1.0))
-            sensor = replace(sensor, saturation=0.0, infrared=rng.random() * (rng.random() < 0.4))
-        case "infrared":
-            light = replace(light, cast=_paint(np.exp(rng.normal((0.08, -0.17, 0.12), 0.06))))
-            sensor = replace(sensor, infrared=rng.uniform(0.1, 0.65), haze=rng.uniform(0, 0.25))
-        case "cast":
-            light = replace(light, cast=_paint(np.exp(rng.normal(-0.1, (0.35, 0.15, 0.35)))))
-        case "one colour":
-            cast = rng.uniform(0.03, 0.35, 3)
-            cast[rng.choice([0, 1, 2, 2])] = 1
-            light = replace(light, cast=_paint(cast))
-        case "dusk":
-            light = replace(light, exposure=rng.uniform(0.12, 0.4))
-            sensor = replace(sensor, metering=None, noise=rng.uniform(1, 5))
-        case "shaken":
-            across, down = rng.normal(0, 0.16 * pitch, 2).clip(-0.35 * pitch, 0.35 * pitch)
-            sensor = replace(sensor, smear=(across, down))
-        case "screen":
-            sensor = replace(sensor, moire=rng.uniform(0.04, 0.2), haze=rng.uniform(0, 0.2))
-        case "blinding":
-            light = replace(light, exposure=rng.uniform(1.4, 2.4))
-    return light, sensor
-
-
-def _paint(levels: np.ndarray) -> paints.Paint:
-    blue, green, red = levels.tolist()
-    return blue, green, red
-
-
-def _crop(rng: Generator) -> Image:
-    """A piece of a photograph, in other colours as often as not."""
-    photos = _photographs()
-    photo = photos[rng.integers(len(photos))]
-    side = int(min(photo.shape[:2]) * rng.uniform(0.2, 1))
-    top, left = (rng.integers(length - side + 1) for length in photo.shape[:2])
-    piece = np.rot90(photo[top : top + side, left : left + side], rng.choice([0, 0, 1, 2, 3]))
-    piece = cv2.resize(np.ascontiguousarray(piece), (200, 200), interpolation=cv2.INTER_AREA)
-    order = np.eye(3)[rng.permutation(3)] if rng.random() < 0.3 else np.eye(3)
-    vividness = rng.uniform(0.3, 1.1)
-    mixing = (vividness * order + (1 - vividness) / 3) * np.exp(rng.normal(0, 0.12, (3, 1)))
-    return cv2.transform(piece, mixing)
-
-
-@cache
-def _photographs() -> list[Image]:
-    """Free photographs that come with scikit-image; docs/reading.md credits them."""
-    from skimage import data
-
-    names = ["astronaut"] * 3 + ["coffee", "chelsea", "camera"] * 2
-    pictures = (getattr(data, name)() for name in [*names, "rocket", "brick", "grass", "gravel"])
-    return [
-        cv2.cvtColor(picture, cv2.COLOR_RGB2BGR if picture.ndim == 3 else cv2.COLOR_GRAY2BGR)
-        for picture in pictures
-    ]
+def disc_paints(rng: Generator, frame_family: str) -> tuple[Paint, Paint]:
+    """The paints of X and O: two that a maker would sell together, in that frame."""
+    while True:
+        if frame_family == "yellow" and rng.random() < 0.7:
+            families = ("red", "black")
+        elif rng.random() < 0.87:
+            families = paints.pick(rng, _DISC_PAIRS)
+        else:
+            families = (rng.choice(_DISC_FAMILIES), rng.choice(_DISC_FAMILIES))
+        mixed = {family: paints.mix(rng, family) for family in families}
+        if len(mixed) < 2 or (frame_family in families and rng.random() < 0.85):
+            continue
+        x, o = (mixed[f] for f in sorted(mixed, key=lambda f: (f != "red", LUMA @ mixed[f])))
+        if np.abs(np.subtract(x, o)).max() > 0.36:
+            return x, o

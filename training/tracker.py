@@ -17,13 +17,12 @@ from joblib import Parallel, delayed
 
 from fourseer.core.files import write_bytes
 from fourseer.synthetic.film import Film
-from fourseer.synthetic.film_games import StagedGame, seeded_game
-from fourseer.synthetic.film_marks import Marks, mark
 from fourseer.vision.events import Settled
 from fourseer.vision.reading import Reading
 from fourseer.vision.tracking import Tracker
 from fourseer.vision.tracking.parameters import SHIPPED, Parameters, load_parameters
 from fourseer.vision.watcher import Watcher
+from training.games import StagedGame, TrackingScore, score_game, seeded_game
 
 _RATES = (4, 4, 12)  # frames a second, by seed
 _HARDNESS = (0.4, 0.7)
@@ -46,24 +45,24 @@ def game_of(seed: int) -> StagedGame:
     return seeded_game(seed, _HARDNESS[seed % len(_HARDNESS)])[0]
 
 
-def marks_of(game: StagedGame, readings: list[Reading], parameters: Parameters) -> Marks:
+def score_of(game: StagedGame, readings: list[Reading], parameters: Parameters) -> TrackingScore:
     tracker = Tracker(parameters=parameters)
     events = [event for reading in readings for event in tracker.update(reading)]
-    return mark(game, [event for event in events if isinstance(event, Settled)])
+    return score_game(game, [event for event in events if isinstance(event, Settled)])
 
 
-def loss_of(game: StagedGame, marks: Marks) -> float:
-    """In games gone wrong. A move that comes half a second late costs a fiftieth of one."""
-    missed = len(game.script.rests) - 1 - len(marks.lags)
-    faults = (not marks.exact) + (not marks.ends_right) + 0.5 * min(len(marks.false), 4)
-    return faults + 0.05 * min(missed, 6) + 0.04 * sum(np.clip(marks.lags, 0, 1))
+def loss_of(game: StagedGame, score: TrackingScore) -> float:
+    """A failed game costs 1 or more, and a move reported half a second late 0.02."""
+    missed = len(game.script.rests) - 1 - len(score.lags)
+    faults = (not score.exact) + (not score.ends_right) + 0.5 * min(len(score.false), 4)
+    return faults + 0.05 * min(missed, 6) + 0.04 * sum(np.clip(score.lags, 0, 1))
 
 
 def fit(films: dict[int, list[Reading]], rounds: int, report: Callable[[str], None]) -> Parameters:
     games = {seed: game_of(seed) for seed in films}
 
     def losses(parameters: Parameters, seeds: list[int]) -> dict[int, float]:
-        return {s: loss_of(games[s], marks_of(games[s], films[s], parameters)) for s in seeds}
+        return {s: loss_of(games[s], score_of(games[s], films[s], parameters)) for s in seeds}
 
     best = load_parameters()
     known = losses(best, list(films))

@@ -1,4 +1,4 @@
-"""More pictures for a profile that exists."""
+"""Adds pictures to a profile that exists."""
 
 from collections.abc import Sequence
 
@@ -17,14 +17,14 @@ _PROBES = 5
 
 
 def fitting(profiles: Sequence[Profile], flats: Sequence[Flat]) -> Profile | None:
-    """The one that would be picked for most of `flats`, if any."""
-    strangeness = {
-        profile: np.median([profile.likeness(flat).strangeness for flat in _probes(flats)])
+    """The profile that would be picked for most of `flats`, if any."""
+    distances = {
+        profile: np.median([profile.likeness(flat).worst for flat in _probes(flats)])
         for profile in profiles
         if profile.examples[0].flat.shape == flats[0].shape
     }
-    best = min(strangeness, key=strangeness.__getitem__, default=None)
-    return best if best and strangeness[best] < 1 else None
+    best = min(distances, key=distances.__getitem__, default=None)
+    return best if best and distances[best] < 1 else None
 
 
 def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
@@ -58,4 +58,5 @@ def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
 
 
 def _probes(flats: Sequence[Flat]) -> Sequence[Flat]:
+    """A few of `flats`, evenly spread."""
     return flats[:: len(flats) // _PROBES + 1]

@@ -10,7 +10,7 @@ from fourseer.calibration.guessing import examples_of, has_both_colours
 from fourseer.calibration.judging import Calibration, counted, judge
 from fourseer.calibration.labels import UNSEEN
 from fourseer.calibration.teaching import ONE_COLOUR
-from fourseer.calibration.views import Hints, Shot, Viewing, view_all
+from fourseer.calibration.views import Hints, LocatedBoards, SampledFrame, locate_boards
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import EMPTY, STANDARD, Player, Rules
 from fourseer.vision.colours import name_colours
@@ -23,7 +23,7 @@ from fourseer.vision.reading import Colours
 
 
 def calibrate(
-    shots: list[Shot],
+    shots: list[SampledFrame],
     rules: Rules = STANDARD,
     report: Callable[[str], None] = lambda stage: None,
     hints: Hints | None = None,
@@ -37,7 +37,7 @@ def calibrate(
     if not shots:
         raise FourseerError("There are no pictures to calibrate from. Record some first.")
     report(f"Finding the grid in {counted(len(shots))}")
-    viewing = view_all(shots, rules, hints)
+    viewing = locate_boards(shots, rules, hints)
     marks = _marks(viewing, rules, hints)
 
     report("Sorting the holes into discs and background")
@@ -70,7 +70,8 @@ def _named(examples: tuple[Example, ...]) -> tuple[Colours, tuple[Example, ...]]
     return colours, examples if first is Player.X else tuple(one.relettered() for one in examples)
 
 
-def _marks(viewing: Viewing, rules: Rules, hints: Hints) -> Array:
+def _marks(viewing: LocatedBoards, rules: Rules, hints: Hints) -> Array:
+    """Each located board's label, with UNSEEN wherever it has none."""
     marks = np.full((len(viewing.views), rules.rows, rules.columns), UNSEEN)
     for board, view in zip(marks, viewing.views, strict=True):
         label = hints.labels.get(view.index)

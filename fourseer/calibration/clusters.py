@@ -1,4 +1,4 @@
-"""Finds discs that the network does not know: the looks that stack as only discs do."""
+"""Finds unfamiliar discs by clustering the holes, and picking the clusters that obey gravity."""
 
 import warnings
 from collections.abc import Callable
@@ -10,23 +10,24 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from fourseer.vision.discs.adapter import ring_hues
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, HoleMask, LogOdds
 
 _SHRINK = 0.1**0.5  # a tenfold penalty, whose keyword differs between scikit-learn's versions
 _STRAY = 0.03  # the chance that a hole is in the wrong group
 
 
-def stacked_looks(rings: Array, odds: Array) -> Array:
-    """Which holes of many boards have the looks that best obey gravity and the `odds` of a disc.
+def stacked_looks(rings: Array, odds: LogOdds) -> HoleMask:
+    """Which holes of many boards hold a disc, from their ring features.
 
-    `rings` are the holes' ring features.
+    The holes are clustered in several ways. The clusters taken for discs are those that best obey
+    gravity and agree with the network's `odds`.
     """
-    # Even of discs that it has never seen, the network thinks better than of the room beside them.
+    # Even an unfamiliar disc gets higher odds than the empty holes of its row.
     leaning = odds.clip(-8, 8)
     leaning = leaning - leaning.mean(axis=(0, 2), keepdims=True)
     leaning /= leaning.std() + 1e-6
 
-    def merit_of(filled: Array) -> float:
+    def merit_of(filled: HoleMask) -> float:
         return stacking(filled) + 2 * filled.shape[2] * float((filled * leaning).mean())
 
     # The outer rings alone still tell a pierced disc from a hole.
@@ -39,15 +40,17 @@ def stacked_looks(rings: Array, odds: Array) -> Array:
 
 
 def two_colours(rings: Array) -> Array:
-    """0 or 1 for each of some discs' ring features."""
+    """Split discs into groups 0 and 1, by the hue in their ring features."""
     light = rings.reshape(len(rings), -1, 6)[:, :4, :3].mean(axis=-1)
     return _grouped(np.hstack([ring_hues(rings), 0.15 * light]), 2)
 
 
 def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:
-    """1 or -1 for each of the `discs`, by their looks.
+    """1 or -1 for each of `discs`, by a classifier that is fitted to the network's splits.
 
-    `sides` split the discs of some boards in two, but not always the same way round.
+    `sides` split the discs of some boards in two, but not always the same way round, so they are
+    aligned first. `looks` and `discs` hold the same features, of those boards and of the discs to
+    label.
     """
     shares = np.stack([sides.clip(0), (-sides).clip(0)])
     shares /= shares.sum(axis=(2, 3), keepdims=True)
@@ -58,11 +61,11 @@ def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:
     return np.where(classifier.predict(_SHRINK * discs), 1, -1)
 
 
-def stacking(filled: Array) -> float:
-    """Log odds that gravity made this pattern, and not something that only depends on the row.
+def stacking(filled: HoleMask) -> float:
+    """The log odds that gravity made this pattern, against a background that varies by row.
 
-    No discs and a table's edge behind the board score nothing. A full column counts against, as
-    that is just what a door frame looks like, and a column that never changes counts once.
+    Empty boards and a table's edge score nothing. A full column counts against, as a door frame
+    looks just so. A column that never changes counts once.
     """
     _, rows, width = filled.shape
     codes = (2 ** np.arange(rows)) @ filled + (np.arange(width) << rows)
@@ -88,8 +91,8 @@ def _grouped(traits: Array, count: int) -> Array:
         )
 
 
-def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> Array:
-    """Which holes are in the groups with most merit together, by climbing from a few starts."""
+def _best_groups(groups: Array, merit_of: Callable[[Array], float]) -> HoleMask:
+    """The holes of the clusters that together have most merit, found by hill climbing."""
     count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
     depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
     peaks = []

@@ -38,7 +38,7 @@ class Miss:
 
 @dataclass
 class Evaluation:
-    """Cells are counted on every labelled board: with no grid, all of them are wrong."""
+    """The totals. On a labelled board whose grid is not found, every cell counts as wrong."""
 
     boards: int = 0
     exact: int = 0

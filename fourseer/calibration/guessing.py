@@ -7,11 +7,11 @@ import numpy as np
 
 from fourseer.calibration.clusters import linked_colours, stacked_looks, stacking, two_colours
 from fourseer.vision.discs.adapter import Adapter, fit_adapter, ring_features
-from fourseer.vision.discs.decode import Verdict
-from fourseer.vision.discs.evidence import weigh
-from fourseer.vision.discs.examples import UNKNOWN, Example
+from fourseer.vision.discs.decode import Classification
+from fourseer.vision.discs.evidence import weigh, weigh_again
+from fourseer.vision.discs.examples import UNKNOWN, Example, Labels
 from fourseer.vision.discs.gravity import settled_odds
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, HoleMask, LogOdds
 
 _CLEAR = 3.0  # log odds
 _SURE = 0.8  # the confidence from which a board is taken as read
@@ -24,9 +24,9 @@ def has_both_colours(examples: Sequence[Example]) -> bool:
 
 
 def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
-    """The same pictures, in the order in which they were taken, with all that is clear labelled.
+    """Label every hole that is clear. `given` must be in the order the pictures were taken.
 
-    A label that was taught is never changed. Without both colours, nothing can be guessed.
+    A label that was taught is never changed. Without discs of both colours, nothing can be guessed.
     """
     if not _can_check(given):
         return _guessed(given)
@@ -38,7 +38,7 @@ def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
 
 
 def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
-    """The same pictures, without the guesses that the taught ones alone speak against.
+    """Remove each guessed label that an adapter fitted to the taught boards disagrees with.
 
     One board is too little to overrule a guess, so a disputed hole is left with no label.
     """
@@ -59,6 +59,7 @@ def _can_check(given: Sequence[Example]) -> bool:
 
 
 def _guessed(given: Sequence[Example]) -> tuple[Example, ...]:
+    """Guess labels, fit an adapter to them, and label the pictures again with that."""
     if all(one.taught for one in given):
         return tuple(given)
     rings = np.array([ring_features(one.flat) for one in given])
@@ -71,13 +72,14 @@ def _guessed(given: Sequence[Example]) -> tuple[Example, ...]:
 
 
 def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
-    verdicts = [Verdict.of(weigh(one.flat, twice=True)) for one in given]
-    odds = np.array([one.evidence.disc_odds for one in verdicts])
-    covered = _covered(verdicts)
+    """Labels from the network or, if it is unsure of most pictures, from clustering."""
+    classified = [Classification.of(weigh_again(weigh(one.flat))) for one in given]
+    odds = np.array([one.evidence.disc_odds for one in classified])
+    covered = _covered(classified)
     odds = odds - 2 * _CLEAR * _changes_later(rings, odds, covered)
     sure = [
         one.confidence >= _SURE
-        for one, hidden in zip(verdicts, covered, strict=True)
+        for one, hidden in zip(classified, covered, strict=True)
         if not hidden.any()
     ]
     familiar = sum(sure) >= 0.6 * len(sure)
@@ -90,13 +92,13 @@ def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
     discs = filled & clear & ~covered
     labels = np.where(clear & ~filled & ~covered, 0, UNKNOWN)
     if discs.sum() > 1:
-        labels[discs] = _colours(verdicts, rings, discs)
+        labels[discs] = _colours(classified, rings, discs)
     return _merged(given, labels)
 
 
-def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
+def _colours(classified: Sequence[Classification], rings: Array, discs: Array) -> Array:
     """1 or 2 for each of `discs`, or UNKNOWN for all if they are of one colour."""
-    sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in verdicts]) * discs
+    sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in classified]) * discs
     split = (sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))
     if not split.any() and (np.abs(sides[discs]) > 0.9).mean() > 0.9:
         return np.full(discs.sum(), UNKNOWN)
@@ -109,7 +111,7 @@ def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
     groups[discs] = hues = 2 * two_colours(rings[discs]) - 1
     # Hue is the better guide in uneven light, but is fooled by what shows through a pierced disc.
     if split.any() and np.abs(agreement()).sum() < _AGREED * discs.sum():
-        paints = np.array([one.evidence.paints for one in verdicts])
+        paints = np.array([one.evidence.paints for one in classified])
         looks = np.concatenate([rings, 10 * paints], axis=-1)
         groups[discs] = linked_colours(looks[split], sides[split], looks[discs])
     if np.abs(agreement()).sum() < _AGREED * discs.sum():
@@ -118,22 +120,26 @@ def _colours(verdicts: Sequence[Verdict], rings: Array, discs: Array) -> Array:
 
 
 def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:
-    verdicts = [Verdict.of(weigh(one.flat, adapter, twice=True)) for one in given]
-    odds = np.array([one.evidence.disc_odds for one in verdicts])
-    x_odds = np.array([one.evidence.side_odds for one in verdicts])
-    covered = _covered(verdicts)
+    """The pictures labelled again, with the help of `adapter`."""
+    classified = [
+        Classification.of(weigh_again(weigh(one.flat, adapter), adapter)) for one in given
+    ]
+    odds = np.array([one.evidence.disc_odds for one in classified])
+    x_odds = np.array([one.evidence.side_odds for one in classified])
+    covered = _covered(classified)
     filled, clear = _settled(odds - _CLEAR * _changes_later(rings, odds, covered))
     clear &= ~covered & (~filled | (np.abs(x_odds) > 1))
     return _merged(given, np.where(clear, filled * np.where(x_odds > 0, 1, 2), UNKNOWN))
 
 
-def _covered(verdicts: Sequence[Verdict]) -> Array:
-    covered = np.array([one.evidence.hidden_odds > 0 for one in verdicts])
+def _covered(classified: Sequence[Classification]) -> HoleMask:
+    """Which holes of each picture are hidden."""
+    covered = np.array([one.evidence.hidden_odds > 0 for one in classified])
     # If a hand seems to be in every picture, it is the discs that are odd.
     return covered & (covered.any(axis=(1, 2)).mean() < 0.7)
 
 
-def _changes_later(rings: Array, odds: Array, covered: Array) -> Array:
+def _changes_later(rings: Array, odds: LogOdds, covered: HoleMask) -> HoleMask:
     """The holes that look different in the next picture of the same game.
 
     A disc stays, so such a hole was empty: either a disc has come, or the background has changed.
@@ -147,7 +153,7 @@ def _changes_later(rings: Array, odds: Array, covered: Array) -> Array:
     return np.concatenate([changed, np.zeros_like(covered[:1])])
 
 
-def _settled(odds: Array) -> tuple[Array, Array]:
+def _settled(odds: LogOdds) -> tuple[Array, Array]:
     """Which holes hold a disc under gravity, and of which holes that is clear."""
     margins = settled_odds(odds)
     filled = margins > 0
@@ -156,7 +162,8 @@ def _settled(odds: Array) -> tuple[Array, Array]:
     return filled, agrees & ((margins > 0.7 * _CLEAR) | (margins < -1.3 * _CLEAR))
 
 
-def _merged(given: Sequence[Example], labels: Array) -> list[Example]:
+def _merged(given: Sequence[Example], labels: Labels) -> list[Example]:
+    """The pictures with these `labels`, except that taught ones keep their own."""
     return [
         one if one.taught else replace(one, labels=guess.astype(np.int8))
         for one, guess in zip(given, labels, strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from fourseer.core.frame import Image
 from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of, flatten
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Grid, HoleMask
 from fourseer.vision.grid.sampling import Pyramid
 
 SIDE = 64  # pixels to a hole
@@ -16,6 +16,8 @@ _CHANGED = 14  # levels of 255, which noise keeps within
 
 @dataclass(frozen=True, eq=False)
 class HeadOn:
+    """`flat` is for the network. `sharp` is larger, for people, and profiles do not keep it."""
+
     flat: Flat
     sharp: Image | None = None  # which a profile does not keep
 
@@ -32,7 +34,7 @@ class HeadOn:
         return cv2.resize(inner, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
 
 
-def changed_holes(one: Flat, other: Flat) -> Array:
+def changed_holes(one: Flat, other: Flat) -> HoleMask:
     """Rows by columns: whether a hole looks different in the two."""
     gaps = cv2.absdiff(one, other).astype(np.float32)
     return cells_of(gaps, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3)).max(axis=-1) > _CHANGED

@@ -1,4 +1,8 @@
-"""The verdict on a profile. It is sure of whatever it has learned, so being sure is not enough."""
+"""Grades a profile.
+
+A profile is sure of whatever it has learned, mistakes included. So a good grade also needs a board
+that a person has checked, or several different positions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,23 +13,23 @@ import numpy as np
 from fourseer.calibration.head_on import HeadOn, changed_holes
 from fourseer.calibration.lesson import Question
 from fourseer.calibration.sheet import sheet_of, tile
-from fourseer.calibration.views import Hints, View, Viewing
+from fourseer.calibration.views import Hints, LocatedBoard, LocatedBoards
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board
-from fourseer.vision.discs.examples import UNKNOWN
+from fourseer.vision.discs.examples import UNKNOWN, Labels, labels_of
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.geometry import Array
-from fourseer.vision.grid import Search
+from fourseer.vision.grid import GridSearch
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Reading, Status, sides_of
 
 _SURE_SHARE = 0.8  # of the pictures; a recording has hands in it
-_POSITIONS = 3  # that vouch for one another
+_POSITIONS = 3  # different ones, which make a good grade without a checked board
 _PLAIN = 0.99  # the confidence from which the network needs no profile
 
 
-class Grade(StrEnum):
+class ProfileGrade(StrEnum):
     GOOD = "Good"
     UNCHECKED = "Unchecked"
     POOR = "Poor"
@@ -33,19 +37,21 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
+    """A new profile, its grade, and the counts and pictures behind that."""
+
     profile: Profile
-    grade: Grade
+    grade: ProfileGrade
     verdict: str
     tiles: list[Image]  # the least certain first
     pictures: int
     found: int  # pictures with a clear grid
     sure: int
     plain: bool  # unchecked, but beyond doubt read the same without the profile
-    viewing: Viewing
+    viewing: LocatedBoards
 
     @property
     def good(self) -> bool:
-        return self.grade is Grade.GOOD
+        return self.grade is ProfileGrade.GOOD
 
     @property
     def sheet(self) -> Image:
@@ -55,30 +61,37 @@ class Calibration:
         return [HeadOn.of(view.image, view.grid) for view in self.viewing.views]
 
     def may_replace(self, other: Profile | None) -> bool:
-        """Whether to use it where `other` has served so far."""
+        """Whether this profile should be used in place of `other`, or of none."""
         if other is None:
             return self.good or self.plain
         return self.good and _answers_missed(self.profile, other) <= _answers_missed(other, other)
 
     def falls_short_of(self, other: Profile) -> bool:
-        """Whether `other` rests on more: it is poor, or has fewer pictures or answers behind it."""
+        """Whether `other` is the better founded. It never is if this profile is good.
+
+        Otherwise it is if this one is poor, or if it has more pictures or any taught board.
+        """
         if self.good:
             return False
         knows_more = len(other.examples) > self.found or any(one.taught for one in other.examples)
-        return knows_more or self.grade is Grade.POOR
+        return knows_more or self.grade is ProfileGrade.POOR
 
 
-def judge(profile: Profile, viewing: Viewing, hints: Hints) -> Calibration:
+def judge(profile: Profile, viewing: LocatedBoards, hints: Hints) -> Calibration:
     reader, views = Reader(profile.rules, profile), viewing.views
-    readings = [reader.read(Frame(view.image), Search(view.grid)) for view in views]
+    readings = [reader.read(Frame(view.image), GridSearch(view.grid)) for view in views]
     matches = [_matches(*pair, profile, hints) for pair in zip(views, readings, strict=True)]
     sure = [one for one in readings if one.status is Status.OK and not one.setup_problems]
     against, pictures = matches.count(False), len(views) + len(viewing.missed)
     if len(sure) - against < _SURE_SHARE * len(views) or 2 * len(views) < pictures:
-        grade = Grade.POOR
+        grade = ProfileGrade.POOR
     else:
-        grade = Grade.GOOD if any(matches) or _positions(sure) >= _POSITIONS else Grade.UNCHECKED
-    plain = grade is Grade.UNCHECKED and _is_plain(profile, views, readings)
+        grade = (
+            ProfileGrade.GOOD
+            if any(matches) or _positions(sure) >= _POSITIONS
+            else ProfileGrade.UNCHECKED
+        )
+    plain = grade is ProfileGrade.UNCHECKED and _is_plain(profile, views, readings)
     verdict = (
         f"{grade}: the grid was clear in {len(views)} of {counted(pictures)}, and {len(sure)} "
         f"read surely. {_remarks(profile, grade, against, _positions(sure))}"
@@ -93,8 +106,8 @@ def counted(pictures: int) -> str:
     return f"{pictures} picture{'s' * (pictures != 1)}"
 
 
-def _matches(view: View, reading: Reading, profile: Profile, hints: Hints) -> bool | None:
-    """Whether it was read as a person said; None if nobody has."""
+def _matches(view: LocatedBoard, reading: Reading, profile: Profile, hints: Hints) -> bool | None:
+    """Whether the board was read as a person labelled or taught it; None if nobody did."""
     if reading.board is None:
         return None
     label = hints.labels.get(view.index)
@@ -108,14 +121,18 @@ def _matches(view: View, reading: Reading, profile: Profile, hints: Hints) -> bo
     for one in profile.examples:
         if one.taught and np.array_equal(one.flat, flat):
             known = one.labels != UNKNOWN
-            if (one.labels != sides_of(reading.board) % 3)[known].any():
+            if (one.labels != labels_of(reading.board))[known].any():
                 return False
-            return True if known.mean() > 0.75 else None  # a few holes vouch for little
+            return True if known.mean() > 0.75 else None  # a few labelled holes prove little
     return None
 
 
 def _positions(readings: Sequence[Reading]) -> int:
-    """Those that differ in two holes, in looks as well: a reading that flickers is one position."""
+    """How many different positions the readings show.
+
+    Two count as different if two holes differ both in contents and in looks, so a reading that
+    flickers is one position.
+    """
     kept: list[tuple[Array, Flat]] = []
     for reading in readings:
         if reading.board and reading.evidence:
@@ -125,10 +142,11 @@ def _positions(readings: Sequence[Reading]) -> int:
     return len(kept)
 
 
-def _is_plain(profile: Profile, views: Sequence[View], readings: Sequence[Reading]) -> bool:
+def _is_plain(profile: Profile, views: Sequence[LocatedBoard], readings: Sequence[Reading]) -> bool:
+    """Whether nearly all boards are read the same, beyond doubt, without the profile."""
     reader, agreed = Reader(profile.rules), 0
     for view, reading in zip(views, readings, strict=True):
-        alone = reader.read(Frame(view.image), Search(view.grid))
+        alone = reader.read(Frame(view.image), GridSearch(view.grid))
         agreed += alone.board == reading.board and alone.confidence >= _PLAIN
     return agreed >= _SURE_SHARE * len(views)
 
@@ -136,15 +154,15 @@ def _is_plain(profile: Profile, views: Sequence[View], readings: Sequence[Readin
 def _answers_missed(profile: Profile, teacher: Profile) -> int:
     """How many of the boards that `teacher` was taught `profile` misreads, by either lettering."""
 
-    def misses(board: Board, labels: Array) -> bool:
-        known, sides = labels != UNKNOWN, sides_of(board)
-        return all((labels != (sign * sides) % 3)[known].any() for sign in (1, -1))
+    def misses(board: Board, labels: Labels) -> bool:
+        known = labels != UNKNOWN
+        return all((labels != labels_of(one))[known].any() for one in (board, board.relettered()))
 
     taught = (one for one in teacher.examples if one.taught)
     return sum(misses(Question.about(HeadOn(t.flat), profile).board, t.labels) for t in taught)
 
 
-def _remarks(profile: Profile, grade: Grade, against: int, positions: int) -> str:
+def _remarks(profile: Profile, grade: ProfileGrade, against: int, positions: int) -> str:
     sentences = [f"X is {profile.colours.x.name} and O is {profile.colours.o.name}."]
     if profile.orientation.rotate:
         sentences.append(
@@ -152,12 +170,12 @@ def _remarks(profile: Profile, grade: Grade, against: int, positions: int) -> st
         )
     if against:
         sentences.append(f"The reading differs from the label in {counted(against)}.")
-    if grade is Grade.POOR:
+    if grade is ProfileGrade.POOR:
         sentences.append(
             "Teach it a board, or record one set again in steadier light, with the whole board "
             "in view and no hands."
         )
-    elif grade is Grade.UNCHECKED:
+    elif grade is ProfileGrade.UNCHECKED:
         sentences.append(
             "A mistake would not show in so few positions: confirm a board, or show "
             f"{_POSITIONS} different ones."
@@ -168,7 +186,10 @@ def _remarks(profile: Profile, grade: Grade, against: int, positions: int) -> st
 
 
 def _tiles(
-    viewing: Viewing, readings: Sequence[Reading], matches: Sequence[bool | None], hints: Hints
+    viewing: LocatedBoards,
+    readings: Sequence[Reading],
+    matches: Sequence[bool | None],
+    hints: Hints,
 ) -> list[Image]:
     tiles = []
     results = zip(viewing.views, readings, matches, strict=True)

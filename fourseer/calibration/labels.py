@@ -14,7 +14,7 @@ from fourseer.core.errors import InputError
 from fourseer.core.files import numbered_lines, read_text
 from fourseer.game.board import EMPTY, MAX_SIDE, Board
 from fourseer.hardware.images import list_images
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, HoleMask, Points
 from fourseer.vision.reading import Colours
 
 FILE_NAME = "labels.jsonl"
@@ -31,10 +31,10 @@ class Label:
 
     path: Path
     marks: Array | None
-    corners: Array | None
+    corners: Points | None
 
-    def wrong_cells(self, board: Board, colours: Colours) -> Array:
-        """Under the better of the two ways to pair the label's letters with X and O."""
+    def wrong_cells(self, board: Board, colours: Colours) -> HoleMask:
+        """Which holes differ from the label, pairing its letters with X and O the better way."""
         assert self.marks is not None
         read = np.array([list(row) for row in board.rows])
         letters = sorted(set(self.marks.flat) - {EMPTY, UNSEEN})
@@ -56,7 +56,7 @@ def labels_file(folder: Path) -> Path | None:
 
 
 def labels_by_picture(folder: Path, report: Callable[[str], None]) -> dict[int, Label]:
-    """By each picture's place in the folder; none if it is not a folder with labels."""
+    """The labels, keyed by each picture's index in `folder`. Empty if it has no labels."""
     if (path := labels_file(folder)) is None:
         return {}
     labels = {label.path: label for label in load_labels(path)}
@@ -103,7 +103,7 @@ def _parsed(line: str, folder: Path, neighbours: dict[str, Path]) -> Label:
 
 
 def _spelling(name: str) -> str:
-    """Systems differ in the case of names and in how they store accents."""
+    """A name without what systems differ in: its case, and how accents are stored."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -122,7 +122,7 @@ def _marks(rows: Any) -> Array:
     return np.array([list(row) for row in rows])
 
 
-def _corners(corners: Any) -> Array | None:
+def _corners(corners: Any) -> Points | None:
     if corners is None:
         return None
     try:

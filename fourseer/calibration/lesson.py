@@ -1,4 +1,4 @@
-"""A sitting in which a person checks boards, the least certain first."""
+"""A lesson, in which a person checks boards one by one, the least certain first."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +7,11 @@ from fourseer.calibration.head_on import HeadOn, changed_holes
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Cell
 from fourseer.vision.colours import SWATCHES
-from fourseer.vision.discs.decode import Verdict
-from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.decode import Classification
+from fourseer.vision.discs.doubts import doubtful_cells
+from fourseer.vision.discs.evidence import weigh, weigh_again
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.gravity import floating_columns
-from fourseer.vision.doubts import doubtful_cells
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import SURE
 from fourseer.vision.reading import Colours, board_of, sides_of
@@ -19,7 +19,7 @@ from fourseer.vision.reading import Colours, board_of, sides_of
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Is `board` what is `seen`?"""
+    """Asks whether `board` is what the picture `seen` shows."""
 
     seen: HeadOn
     board: Board
@@ -29,16 +29,20 @@ class Question:
 
     @classmethod
     def about(cls, seen: HeadOn, profile: Profile) -> "Question":
-        verdict = Verdict.of(weigh(seen.flat, profile.adapter, twice=True))
-        doubted = doubtful_cells(verdict.hole_chances) if verdict.hole_chances.prod() < SURE else ()
-        board = board_of(verdict.decoded.sides)
-        return cls(seen, board, profile.colours, verdict.confidence, doubted)
+        evidence = weigh_again(weigh(seen.flat, profile.adapter), profile.adapter)
+        classified = Classification.of(evidence)
+        doubted = (
+            doubtful_cells(classified.hole_chances) if classified.hole_chances.prod() < SURE else ()
+        )
+        board = board_of(classified.decoded.sides)
+        return cls(seen, board, profile.colours, classified.confidence, doubted)
 
 
 class Lesson:
-    """Asks `first`, and then about `pictures` and those of the profile's that were only guessed.
+    """Asks `first`, and then about `pictures` and the profile's pictures that nobody has checked.
 
-    Making one and answering take seconds. `questions` may be read from any thread meanwhile.
+    Making a lesson and answering each take seconds. `questions` may be read from any thread
+    meanwhile.
     """
 
     def __init__(
@@ -84,7 +88,7 @@ class Lesson:
         return Question.about(question.seen, self.profile).board.rows == taught.rows
 
     def _drop(self, done: Flat) -> None:
-        """A board that stood still for many pictures is asked about once."""
+        """Drop all pictures that look like `done`, so that a still board is asked about once."""
         self._unasked = [one for one in self._unasked if changed_holes(one.flat, done).any()]
 
     def _ranked(self) -> list[Question]:
@@ -101,7 +105,7 @@ class Lesson:
 
 
 def _check(board: Board, asked: Board, names: tuple[str, str]) -> None:
-    """Now, and not after seconds of learning."""
+    """Refuse a bad answer at once, and not after seconds of learning."""
     if len(SWATCHES.keys() & names) != 2:
         raise InputError(f"Name two different colours, from {', '.join(SWATCHES)}.")
     columns, rows = asked.rules.columns, asked.rules.rows

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
-from fourseer.calibration.first_format import examples_from_rings
 from fourseer.core.errors import InputError
 from fourseer.core.files import check_replaceable, check_writable, read_document, write_document
 from fourseer.game.board import Rules
@@ -17,13 +17,15 @@ from fourseer.vision.discs.evidence import weigh
 from fourseer.vision.discs.examples import UNKNOWN, Example
 from fourseer.vision.discs.flat import BORDER, CELL
 from fourseer.vision.discs.network import fingerprint
-from fourseer.vision.geometry import Array
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Array, Orientation
 from fourseer.vision.profile import MOST_EXAMPLES, Profile
 
 _VERSION = 2
 LIMIT = 16_000_000
 _FLOATS, _BYTES, _LABELS = "<f4", "u1", "i1"
+# Version 1 kept rings of samples, at these radii in cells. The last is the frame between the holes.
+_RADII = np.array([0.13, 0.33, 0.52, 0.68, 0.82, 0.95, 1.11, 1.4]) * 0.36
+_ANGLES = 12
 
 
 def check_profile_path(path: Path) -> None:
@@ -49,7 +51,7 @@ def save_profile(path: Path, profile: Profile) -> None:
         },
         "network": fingerprint(),
         "weights": {
-            name: _packed(array, _FLOATS) for name, array in asdict(profile.adapter).items()
+            name: _packed(array, _FLOATS) for name, array in profile.adapter.arrays().items()
         },
     }
     write_document(path, "profile", _VERSION, fields)
@@ -99,7 +101,7 @@ def _examples(document: dict[str, Any], rules: Rules) -> tuple[Example, ...]:
     _require(labels.shape[1:] == (rules.rows, rules.columns) and len(labels) <= MOST_EXAMPLES)
     _require(np.isin((1, 2), labels).all() and np.isin(labels, (UNKNOWN, 0, 1, 2)).all())
     if document["version"] == 1:
-        return examples_from_rings(_unpacked(stored["holes"], _BYTES), labels)
+        return _examples_from_rings(_unpacked(stored["holes"], _BYTES), labels)
     flats = _unpacked(stored["pictures"], _BYTES)
     _require(flats.shape[1:] == (*(np.multiply(labels.shape[1:], CELL) + 2 * BORDER), 3))
     _require(all(type(taught) is bool for taught in stored["taught"]))
@@ -119,3 +121,37 @@ def _unpacked(packed: dict[str, Any], kind: str) -> Array:
 def _require(condition: object) -> None:
     if not condition:
         raise ValueError
+
+
+def _examples_from_rings(rings: Array, contents: Array) -> tuple[Example, ...]:
+    """The examples of a version 1 profile, as flattened pictures.
+
+    `rings` is boards by rows by columns by rings by angles by 3. Raises ValueError if it is not.
+    """
+    if rings.shape != (*contents.shape, len(_RADII), _ANGLES, 3):
+        raise ValueError("the rings do not fit the boards")
+    boards, rows, columns = contents.shape
+    cells = _spread() @ rings.reshape(boards, rows, columns, -1, 3).astype(np.float32)
+    pictures = cells.reshape(boards, rows, columns, CELL, CELL, 3).swapaxes(2, 3)
+    pictures = pictures.reshape(boards, rows * CELL, columns * CELL, 3).round().astype(np.uint8)
+    # A hole that was in doubt was stored as empty, even under a disc.
+    buried = np.maximum.accumulate(contents > 0, axis=1) & (contents == 0)
+    return tuple(
+        Example(
+            cv2.copyMakeBorder(picture, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_REPLICATE),
+            labels,
+        )
+        for picture, labels in zip(pictures, np.where(buried, UNKNOWN, contents), strict=True)
+    )
+
+
+def _spread() -> Array:
+    """How much of each sample goes into each pixel of a cell."""
+    steps = (np.arange(CELL) + 0.5) / CELL - 0.5
+    places = (steps + 1j * steps[:, None]).ravel()
+    by_ring = np.array([np.interp(np.abs(places), _RADII, one) for one in np.eye(len(_RADII))])
+    angles = np.arange(_ANGLES) * 2 * np.pi / _ANGLES
+    by_angle = np.array(
+        [np.interp(np.angle(places), angles, one, period=2 * np.pi) for one in np.eye(_ANGLES)]
+    )
+    return (by_ring[:, None] * by_angle).reshape(-1, CELL * CELL).T.astype(np.float32)

@@ -5,10 +5,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from fourseer.calibration.profile_file import (
     LIMIT,
@@ -49,7 +50,7 @@ class UnknownProfileError(ProblemError, InputError):
 
 
 def checked_name(text: str) -> str:
-    """In lower case, since many disks do not tell cases apart."""
+    """`text` as a profile's name, in lower case since many disks do not tell cases apart."""
     name = "-".join(unicodedata.normalize("NFC", text).lower().split())
     if not _NAME.fullmatch(name):
         raise UsageError(
@@ -75,7 +76,7 @@ class ProfileFolder:
         return sorted(name for name in earlier - {*self.names()} if _is_name(name))
 
     def earlier(self, name: str) -> list[Path]:
-        """The latest last."""
+        """The files of its earlier versions, the latest last."""
         return [path for _, path in self._numbered(name)]
 
     def free_name(self, profile: Profile, unsaved: Iterable[str] = ()) -> str:
@@ -90,7 +91,7 @@ class ProfileFolder:
         return _loaded(path.absolute(), _stamp(path))
 
     def find(self, wanted: Path) -> tuple[Profile, bool]:
-        """What --profile names, and whether it is remembered. A file comes before a name."""
+        """The profile in the file `wanted`, or else of that name, and whether it is remembered."""
         if os.path.isfile(wanted):  # noqa: PTH113 - this one never raises
             is_own = wanted.stem in self.names() and self.path_of(wanted.stem).samefile(wanted)
             return (self.load(wanted.stem), True) if is_own else (load_profile(wanted), False)
@@ -115,7 +116,7 @@ class ProfileFolder:
             raise ProblemError(TooManyProfiles())
 
     def keep(self, profile: Profile, amend: bool = False) -> None:
-        """What had its name becomes an earlier version, unless this only `amend`s it."""
+        """Save the profile. The one it replaces becomes an earlier version, unless `amend`."""
         self.check_room(profile.name)
         if not amend:
             self._set_aside(profile.name)
@@ -123,7 +124,10 @@ class ProfileFolder:
         self._prune(profile.name)
 
     def remove(self, name: str) -> str:
-        """It can be restored, until it is removed a second time. Returns what to tell the user."""
+        """Remove the profile but keep its versions; a second removal deletes those too.
+
+        Returns what to tell the user.
+        """
         name = checked_name(name)
         if name in self.names():
             self._set_aside(name)
@@ -137,7 +141,7 @@ class ProfileFolder:
         return f"The profile {name} is deleted for good."
 
     def restore(self, name: str) -> Profile:
-        """Go back one version. The present one joins the far end of the line, so none is lost."""
+        """Go back one version. The present one becomes the oldest, so that none is lost."""
         name = checked_name(name)
         if not (versions := self._numbered(name)):
             if name not in self.names():
@@ -156,7 +160,7 @@ class ProfileFolder:
         return self.load(name)
 
     def _set_aside(self, name: str, number: int | None = None) -> None:
-        """A copy, so that a kill at any moment leaves the profile in its place."""
+        """Copy the profile to an earlier version. A move would lose it if we were killed next."""
         if number is None:
             number = max((at for at, _ in self._numbered(name)), default=0) + 1
         with suppress(InputError):  # there is none, or nothing in it to keep
@@ -175,7 +179,7 @@ class ProfileFolder:
 
 @lru_cache(maxsize=MOST_PROFILES)  # `fourseer.read` asks for each picture
 def _loaded(path: Path, stamp: object) -> Profile:
-    """Weights that had to be rebuilt are stored, so that only one start waits for them."""
+    """Load a profile. If its adapter had to be fitted again, save that for the next start."""
     profile = load_profile(path)
     if profile.fitted is None:
         profile = replace(profile, fitted=profile.adapter)
@@ -211,3 +215,38 @@ def _delete(path: Path) -> None:
         raise FourseerError(
             f"Cannot delete {path}: {error.strerror}. Check its permissions."
         ) from error
+
+
+@dataclass(frozen=True)
+class ProfileEntry:
+    """A line of the list of profiles, for a person or a program."""
+
+    name: str
+    summary: str
+    earlier: int  # versions that can be restored
+    removed: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def listing(folder: ProfileFolder) -> list[ProfileEntry]:
+    entries = []
+    for name in folder.names():
+        earlier = len(folder.earlier(name))
+        versions = f"; {earlier} earlier version{'s' * (earlier > 1)}" if earlier else ""
+        try:
+            profile = folder.load(name)
+        except InputError as error:
+            entries.append(ProfileEntry(name, str(error), earlier))
+            continue
+        colours, rules, examples = profile.colours, profile.rules, profile.examples
+        summary = (
+            f"{colours.x.name} and {colours.o.name}, {rules.columns}x{rules.rows}; "
+            f"{len(examples)} picture{'s' * (len(examples) != 1)}, "
+            f"{sum(one.taught for one in examples)} taught{versions}"
+        )
+        entries.append(ProfileEntry(name, summary, earlier))
+    for name in folder.removed():
+        entries.append(ProfileEntry(name, "removed", len(folder.earlier(name)), removed=True))
+    return entries

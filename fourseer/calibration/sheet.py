@@ -50,7 +50,7 @@ def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell
 
 
 def sheet_of(tiles: Sequence[Image]) -> Image:
-    """Narrow and long, so that a phone shows the marks without zooming."""
+    """The tiles in two or three columns, so that a phone shows the marks without zooming."""
     across = min(len(tiles), 2 if len(tiles) <= 24 else 3)
     tiles = [*tiles, *[np.full_like(tiles[0], INK)] * (-len(tiles) % across)]
     return np.vstack([np.hstack(tiles[at : at + across]) for at in range(0, len(tiles), across)])
@@ -73,6 +73,7 @@ def _mark(letter: str, colour: Bgr, side: int) -> Sprite:
 
 @lru_cache(maxsize=4)
 def _alarm(side: int) -> Sprite:
+    """The pink square round a doubtful or wrong hole."""
     sketch, edge = Sketch(side, side, 3), 0.09 * side
     sketch.box((0, 0, side, side), 0.12 * side, _ALARM)
     sketch.box((edge, edge, side - edge, side - edge), 0.4 * side, _ALARM, opacity=0)

@@ -1,4 +1,4 @@
-"""A person's answers, which outweigh every guess."""
+"""Puts a person's answers into a profile, where they outweigh every guess."""
 
 from dataclasses import replace
 
@@ -8,11 +8,11 @@ from fourseer.calibration.guessing import checked_by_answers, has_both_colours
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import Board, Rules
 from fourseer.vision.colours import SWATCHES, colours_called, is_x
-from fourseer.vision.discs.examples import Example
+from fourseer.vision.discs.examples import Example, labels_of
 from fourseer.vision.discs.flat import Flat
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from fourseer.vision.profile import Profile, thinned
-from fourseer.vision.reading import Colours, sides_of
+from fourseer.vision.reading import Colours
 
 ONE_COLOUR = (
     "The pictures do not show discs of two colours. Drop a few of each into columns of "
@@ -23,7 +23,7 @@ ONE_COLOUR = (
 def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
     """The profile once it knows that `flat` shows `board`. Its guesses are checked again."""
     others = [one for one in profile.examples if not np.array_equal(one.flat, flat)]
-    examples = thinned([*others, Example(flat, sides_of(board) % 3, taught=True)])
+    examples = thinned([*others, Example(flat, labels_of(board), taught=True)])
     if not has_both_colours(examples):
         raise FourseerError(ONE_COLOUR)
     return replace(profile, examples=checked_by_answers(examples), fitted=None)
@@ -31,7 +31,7 @@ def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
 
 def first_lesson(flat: Flat, board: Board, colours: Colours) -> Profile:
     """A profile from one board that a person has put right."""
-    example = Example(flat, sides_of(board) % 3, taught=True)
+    example = Example(flat, labels_of(board), taught=True)
     if not has_both_colours([example]):
         raise FourseerError("A first lesson needs discs of both colours. Play on, and try again.")
     rules = Rules(board.rules.columns, board.rules.rows)

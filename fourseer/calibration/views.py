@@ -11,9 +11,8 @@ from fourseer.game.board import Rules
 from fourseer.hardware.images import shrunk
 from fourseer.vision.discs.flat import flatten
 from fourseer.vision.discs.way_up import way_up
-from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.grid import Search, find_grid, grid_from_corners
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Grid, Orientation, Points
+from fourseer.vision.grid import GridSearch, find_grid, grid_from_corners
 from fourseer.vision.problems import TERMINAL, Audience, BoardProblem, Problem, ProblemError
 
 MOST_VIEWS = 64
@@ -42,7 +41,11 @@ class NoClearGrid:
 
 
 class GridNotFoundError(ProblemError):
-    """A person could mark the corners on `picture`, which was scaled and turned as stated."""
+    """No picture has a clear grid.
+
+    `picture` is one on which a person could mark the corners. It has been scaled by `scale` and
+    turned by `rotate`.
+    """
 
     def __init__(self, problem: Problem, picture: Image, scale: float, rotate: int) -> None:
         super().__init__(problem)
@@ -51,11 +54,14 @@ class GridNotFoundError(ProblemError):
 
 @dataclass(frozen=True, eq=False)
 class Hints:
-    """What the user said. `corners` are pixels of the upright picture; the rest go by frame."""
+    """What the user has said about the pictures.
+
+    `corners` are pixels of the upright picture. `labels` and `names` are keyed by frame index.
+    """
 
     rotate: int | None = None
     mirror: bool = False
-    corners: Array | None = None
+    corners: Points | None = None
     labels: dict[int, Label] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
 
@@ -64,42 +70,43 @@ class Hints:
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class SampledFrame:
     index: int
     image: Image
     scale: float  # of `image`, against the frame
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class LocatedBoard:
     index: int
     image: Image
     grid: Grid
 
 
 @dataclass(frozen=True, eq=False)
-class Viewing:
-    views: list[View]
-    missed: list[Shot]  # upright, with no clear grid
+class LocatedBoards:
+    views: list[LocatedBoard]
+    missed: list[SampledFrame]  # upright, with no clear grid
     orientation: Orientation
     bend: float | None
-    corners: Array | None  # as shares of the picture, if the search needs them
+    corners: Points | None  # as shares of the picture, if the search needs them
 
 
-def spread_of(frames: Iterable[Frame]) -> list[Shot]:
+def spread_of(frames: Iterable[Frame]) -> list[SampledFrame]:
     """At most MOST_VIEWS frames, evenly from first to last, without knowing how many will come."""
-    shots: list[Shot] = []
+    shots: list[SampledFrame] = []
     stride = 1
     for count, frame in enumerate(frames):
         if count % stride == 0 and len(shots) == MOST_VIEWS:
             shots, stride = shots[::2], stride * 2
         if count % stride == 0:
             image = shrunk(frame.image, _LONGEST_SIDE)
-            shots.append(Shot(frame.index, image, image.shape[1] / frame.image.shape[1]))
+            shots.append(SampledFrame(frame.index, image, image.shape[1] / frame.image.shape[1]))
     return shots
 
 
-def view_all(shots: list[Shot], rules: Rules, hints: Hints) -> Viewing:
+def locate_boards(shots: list[SampledFrame], rules: Rules, hints: Hints) -> LocatedBoards:
+    """Turn the pictures upright, estimate the lens that they share, and find the grid in each."""
     rotate = hints.rotate
     if rotate is None and hints.corners is None:
         probes = [shot.image for shot in shots[:: len(shots) // _PROBES + 1]]
@@ -119,7 +126,7 @@ def view_all(shots: list[Shot], rules: Rules, hints: Hints) -> Viewing:
         if bend and not _is_clear(search, rules):
             search = _search(shot, rules, hints.corners, bend)
         if search.grid and _is_clear(search, rules):
-            views.append(View(shot.index, shot.image, search.grid))
+            views.append(LocatedBoard(shot.index, shot.image, search.grid))
         else:
             missed.append(shot)
     if not views:
@@ -128,14 +135,16 @@ def view_all(shots: list[Shot], rules: Rules, hints: Hints) -> Viewing:
     shares = None
     if hints.corners is not None:
         shares = views[-1].grid.corners / views[-1].image.shape[1::-1]
-    return Viewing(views, missed, orientation, bend, shares)
+    return LocatedBoards(views, missed, orientation, bend, shares)
 
 
-def _search(shot: Shot, rules: Rules, corners: Array | None, bend: float | None) -> Search:
+def _search(
+    shot: SampledFrame, rules: Rules, corners: Points | None, bend: float | None
+) -> GridSearch:
     if corners is None:
         return find_grid(shot.image, rules.columns, rules.rows, bend)
     scaled = (corners + 0.5) * shot.scale - 0.5
-    return Search(grid_from_corners(shot.image, scaled, rules.columns, rules.rows, bend))
+    return GridSearch(grid_from_corners(shot.image, scaled, rules.columns, rules.rows, bend))
 
 
 def _turn_of(images: list[Image], rules: Rules) -> int:
@@ -151,12 +160,12 @@ def _turn_of(images: list[Image], rules: Rules) -> int:
     return 90 * int(votes.argmax())
 
 
-def _is_clear(search: Search, rules: Rules) -> bool:
+def _is_clear(search: GridSearch, rules: Rules) -> bool:
     grid = search.grid
     return grid is not None and grid.fit >= _GOOD_FIT and grid.columns == rules.columns
 
 
-def _not_found(searches: list[Search], hints: Hints) -> NoClearGrid:
+def _not_found(searches: list[GridSearch], hints: Hints) -> NoClearGrid:
     if hints.corners is not None:
         return NoClearGrid(None)
     problems = [search.problem or BoardProblem.BLURRED for search in searches]

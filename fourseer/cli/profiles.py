@@ -28,8 +28,7 @@ def profiles(
     """List the remembered profiles, remove one or restore one."""
     if remove is not None and restore is not None:
         raise UsageError("--remove and --restore contradict each other. Leave one out.")
-    from fourseer.calibration.listing import listing
-    from fourseer.calibration.remembered import ProfileFolder
+    from fourseer.calibration.remembered import ProfileFolder, listing
 
     folder = ProfileFolder()
     if remove is not None:

@@ -1,1 +1,1 @@
-"""Rendered boards in rendered rooms: what the classifier learns from and the demo shows."""
+"""Renders boards in rooms, as pictures and as films, for the demo and for training."""

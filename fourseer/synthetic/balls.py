@@ -6,7 +6,7 @@ from numpy.random import Generator
 from fourseer.game.board import Board
 from fourseer.synthetic.layers import painted
 from fourseer.synthetic.scene import BoardSet
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Points
 
 
 class Balls:
@@ -17,7 +17,7 @@ class Balls:
     """
 
     def __init__(
-        self, board_set: BoardSet, entry: Array, slope: Array, light_bearing: float, rng: Generator
+        self, board_set: BoardSet, entry: Points, slope: Array, light_bearing: float, rng: Generator
     ) -> None:
         height, rules = float(board_set.row_height), board_set.rules
         radius = float(height * rng.uniform(0.39, 0.49))
@@ -57,7 +57,7 @@ class Balls:
         self._crown = np.clip(-normal[1] * 4 - 1.6, 0, 1) * (rng.random() ** 3 * 2.5)
 
     def lit(self, colour: Array, light: Array, board: Board) -> Array:
-        """The top ball of each stack also catches light that falls down its column."""
+        """The balls in `light`. The top one of each stack is also lit from down its column."""
         filled = np.array([[mark != "." for mark in row] for row in board.rows])
         on_top = filled & ~np.pad(filled, ((1, 0), (0, 0)))[:-1]
         reach = (on_top * 0.6 ** np.arange(len(filled))[:, None]).astype(np.float32)

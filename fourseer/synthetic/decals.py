@@ -15,7 +15,7 @@ _SIDE = 64  # pixels of the tile on which a decal is drawn
 def decorated(
     faces: list[Array], decal: Decal, side: int, hole_radius: float, seed: int
 ) -> list[Array]:
-    """More faces than were given, since no two discs are turned or stickered alike."""
+    """Several `faces` with the decal on them, each turned and placed a little differently."""
     rng = np.random.default_rng([seed, side])
     tile, ink = len(faces[0]), decal.inks[side]
     wobble, upright, opacity = rng.random() ** 2 * 0.04, rng.random() < 0.4, rng.uniform(0.75, 1.4)

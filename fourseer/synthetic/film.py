@@ -9,10 +9,9 @@ import numpy as np
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import STANDARD
 from fourseer.game.notation import parse_moves
-from fourseer.synthetic.camera import Camera
-from fourseer.synthetic.film_script import Script, Shot
 from fourseer.synthetic.render import Stage
-from fourseer.synthetic.scene import BoardSet, Light, Room, Scene, Sensor
+from fourseer.synthetic.scene import BoardSet, Light, PinholeCamera, Room, Scene, Sensor
+from fourseer.synthetic.script import Moment, Script
 from fourseer.synthetic.sensor import record
 
 DEMO_MOVES = "4444443265555675667"  # a perfect opening, a slip, and a win on the diagonal
@@ -33,7 +32,7 @@ DEMO_SCENE = Scene(
         balls=False,
         seed=7,
     ),
-    Camera(pitch=47.0, distance=15.0, yaw=13.0, tilt=8.0, shift=(0.0, 24.0)),
+    PinholeCamera(pitch=47.0, distance=15.0, yaw=13.0, tilt=8.0, shift=(0.0, 24.0)),
     Room(seed=2, centre=(320.0, 264.0), pitch=47.0, clutter=0.0, shirt=None, backdrop=None),
     Light(seed=2, harshness=0.15, backlight=1.0, exposure=1.0, cast=(0.98, 1.0, 1.02)),
     Sensor(blur=0.5, sharpening=0, saturation=1, contrast=1, haze=0, noise=1.0, quality=None),
@@ -44,7 +43,7 @@ DEMO_SCENE = Scene(
 class Film:
     """Frames are rendered as they are asked for. A still scene costs only its fresh noise."""
 
-    shots: Sequence[Shot]
+    shots: Sequence[Moment]
     fps: float
 
     @classmethod
@@ -56,13 +55,13 @@ class Film:
 
     def __iter__(self) -> Iterator[Frame]:
         stage, pictured = None, None
-        for index, shot in enumerate(self.shots):
-            if stage is None or stage.scene != shot.scene:
-                stage, pictured = Stage(shot.scene), None
-            contents = (shot.board, shot.loose, shot.hands, shot.glares)
+        for index, moment in enumerate(self.shots):
+            if stage is None or stage.scene != moment.scene:
+                stage, pictured = Stage(moment.scene), None
+            contents = (moment.board, moment.loose, moment.hands, moment.glares)
             if contents != pictured:
                 picture, pictured = stage.picture(*contents).image, contents
-            image = record(_shaken(picture, *shot.shake), shot.scene.sensor, index)
+            image = record(_shaken(picture, *moment.shake), moment.scene.sensor, index)
             yield Frame(image, index, index / self.fps)
 
 

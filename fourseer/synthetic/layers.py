@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Points
 
 SUBPIXEL_BITS = 3
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -50,21 +50,21 @@ def glow(picture: Array, sigma: float) -> Array:
     return cv2.resize(blurred(small, sigma / step), (width, height))
 
 
-def warp(texture: Array, places: Array) -> Array:
+def warp(texture: Array, places: Points) -> Array:
     return cv2.remap(texture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
-def box(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:
+def box(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Points:
     """The outline of a rectangle turned by `turn` radians."""
     return turned(_SQUARE * radii, turn) + centre
 
 
-def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Array:
+def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Points:
     """The outline of an ellipse turned by `turn` radians."""
     return turned(_CIRCLE * radii, turn) + centre
 
 
-def turned(points: ArrayLike, turn: float) -> Array:
+def turned(points: ArrayLike, turn: float) -> Points:
     cos, sin = np.cos(turn), np.sin(turn)
     return np.asarray(points) @ np.array([[cos, sin], [-sin, cos]])
 

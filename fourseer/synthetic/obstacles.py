@@ -6,7 +6,7 @@ import numpy as np
 
 from fourseer.synthetic.layers import blurred, box, clouds, ellipse, fill, painted, turned
 from fourseer.synthetic.paints import Paint
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Array, Grid, Points
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:
     return blurred(canvas, sigma) * painted((1, 1, 1), gain), cover / 255
 
 
-def paint_glare(glare: Glare, board_xy: Array) -> Array:
+def paint_glare(glare: Glare, board_xy: Points) -> Array:
     """The light that `glare` adds at each pixel, given the pixels' board coordinates."""
     across, down = board_xy[..., 0] - glare.centre[0], board_xy[..., 1] - glare.centre[1]
     falloff = (across * across + down * down) / np.float32(glare.radius**2)

@@ -7,8 +7,6 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.core.frame import LUMA
-
 Paint: TypeAlias = tuple[float, float, float]
 _Option = TypeVar("_Option")
 
@@ -32,24 +30,11 @@ _FAMILIES = {
     "skin": ((6, 28), (0.22, 0.58), (0.35, 0.95)),
     "any": ((0, 360), (0.15, 0.95), (0.2, 0.95)),
 }
-FRAMES = {
-    "blue": 34, "navy": 15, "wood": 12, "yellow": 8, "turquoise": 5, "black": 6, "white": 5,
-    "red": 3, "grey": 3, "green": 2, "brown": 3, "any": 4,
-}  # fmt: skip
 WALLS = {
     "white": 24, "grey": 20, "beige": 20, "black": 10, "wood": 9, "brown": 8, "any": 9,
 }  # fmt: skip
 THINGS = {**WALLS, "any": 16, "red": 3, "yellow": 2, "navy": 4, "skin": 4}
-MATS = {"any": 10, "green": 2, "turquoise": 1, "white": 4, "wood": 3, "grey": 1, "black": 1}
 CLOTHES = {"red": 5, "yellow": 3, "orange": 1, "black": 4, "navy": 2, "white": 2, "any": 5}
-_DISC_PAIRS = {
-    ("red", "yellow"): 52, ("red", "black"): 9, ("red", "blue"): 6, ("black", "white"): 5,
-    ("blue", "yellow"): 3, ("green", "orange"): 2, ("red", "green"): 4, ("red", "white"): 2,
-    ("brown", "beige"): 2, ("blue", "orange"): 2, ("navy", "white"): 1, ("green", "yellow"): 1,
-}  # fmt: skip
-_DISC_FAMILIES = (
-    "red", "orange", "yellow", "green", "turquoise", "blue", "purple", "pink", "black", "white",
-)  # fmt: skip
 
 
 def pick(rng: Generator, weights: Mapping[_Option, float]) -> _Option:
@@ -63,20 +48,3 @@ def mix(rng: Generator, family: str) -> Paint:
     hue, saturation, value = (low + (high - low) * rng.random() for low, high in _FAMILIES[family])
     red, green, blue = colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value)
     return blue, green, red
-
-
-def disc_paints(rng: Generator, frame_family: str) -> tuple[Paint, Paint]:
-    """The paints of X and O: two that a maker would sell together, in that frame."""
-    while True:
-        if frame_family == "yellow" and rng.random() < 0.7:
-            families = ("red", "black")
-        elif rng.random() < 0.87:
-            families = pick(rng, _DISC_PAIRS)
-        else:
-            families = (rng.choice(_DISC_FAMILIES), rng.choice(_DISC_FAMILIES))
-        paints = {family: mix(rng, family) for family in families}
-        if len(paints) < 2 or (frame_family in families and rng.random() < 0.85):
-            continue
-        x, o = (paints[f] for f in sorted(paints, key=lambda f: (f != "red", LUMA @ paints[f])))
-        if np.abs(np.subtract(x, o)).max() > 0.36:
-            return x, o

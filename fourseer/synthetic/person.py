@@ -6,7 +6,7 @@ from numpy.random import Generator
 from fourseer.synthetic import paints
 from fourseer.synthetic.layers import box, ellipse, fill, turned
 from fourseer.synthetic.scene import Room
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Points
 
 _HAIR = {"black": 5, "brown": 5, "wood": 2, "grey": 1}
 
@@ -19,7 +19,7 @@ def add_person(canvas: Array, room: Room, shirt: paints.Paint) -> None:
     lean = rng.normal(0, 0.15)
     skin = np.array(paints.mix(rng, "skin"))
 
-    def paint(outline: Array, colour: Array | paints.Paint) -> None:
+    def paint(outline: Points, colour: Array | paints.Paint) -> None:
         fill(canvas, head + turned(outline, lean) * unit, colour)
 
     hair = paints.mix(rng, paints.pick(rng, _HAIR))

@@ -13,12 +13,11 @@ from fourseer.synthetic.balls import Balls
 from fourseer.synthetic.layers import blurred, clouds, glow, over, painted, shaded, tinted, warp
 from fourseer.synthetic.obstacles import Cover, Glare, Hand, paint_cover, paint_glare, paint_hand
 from fourseer.synthetic.paints import Paint
-from fourseer.synthetic.room import add_card, paint_room
+from fourseer.synthetic.room import add_card, add_tray, paint_room
 from fourseer.synthetic.scene import Scene, Sensor
 from fourseer.synthetic.sensor import expose, record
-from fourseer.synthetic.surfaces import MARGIN, Portraits, paint_surfaces
-from fourseer.synthetic.tray import add_tray
-from fourseer.vision.geometry import Array, Grid
+from fourseer.synthetic.surfaces import MARGIN, paint_surfaces
+from fourseer.vision.geometry import Array, Grid, HoleMask, Points
 
 _WHITED_OUT = 0.7  # added light from which a disc's colour is lost
 
@@ -36,26 +35,23 @@ class LooseDisc:
 class Rendered:
     image: Image
     grid: Grid
-    hidden: Array  # rows by columns: whether a hand or glare covers the hole
+    hidden: HoleMask  # rows by columns: whether a hand or glare covers the hole
 
 
 class Stage:
-    """A scene with all that does not depend on the discs worked out once, for many frames.
+    """A scene made ready for many frames: all that does not depend on the discs is drawn once.
 
-    `portraits` of real discs, for X and for O, take the place of the scene's own, and a `photo`
-    takes that of the room's wall and furniture.
+    A `photo` takes the place of the room's wall and furniture.
     """
 
-    def __init__(
-        self, scene: Scene, portraits: Portraits | None = None, photo: Image | None = None
-    ) -> None:
+    def __init__(self, scene: Scene, photo: Image | None = None) -> None:
         self.scene = scene
         self.grid = scene.grid
         board_set = scene.board_set
         rng = np.random.default_rng(scene.light.seed)
         bearing = rng.normal(-np.pi / 2, 1.1)
         tile = int(np.clip(scene.camera.pitch * 1.1, 14, 110))
-        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing, portraits)
+        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing)
         width, height = scene.camera.size
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
@@ -130,13 +126,13 @@ class Stage:
         return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55)
 
     def filmed(self, exposure: float, cast: Paint, sensor: Sensor) -> "Stage":
-        """The same stage through another camera, which costs nothing to set up."""
+        """A copy with another exposure, colour cast and sensor, which needs no new drawing."""
         other = copy(self)
         light = replace(self.scene.light, exposure=exposure, cast=cast)
         other.scene = replace(self.scene, light=light, sensor=sensor)
         return other
 
-    def _plane(self, depth: float) -> Array:
+    def _plane(self, depth: float) -> Points:
         """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
         board_set, tile = self.scene.board_set, self._surfaces.tile
         origin = (MARGIN + 0.5) * tile - 0.5

@@ -3,19 +3,57 @@
 Lengths are in columns unless they say otherwise.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
+import cv2
 import numpy as np
-from numpy.random import Generator
 
-from fourseer.game.board import STANDARD, Rules
-from fourseer.synthetic import paints
-from fourseer.synthetic.camera import Camera
+from fourseer.game.board import Rules
 from fourseer.synthetic.paints import Paint
-from fourseer.vision.geometry import Grid, transform
+from fourseer.vision.geometry import Grid, Homography, Lens
 
 DecalKind = Literal["sticker", "label", "pattern", "logo", "number"]
+
+
+@dataclass(frozen=True)
+class PinholeCamera:
+    """A camera with a bent lens. Angles are in degrees; a positive `tilt` looks down."""
+
+    size: tuple[int, int] = (640, 480)  # width, height
+    pitch: float = 50.0  # pixels between columns, at the board's centre and head-on
+    distance: float = 16.0  # in columns
+    yaw: float = 0.0
+    tilt: float = 0.0
+    roll: float = 0.0
+    shift: tuple[float, float] = (0.0, 0.0)  # of the board's centre from the picture's, in pixels
+    bend: float = 0.0
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(*self.size, self.bend)
+
+    def homography(self, rules: Rules, row_height: float, depth: float = 0.0) -> Homography:
+        """Board coordinates to straightened pixels, for a plane `depth` behind the near face."""
+        rotation = np.eye(3)
+        for axis, angle in ((1, self.yaw), (0, self.tilt), (2, self.roll)):
+            rotation = cv2.Rodrigues(np.eye(3)[axis] * np.radians(angle))[0] @ rotation
+        focal = self.pitch * self.distance
+        position = np.array([*np.divide(self.shift, self.pitch), self.distance])
+        pose = np.column_stack([rotation[:, 0], rotation[:, 1], position + depth * rotation[:, 2]])
+        width, height = self.size
+        projection = np.array(
+            [[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]]
+        )
+        centring = np.array(
+            [
+                [1, 0, -(rules.columns - 1) / 2],
+                [0, row_height, -row_height * (rules.rows - 1) / 2],
+                [0, 0, 1],
+            ]
+        )
+        homography = projection @ pose @ centring
+        return homography / homography[2, 2]
 
 
 @dataclass(frozen=True)
@@ -96,7 +134,7 @@ class Sensor:
 @dataclass(frozen=True)
 class Scene:
     board_set: BoardSet
-    camera: Camera
+    camera: PinholeCamera
     room: Room
     light: Light
     sensor: Sensor
@@ -112,102 +150,3 @@ class Scene:
             self.camera.lens,
             (board_set.hole_radius, board_set.hole_radius / board_set.row_height),
         )
-
-
-def random_scene(
-    seed: int,
-    rules: Rules = STANDARD,
-    size: tuple[int, int] = (640, 480),
-    *,
-    share: tuple[float, float] = (0.35, 0.8),
-    hardness: float = 0.6,
-) -> Scene:
-    """A seeded scene with the whole grid in view, about `share` of the picture's width across.
-
-    `hardness` runs from 0, a product shot, to 1, the worst views and light that we train on.
-    """
-    rng = np.random.default_rng([seed, 4])
-    board_set = _random_set(rng, rules)
-    camera = _random_camera(rng, board_set, size, rng.uniform(*share), hardness)
-    room = Room(
-        _seed(rng),
-        (size[0] / 2 + camera.shift[0], size[1] / 2 + camera.shift[1]),
-        camera.pitch,
-        clutter=rng.random() * (0.3 + 0.7 * hardness) * (rng.random() < 0.7),
-        shirt=paints.mix(rng, paints.pick(rng, paints.CLOTHES)) if rng.random() < 0.13 else None,
-        backdrop=paints.mix(rng, paints.pick(rng, paints.MATS)) if rng.random() < 0.14 else None,
-    )
-    warmth, tint = rng.normal(
-        (0.05 * hardness, 0), (0.03 + 0.14 * hardness, 0.01 + 0.04 * hardness)
-    )
-    light = Light(
-        _seed(rng),
-        harshness=rng.random() * hardness,
-        backlight=float(np.exp(rng.normal(0.05, 0.1 + 0.4 * hardness))),
-        exposure=float(np.exp(rng.uniform(-1.2, 0.6) * hardness * rng.random() ** 0.6)),
-        cast=(float(np.exp(-warmth)), float(np.exp(tint)), float(np.exp(0.7 * warmth))),
-    )
-    sensor = Sensor(
-        blur=0.3 + rng.random() ** 3 * hardness * min(0.085 * camera.pitch, 2.2),
-        sharpening=rng.random() * (rng.random() < 0.3),
-        saturation=float(np.exp(rng.normal(-0.08 * hardness, 0.05 + 0.2 * hardness))),
-        contrast=float(np.exp(rng.normal(0, 0.05 + 0.15 * hardness))),
-        haze=rng.random() ** 4 * 0.4 * hardness,
-        noise=0.5 + rng.random() ** 2 * 5 * hardness,
-        quality=int(rng.uniform(95 - 45 * hardness, 98)) if rng.random() < 0.65 else None,
-    )
-    return Scene(board_set, camera, room, light, sensor)
-
-
-def _seed(rng: Generator) -> int:
-    return int(rng.integers(2**31))
-
-
-def _random_set(rng: Generator, rules: Rules) -> BoardSet:
-    family = paints.pick(rng, paints.FRAMES)
-    wooden = family in ("wood", "brown")
-    row_height = rng.uniform(0.84, 1.02)
-    balls = rng.random() < 0.07
-    deep = balls or rng.random() < 0.12
-    return BoardSet(
-        rules,
-        paints.mix(rng, family),
-        paints.disc_paints(rng, family),
-        hole_radius=row_height * rng.triangular(0.28, 0.39, 0.45),
-        row_height=row_height,
-        plate=rng.uniform(0.02, 0.1) if rng.random() < 0.7 else rng.uniform(0.1, 0.24),
-        slot=rng.uniform(0.3, 0.55) + 0.4 * balls if deep else rng.uniform(0.1, 0.32),
-        border=rng.uniform(0.55, 0.95),
-        wooden=wooden,
-        opacity=rng.uniform(0.4, 0.92) if not wooden and rng.random() < 0.1 else 1.0,
-        tray=rng.random() < 0.34,
-        seed=_seed(rng),
-        balls=balls,
-    )
-
-
-def _random_camera(
-    rng: Generator, board_set: BoardSet, size: tuple[int, int], share: float, hardness: float
-) -> Camera:
-    rules = board_set.rules
-    off_axis = rng.random() ** 1.6 * (12 + 36 * hardness)
-    bearing = rng.uniform(-0.15 * np.pi, 1.15 * np.pi)  # cameras are seldom below the board
-    distance = rules.columns * float(np.exp(rng.uniform(np.log(1.3 - 0.65 * hardness), np.log(5))))
-    camera = Camera(
-        size,
-        pitch=share * size[0] / rules.columns,
-        distance=distance,
-        yaw=off_axis * np.cos(bearing),
-        tilt=off_axis * np.sin(bearing),
-        roll=float(np.clip(rng.normal(0, 1 + 6 * hardness), -20, 20)),
-        bend=-rng.uniform(0, 0.25) * hardness * (distance < 1.5 * rules.columns),
-    )
-    right, bottom = rules.columns - 0.4, rules.rows - 0.4
-    outline = [(-0.6, -0.6), (right, -0.6), (right, bottom), (-0.6, bottom)]
-    shift = rng.uniform(-0.4, 0.4, 2) * np.maximum(np.subtract(size, share * size[0]), 0)
-    while True:
-        camera = replace(camera, shift=(float(shift[0]), float(shift[1])))
-        pixels = transform(camera.homography(rules, board_set.row_height), outline)
-        if (pixels >= 0).all() and (pixels < size).all():
-            return camera
-        camera, shift = replace(camera, pitch=camera.pitch * 0.95), shift * 0.7

@@ -38,7 +38,7 @@ def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
 
 
 def _in_infrared(radiance: Array) -> Array:
-    """Dyes let it through, so that any colour is about as pale as its brightest channel."""
+    """The scene in infrared, in which any dye is about as pale as its brightest channel."""
     blue, green, red = cv2.split(radiance)
     return cv2.merge([cv2.max(cv2.max(blue, green), red)] * 3)
 

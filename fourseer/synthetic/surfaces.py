@@ -1,14 +1,10 @@
 """The set's surfaces, painted flat: the frame's face, the walls of its holes, and the discs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.core.frame import Image
 from fourseer.synthetic.decals import decorated
 from fourseer.synthetic.layers import clouds, fill, painted
 from fourseer.synthetic.paints import Paint
@@ -17,9 +13,6 @@ from fourseer.vision.geometry import Array
 
 MARGIN = 2  # cells of texture beyond the holes, for the border, the legs and a disc held above
 _DISC_VARIANTS = 3
-
-# For X and for O, square pictures of discs that reach from one side of the hole to the other.
-Portraits: TypeAlias = tuple[Sequence[Image], Sequence[Image]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +27,7 @@ class Surfaces:
     disc_shape: Array
 
 
-def paint_surfaces(
-    board_set: BoardSet, tile: int, light_bearing: float, portraits: Portraits | None
-) -> Surfaces:
+def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surfaces:
     rng = np.random.default_rng([board_set.seed, 1])
     steps = (np.arange(tile, dtype=np.float32) + 0.5) / tile - 0.5
     x, y = np.meshgrid(steps, steps * np.float32(board_set.row_height))
@@ -63,10 +54,7 @@ def paint_surfaces(
         depth = np.minimum(depth, radius - board_set.piercing)
     style = int(rng.integers(2**31))
     x_discs, o_discs = (
-        [_copied(face, x, y, board_set.hole_radius) for face in portraits[side]]
-        if portraits
-        else _disc_faces(style, paint, x, y, board_set, light_bearing)
-        for side, paint in enumerate(board_set.discs)
+        _disc_faces(style, paint, x, y, board_set, light_bearing) for paint in board_set.discs
     )
     if decal := board_set.decal:
         x_discs, o_discs = (
@@ -120,7 +108,7 @@ def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int
 def _disc_faces(
     style: int, paint: Paint, x: Array, y: Array, board_set: BoardSet, light_bearing: float
 ) -> list[Array]:
-    """Both colours of a set come from one mould, so they share `style`."""
+    """A few faces for discs of one paint. Both colours of a set share the `style` of its mould."""
     rng, hole_radius, ball = np.random.default_rng(style), board_set.hole_radius, board_set.balls
     radius, angle = np.hypot(x, y) / hole_radius, np.arctan2(y, x)
     facing = np.cos(angle - np.float32(light_bearing))
@@ -152,11 +140,3 @@ def _disc_faces(
         face += painted((1, 1, 1), shine * rng.uniform(0.3, 1.2) + sheen * rng.random() ** 2)
         faces.append(face)
     return faces
-
-
-def _copied(portrait: Image, x: Array, y: Array, hole_radius: float) -> Array:
-    """The portrait's edge is stretched outwards, since beyond it lies its own frame."""
-    reach = np.maximum(np.hypot(x, y) / 0.86, np.float32(hole_radius))
-    half = len(portrait) / 2
-    across, down = ((axis / reach + 1) * half - 0.5 for axis in (x, y))
-    return cv2.remap(portrait, across, down, cv2.INTER_LINEAR).astype(np.float32) / 255

@@ -1,4 +1,8 @@
-"""Names for disc colours, and which of two is X."""
+"""Names the discs' colours, and decides which of two is X.
+
+A paint is the colour that a disc would have in white light, as BGR from 0 to 1. Each name is a
+Gaussian over paints in Lab space.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,7 +15,7 @@ from fourseer.core.frame import LUMA
 from fourseer.game.board import Player
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import Flat, frame_colour
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, DiscColour
 
 # How each name is drawn: the picture's own shade is often too dim to tell apart on a screen.
@@ -54,8 +58,8 @@ _SHRINKAGE = 0.25  # of each covariance towards the identity
 _COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
-def group_paints(evidence: Evidence, sides: Array) -> list[Array]:
-    """The typical paint of each group that has a disc in `sides`, the first group first."""
+def group_paints(evidence: Evidence, sides: Sides) -> list[Array]:
+    """The median paint of side 1 and of side -1, leaving out a side that has no disc."""
     groups = (evidence.paints[sides == side] for side in (1, -1))
     return [np.sort(group, axis=0)[len(group) // 2] for group in groups if len(group)]
 
@@ -65,7 +69,8 @@ def name_colours(
 ) -> tuple[Colours, Player]:
     """Name one or two `paints`, and say which player the first of them is.
 
-    With one paint, the other colour is a guess. `kept` is a name that the first has already.
+    With one paint, the other colour is a guess. If the first paint has been named before, pass that
+    name as `kept`.
     """
     lumas = [float(LUMA @ paint) for paint in paints]
     if is_colourless(flat) and not kept:
@@ -105,6 +110,7 @@ def is_colourless(flat: Flat) -> bool:
 
 
 def _partner(name: str, yellow_frame: bool) -> str:
+    """The colour that is most often sold with `name`."""
     if yellow_frame and name in ("red", "black"):  # the older edition
         return "black" if name == "red" else "red"
     return _PARTNERS.get(name, "green" if name == "orange" else "yellow")
@@ -128,7 +134,9 @@ def _log_likelihoods(paints: Array) -> Array:
 @cache
 def _gaussians() -> tuple[Array, Array, Array]:
     """For each name, the mean, inverse covariance and log determinant of its shades in Lab."""
-    steps = (product(*(np.linspace(*span, 5) for span in _SHADES[name])) for name in _NAMES)
+    steps = (
+        product(*(np.linspace(low, high, 5) for low, high in _SHADES[name])) for name in _NAMES
+    )
     hsv = np.array([list(shades) for shades in steps], np.float32)
     hsv[..., 0] %= 360
     shades = np.array([_lab(paints) for paints in cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)])
@@ -138,5 +146,5 @@ def _gaussians() -> tuple[Array, Array, Array]:
 
 
 def _lab(paints: Array) -> Array:
-    """In steps of about what a camera can be trusted with."""
+    """Lab colours, scaled so that 1 is about the error of a camera's colours."""
     return cv2.cvtColor(paints[None].astype(np.float32), cv2.COLOR_BGR2Lab)[0].astype(float) / 12

@@ -70,7 +70,7 @@ class Settled(Event):
         }
 
     def record(self) -> GameRecord:
-        """The game as it stands, as one that starts now."""
+        """A record of the game so far, with the present moment as its start."""
         return GameRecord(
             datetime.now().astimezone(),
             self.colours.names,
@@ -127,6 +127,8 @@ class Tampered(Event):
 
 @dataclass(frozen=True)
 class Warned(Event):
+    """`message` is worded for a terminal. If it comes from a `problem`, it can be reworded."""
+
     name = "warning"
     message: str
     problem: Problem | None = field(default=None, repr=False)
@@ -140,7 +142,7 @@ class Warned(Event):
 
 @dataclass(frozen=True)
 class GameOver(Event):
-    """`winner` and `line` are None for a draw."""
+    """The game has ended. `winner` and `line` are None for a draw."""
 
     name = "game_over"
     winner: Player | None

@@ -1,9 +1,10 @@
-"""Where a board's holes are in a picture.
+"""Where a board's holes are in a picture, and the kinds of array that vision works with.
 
 Board coordinates are (x, y) in cells: the centre of the top left hole is (0, 0), and that of the
 hole in `row` and `column` is (column, row).
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -12,7 +13,17 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fourseer.core.errors import UsageError
+from fourseer.core.frame import Image
+
 Array: TypeAlias = NDArray[Any]
+Points: TypeAlias = Array  # (x, y) along the last axis, in pixels or in board coordinates
+Homography: TypeAlias = Array  # 3 by 3
+# These are rows by columns, with the top row first. An axis in front makes many boards.
+HoleMask: TypeAlias = Array  # booleans
+LogOdds: TypeAlias = Array  # natural logarithms
+Sides: TypeAlias = Array  # 0 if empty; 1 for X, or the first of two nameless colours; else -1
+_ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
 @dataclass(frozen=True)
@@ -27,14 +38,14 @@ class Lens:
     height: int
     bend: float = 0.0
 
-    def straighten(self, pixels: ArrayLike) -> Array:
+    def straighten(self, pixels: ArrayLike) -> Points:
         """Where a perfect lens would have put these (..., 2) pixels."""
         if not self.bend:
             return np.asarray(pixels, float)
         centre, offsets, squared = self._about_centre(pixels)
         return centre + offsets / (1 + self.bend * squared)
 
-    def distort(self, points: ArrayLike) -> Array:
+    def distort(self, points: ArrayLike) -> Points:
         """The inverse of `straighten`."""
         if not self.bend:
             return np.asarray(points)
@@ -48,7 +59,7 @@ class Lens:
         return centre, offsets, squared * (4 / (self.width**2 + self.height**2))
 
 
-def transform(homography: Array, points: ArrayLike) -> Array:
+def transform(homography: Homography, points: ArrayLike) -> Points:
     """Apply a 3x3 homography to (..., 2) points."""
     given = np.asarray(points, float)
     if not given.size:
@@ -66,30 +77,30 @@ class Grid:
 
     columns: int
     rows: int
-    homography: Array
+    homography: Homography
     lens: Lens
     hole_radii: tuple[float, float] = (0.38, 0.38)
     fit: float = 1.0
 
-    def project(self, points: ArrayLike) -> Array:
+    def project(self, points: ArrayLike) -> Points:
         """Pixels of (..., 2) board coordinates."""
         return self.lens.distort(transform(self.homography, points))
 
-    def locate(self, pixels: ArrayLike) -> Array:
+    def locate(self, pixels: ArrayLike) -> Points:
         """Board coordinates of (..., 2) pixels."""
         return transform(self._inverse, self.lens.straighten(pixels))
 
     @cached_property
-    def _inverse(self) -> Array:
+    def _inverse(self) -> Homography:
         return np.linalg.inv(self.homography)
 
     @cached_property
-    def centres(self) -> Array:
+    def centres(self) -> Points:
         """Pixels of every hole's centre: rows by columns by 2."""
-        return self.project(np.dstack(np.meshgrid(np.arange(self.columns), np.arange(self.rows))))
+        return self.project(np.indices((self.columns, self.rows)).T)
 
     @cached_property
-    def corners(self) -> Array:
+    def corners(self) -> Points:
         """Pixels of the corner holes' centres: top left, then clockwise."""
         right, bottom = self.columns - 1, self.rows - 1
         return self.project([(0, 0), (right, 0), (right, bottom), (0, bottom)])
@@ -121,6 +132,23 @@ class Grid:
     @cached_property
     def pitch(self) -> float:
         """The mean distance between neighbouring holes, in pixels."""
-        corners = self.corners
-        outline = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).sum()
-        return float(outline / max(2 * (self.columns + self.rows - 2), 1))
+        corners = self.corners.tolist()
+        outline = sum(math.dist(corners[index - 1], corners[index]) for index in range(4))
+        return outline / max(2 * (self.columns + self.rows - 2), 1)
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """Rotate clockwise by so many degrees, then swap left and right if `mirror`."""
+
+    rotate: int = 0
+    mirror: bool = False
+
+    def __post_init__(self) -> None:
+        if self.rotate not in (0, *_ROTATIONS):
+            raise UsageError(f"Cannot rotate by {self.rotate} degrees. Use 0, 90, 180 or 270.")
+
+    def apply(self, image: Image) -> Image:
+        if self.rotate:
+            image = cv2.rotate(image, _ROTATIONS[self.rotate])
+        return cv2.flip(image, 1) if self.mirror else image

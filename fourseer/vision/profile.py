@@ -10,9 +10,8 @@ from fourseer.game.board import Rules
 from fourseer.vision.discs.adapter import Adapter, fit_adapter
 from fourseer.vision.discs.examples import Example
 from fourseer.vision.discs.flat import Flat
-from fourseer.vision.discs.likeness import Likeness, SetLooks
-from fourseer.vision.geometry import Array
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.discs.likeness import SceneDistance, SceneSignature
+from fourseer.vision.geometry import Orientation, Points
 from fourseer.vision.problems import Problem, ProfileMisfit
 from fourseer.vision.reading import Colours
 
@@ -22,16 +21,17 @@ _RECHECK = 2.0  # seconds
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`corners` are shares of the picture's width and height, for a grid that is not found.
+    """One set and camera, as learned from labelled pictures.
 
-    The `examples` are what counts: the adapter is fitted to them, unless it comes `fitted`.
-    `name` is what people know the profile by.
+    The `examples` are those pictures. The adapter is fitted to them when first needed, unless it
+    comes `fitted`. `bend` is the lens's. `corners` place a grid that the search cannot find, as
+    shares of the picture's width and height.
     """
 
     rules: Rules
     orientation: Orientation
     bend: float | None
-    corners: Array | None
+    corners: Points | None
     colours: Colours
     examples: tuple[Example, ...]
     name: str = "profile"
@@ -41,23 +41,26 @@ class Profile:
     def adapter(self) -> Adapter:
         return self.fitted or fit_adapter(self.examples)
 
-    def likeness(self, flat: Flat) -> Likeness:
-        return self._looks.compare(flat, self.adapter)
+    def likeness(self, flat: Flat) -> SceneDistance:
+        """How far the board in `flat` is from this profile's examples."""
+        return self._signature.distance_to(flat, self.adapter)
 
     @cached_property
-    def _looks(self) -> SetLooks:
-        return SetLooks(self.examples)
+    def _signature(self) -> SceneSignature:
+        return SceneSignature(self.examples)
 
 
 def thinned(examples: Sequence[Example]) -> list[Example]:
-    """At most MOST_EXAMPLES, in order. Guesses go before answers, and the older first."""
+    """At most MOST_EXAMPLES, in order. Guessed ones are dropped before taught, oldest first."""
     ranks = sorted(range(len(examples)), key=lambda index: (examples[index].taught, index))
     return [examples[index] for index in sorted(ranks[-MOST_EXAMPLES:])]
 
 
 class ProfileChoice:
-    """The profile to read with: the one `given` unless it is plainly another set's, or else one of
-    those `remembered` that is plainly this scene's.
+    """Decides which profile a board is read with.
+
+    A `given` profile is used unless the board is plainly of another set. Otherwise the closest of
+    those `remembered` is used if it is close enough, and the first of them if two are as close.
     """
 
     def __init__(self, given: Profile | None, remembered: Sequence[Profile], rules: Rules) -> None:
@@ -72,7 +75,11 @@ class ProfileChoice:
     def for_board(
         self, flat: Flat, time: float | None
     ) -> tuple[Profile | None, tuple[Problem, ...]]:
-        """With any warning. Each still is judged alone; a video keeps its choice for a while."""
+        """The profile for this board, and a problem if the given one is being ignored.
+
+        Each still is judged alone. A video is judged every few seconds, and keeps the profile in
+        use for as long as that is of the same set.
+        """
         fresh = (
             None not in (time, self._chosen_at)
             and abs((time or 0) - (self._chosen_at or 0)) < _RECHECK
@@ -89,7 +96,7 @@ class ProfileChoice:
             if self.given:
                 self._choice = None, (ProfileMisfit(likeness.misfit),)
                 return self._choice
-        strangeness = [profile.likeness(flat).strangeness for profile in self._remembered]
-        fits = min(strangeness) < 1
-        self._choice = self._remembered[int(np.argmin(strangeness))] if fits else None, ()
+        distances = [profile.likeness(flat).worst for profile in self._remembered]
+        fits = min(distances) < 1
+        self._choice = self._remembered[int(np.argmin(distances))] if fits else None, ()
         return self._choice

@@ -1,23 +1,22 @@
-"""One picture in, one reading out."""
+"""Reads one picture: finds the grid, flattens the board, weighs each hole, names the colours."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
-from fourseer.core.frame import Frame
+from fourseer.core.frame import Frame, Image
 from fourseer.game.board import STANDARD, Cell, Player, Rules
-from fourseer.vision import doubts
 from fourseer.vision.colours import group_paints, name_colours
+from fourseer.vision.discs import doubts
 from fourseer.vision.discs.adapter import Adapter
-from fourseer.vision.discs.decode import Verdict
-from fourseer.vision.discs.evidence import Evidence, weigh
+from fourseer.vision.discs.decode import Classification
+from fourseer.vision.discs.evidence import Evidence, weigh, weigh_again
 from fourseer.vision.discs.flat import flatten
 from fourseer.vision.discs.way_up import way_up
-from fourseer.vision.geometry import Grid
-from fourseer.vision.grid import Search
-from fourseer.vision.locator import locate
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Grid, Orientation
+from fourseer.vision.grid import GridSearch, find_grid, grid_from_corners
+from fourseer.vision.grid.extent import CLEAR_FIT
 from fourseer.vision.problems import Problem, ProfileTurnIgnored, WrongSize
 from fourseer.vision.profile import Profile, ProfileChoice
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status, board_of
@@ -48,15 +47,16 @@ class Reader:
     def upright(self, frame: Frame) -> Frame:
         return replace(frame, image=self._orientation.apply(frame.image))
 
-    def search(self, frame: Frame) -> Search:
-        return locate(frame.image, self._rules, self._choice.given, self._corners)
+    def search(self, frame: Frame) -> GridSearch:
+        return _locate(frame.image, self._rules, self._choice.given, self._corners)
 
     def read(
-        self, frame: Frame, search: Search | None = None, turned: int | None = None
+        self, frame: Frame, search: GridSearch | None = None, turned: int | None = None
     ) -> Reading:
-        """Find the board, unless that is done, and read it.
+        """Read the board, searching for its grid first unless a `search` is given.
 
-        A video, whose board is known to be `turned` by so many degrees, gets one look a frame.
+        For video, pass the degrees by which the board is known to be `turned`. That skips the work
+        of finding the way up, and the second look that a doubtful photo gets.
         """
         search = search or self.search(frame)
         if (grid := search.grid) is None:
@@ -68,9 +68,9 @@ class Reader:
         profile, warnings = self._choice.for_board(flat, frame.time)
         adapter = profile.adapter if profile else None
         if turned is not None:
-            verdict = Verdict.of(weigh(flat, adapter), grid.fit)
+            classified = Classification.of(weigh(flat, adapter), grid.fit)
         elif upright := way_up(flat, self._rules, adapter):
-            turned, verdict = 90 * upright[0], _considered(upright[1], grid.fit, adapter)
+            turned, classified = 90 * upright[0], _classify_photo(upright[1], grid.fit, adapter)
         else:
             size = grid.columns, grid.rows
             return no_board(frame, WrongSize(size, (grid.rows, grid.columns), is_whole=True))
@@ -78,7 +78,7 @@ class Reader:
         if turned and given and 0 != given.orientation.rotate == self._orientation.rotate:
             warnings = (ProfileTurnIgnored(given.orientation.rotate), *warnings)
         return replace(
-            self._reading_of(verdict, grid.turned(turned // 90), profile),
+            self._reading_of(classified, grid.turned(turned // 90), profile),
             frame=frame.index,
             time=frame.time,
             setup_problems=warnings,
@@ -87,8 +87,10 @@ class Reader:
             other_boards=len(search.others),
         )
 
-    def _reading_of(self, verdict: Verdict, grid: Grid, profile: Profile | None) -> Reading:
-        evidence, sides = verdict.evidence, verdict.decoded.sides
+    def _reading_of(
+        self, classified: Classification, grid: Grid, profile: Profile | None
+    ) -> Reading:
+        evidence, sides = classified.evidence, classified.decoded.sides
         colours = profile.colours if profile else RED_AND_YELLOW
         if not profile and (paints := group_paints(evidence, sides)):
             colours, first = name_colours(paints, evidence.flat)
@@ -97,7 +99,7 @@ class Reader:
             Status.OK,
             board=board_of(sides, self._rules.connect),
             colours=colours,
-            confidence=verdict.confidence,
+            confidence=classified.confidence,
             grid=grid,
             evidence=evidence,
             profile=profile.name if profile else None,
@@ -106,10 +108,10 @@ class Reader:
             return reading
         cells: tuple[Cell, ...] = ()
         problems: list[Problem] = []
-        if verdict.hole_chances.prod() < SURE**0.5:
-            cells = doubts.doubtful_cells(verdict.hole_chances)
-            problems.append(doubts.about_cells(cells, evidence, verdict.decoded, grid))
-        if verdict.board_chance < SURE**0.5:
+        if classified.hole_chances.prod() < SURE**0.5:
+            cells = doubts.doubtful_cells(classified.hole_chances)
+            problems.append(doubts.about_cells(cells, evidence, classified.decoded, grid))
+        if classified.board_chance < SURE**0.5:
             problems.append(doubts.about_board(evidence))
         return replace(
             reading,
@@ -120,13 +122,12 @@ class Reader:
         )
 
 
-def _considered(evidence: Evidence, fit: float, adapter: Adapter | None) -> Verdict:
-    """A board that leaves any doubt gets a second look."""
-    verdict = Verdict.of(evidence, fit)
-    if verdict.confidence >= _BEYOND_DOUBT:
-        return verdict
-    second = weigh(evidence.flat, adapter, twice=True)
-    return Verdict.of(replace(second, turn_odds=evidence.turn_odds), fit)
+def _classify_photo(evidence: Evidence, fit: float, adapter: Adapter | None) -> Classification:
+    """Decode the evidence, after a second look if the first leaves any doubt."""
+    classified = Classification.of(evidence, fit)
+    if classified.confidence >= _BEYOND_DOUBT:
+        return classified
+    return Classification.of(weigh_again(evidence, adapter), fit)
 
 
 def no_board(frame: Frame, problem: Problem | None) -> Reading:
@@ -137,3 +138,31 @@ def no_board(frame: Frame, problem: Problem | None) -> Reading:
         doubts=(problem,) if problem else (),
         problems=(problem.words(),) if problem else (),
     )
+
+
+def _locate(
+    image: Image, rules: Rules, profile: Profile | None, corners: ArrayLike | None
+) -> GridSearch:
+    """Find the grid from the given `corners`, or else by a profile's corners, or else by search.
+
+    The search runs only while there is no clear grid, first with the lens's bend estimated and then
+    with the profile's. The best fit wins.
+    """
+    size = rules.columns, rules.rows
+    bend = profile.bend if profile else None
+    if corners is not None:
+        return GridSearch(grid_from_corners(image, corners, *size, bend))
+    best = GridSearch(None)
+    if profile and profile.corners is not None:
+        best = GridSearch(
+            grid_from_corners(image, profile.corners * image.shape[1::-1], *size, bend)
+        )
+    for lens in (None, bend) if bend else (None,):
+        if _fit(best) >= CLEAR_FIT:
+            break
+        best = max(find_grid(image, *size, lens), best, key=_fit)
+    return best
+
+
+def _fit(search: GridSearch) -> float:
+    return search.grid.fit if search.grid else 0

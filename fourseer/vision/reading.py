@@ -7,7 +7,7 @@ import numpy as np
 
 from fourseer.game.board import Board, Cell, Names, Player
 from fourseer.vision.discs.evidence import Evidence
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Grid, Sides
 from fourseer.vision.problems import Problem
 
 
@@ -43,12 +43,13 @@ RED_AND_YELLOW = Colours(DiscColour("red", (40, 35, 215)), DiscColour("yellow", 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`board`, `grid` and `evidence` are None only with no board; if unsure they are a best guess.
+    """What one frame shows.
 
-    `confidence` is the chance that every cell is right. `doubts` say why the status is
-    not OK and what to do; whether the board is a legal game is not the reader's business.
-    `setup_problems` come with any status. `grid` is in the frame's own pixels,
-    and starts at the board's own top left even if the board had to be `turned`.
+    `board`, `grid` and `evidence` are None with no board, and a best guess if the status is unsure.
+    `confidence` is the chance that every hole is right. `doubts` say why the status is not OK;
+    whether the board is a legal game is not judged here. `setup_problems` can come with any status.
+    `grid` is in the frame's own pixels, and starts at the board's own top left even if the board
+    had to be `turned`.
     """
 
     status: Status
@@ -74,10 +75,11 @@ class Reading:
         return self.evidence is not None and int(self.evidence.turn_odds.argmax()) != 0
 
 
-def sides_of(board: Board) -> Array:
-    """Rows by columns: 1 for X, -1 for O and 0 for an empty hole."""
+def sides_of(board: Board) -> Sides:
+    """The board as an array."""
     return np.array([["O.X".index(mark) - 1 for mark in row] for row in board.rows])
 
 
-def board_of(sides: Array, connect: int = 4) -> Board:
+def board_of(sides: Sides, connect: int = 4) -> Board:
+    """The inverse of `sides_of`."""
     return Board(tuple("".join(".XO"[side] for side in row) for row in sides.tolist()), connect)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from fourseer.game.board import STANDARD, Rules
 from fourseer.vision.events import Settled
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from fourseer.vision.problems import Problem, UnknownColour
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
@@ -15,22 +15,24 @@ from fourseer.vision.tracking.letters import player_called
 
 @dataclass(frozen=True)
 class BoardSetup:
-    """`first` is a colour's name, or X or O: who started, where the board cannot tell."""
+    """The board's options.
+
+    `first` is a colour's name, or X or O: who started, where the board cannot tell. With no
+    `profile`, one of those `remembered` is used if it fits.
+    """
 
     rules: Rules = STANDARD
     profile: Profile | None = None
     corners: tuple[tuple[float, float], ...] | None = None
     orientation: Orientation = field(default_factory=Orientation)
     first: str | None = None
-    remembered: tuple[Profile, ...] = field(
-        default=(), kw_only=True
-    )  # to pick from, with no profile
+    remembered: tuple[Profile, ...] = field(default=(), kw_only=True)
 
     def reader(self) -> Reader:
         return Reader(self.rules, self.profile, self.corners, self.orientation, self.remembered)
 
     def judge(self, reading: Reading) -> Settled | None:
-        """One photo's board, as the tracker would take it if a game were joined there."""
+        """The position on one photo's board, as if the tracker had joined a game there."""
         if reading.board is None:
             return None
         history = History.begin(reading.board, player_called(self.first, reading.colours))

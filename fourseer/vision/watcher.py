@@ -1,6 +1,7 @@
 """A frame's whole path: upright, grid, flattened board, evidence, tracker, events."""
 
 from dataclasses import replace
+from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -9,11 +10,11 @@ from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
-from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.grid import Search
-from fourseer.vision.grid.follower import GLANCE
+from fourseer.vision.geometry import Grid, Points
+from fourseer.vision.grid import GridSearch
+from fourseer.vision.grid.follower import THUMBNAIL_CELL
 from fourseer.vision.grid.keeper import GridKeeper
-from fourseer.vision.own_board import OwnBoard
+from fourseer.vision.grid.own_board import OwnBoard
 from fourseer.vision.problems import BoardProblem, Problem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import no_board
@@ -21,15 +22,26 @@ from fourseer.vision.reading import Reading, Status
 from fourseer.vision.setup import BoardSetup
 from fourseer.vision.tracking import Tracker
 
-_LOST_AFTER = 1.0  # seconds without a board
-_REREAD_AFTER = 0.5  # seconds, which bounds the delay of a change too faint to notice
-_TURN_AFTER = 1.0  # seconds for which a board must look upside down, unlike a falling disc
+# All in seconds.
+_LOST_AFTER = 1.0  # without a board
+_TURN_AFTER = 1.0  # for which a board must look upside down, unlike a falling disc
+_REREAD_AFTER = 0.5  # which bounds the delay of a faint change
+_IDLE_AFTER = 6.0  # with no change, by when the tracker has learned the scene
+_IDLE_REREAD_AFTER = 10.0
+_IDLE_SEARCH_AFTER = 2.0  # with no board in view
+
+# A pixel has changed if it differs by so many levels of 255, plus its own level divided by so much.
+_CLEAR, _FAINT = (7, 12), (3, 50)
+# The pixels of a board's thumbnail that are compared: a fine mesh, or only the holes' middles.
+_SPOTS = (np.s_[2 :: THUMBNAIL_CELL // 4],) * 2
+_MIDDLES = (np.s_[THUMBNAIL_CELL // 2 :: THUMBNAIL_CELL],) * 2
 
 
 class Watcher:
-    """It alone decides whether a frame has changed, and whether the board is lost.
+    """Follows one board through a stream of frames.
 
-    `captured` is the latest frame as it came, `frame` the same upright, and `reading` is of that.
+    It alone decides whether a frame has changed, and whether the board is lost. `captured` is the
+    latest frame as it came, `frame` is the same turned upright, and `reading` is what that shows.
     """
 
     def __init__(self, setup: BoardSetup | None = None) -> None:
@@ -41,15 +53,14 @@ class Watcher:
         self._missing_since: float | None = None
         self._lost = False
         self._warned: set[str] = set()
-        self._glance: Image | None = None  # at the frame that was last read
-        self._read_at = self._upright_at = 0.0
+        self._upright_at = 0.0
         self._turned: int | None = None
-        self._look_afresh()
+        self._start_afresh()
 
     def follow(self, frame: Frame) -> list[Event]:
-        """What has happened, now that `frame` is seen."""
+        """The events that `frame` brings."""
         if self.captured and self.captured.image.shape != frame.image.shape:
-            self._look_afresh()  # another camera, or a phone that was turned
+            self._start_afresh()  # another camera, or a phone that was turned
         self.captured, self.frame = frame, self._reader.upright(frame)
         self.reading = reading = self._read(self.frame)
         if reading.grid:
@@ -58,22 +69,24 @@ class Watcher:
         return [*events, *self._new_warnings(reading, events)]
 
     def _read(self, frame: Frame) -> Reading:
-        if frame.time is None:
+        """Find or follow the grid and read its holes, unless the last reading still holds."""
+        image, time, last, changes = frame.image, frame.time, self.reading, self._changes
+        if time is None:  # a still
             return self._reader.read(frame, self._search(frame))
-        last, keeper = self.reading, self._keeper
-        fresh = self._glance is not None and 0 <= frame.time - self._read_at < _REREAD_AFTER
-        if last and fresh and not keeper.moving and self._is_unchanged(frame.image):
-            return replace(last, frame=frame.index, time=frame.time)
-        doubted = last is not None and last.status is not Status.OK
-        search = keeper.grid_in(frame, doubted, quick=fresh)
+        if changes.can_skip(image, time, self.in_doubt) and last:
+            return replace(last, frame=frame.index, time=time)
+
+        recent, doubted = changes.is_recent(time), last is not None and last.status is not Status.OK
+        search = self._keeper.grid_in(frame, doubted, quick=recent)
         if search.grid is None:
-            self._glance = None
+            changes.note_search(image, time)
             return no_board(frame, search.problem)
-        if last and last.grid and fresh and keeper.moving and self._is_unchanged(frame.image):
+        if last and last.grid and recent and changes.has_only_moved(image):
             grid = search.grid.turned(last.turned // 90)
-            return replace(last, frame=frame.index, time=frame.time, grid=grid)
-        self._glance, self._read_at = self._glance_at(frame.image), frame.time
-        return self._read_upright(frame, search, frame.time)
+            return replace(last, frame=frame.index, time=time, grid=grid)
+
+        changes.note_reading(image, time)
+        return self._read_upright(frame, search, time)
 
     @property
     def position(self) -> Position | None:
@@ -86,7 +99,7 @@ class Watcher:
         return self.tracker.in_doubt
 
     @property
-    def centres(self) -> Array | None:
+    def centres(self) -> Points | None:
         """The holes' pixels in the latest frame, rows by columns by 2; None with no board."""
         return self.reading.grid.centres if self.reading and self.reading.grid else None
 
@@ -97,12 +110,14 @@ class Watcher:
 
     @property
     def now(self) -> tuple[int, float | None]:
+        """The latest frame's index and time, as events carry them."""
         return (self.frame.index, self.frame.time) if self.frame else (0, None)
 
     def lose_sight(self, problem: Problem | str) -> list[Event]:
-        """The board cannot be seen until a frame shows it again. The game is kept."""
+        """Count the board as lost until a frame shows it again. The game is kept."""
         self.tracker.lose_sight()
-        was_lost, self._lost, self._glance = self._lost, True, None
+        was_lost, self._lost = self._lost, True
+        self._changes.forget_board()
         problem = BoardProblem(problem) if isinstance(problem, str) else problem
         return [] if was_lost else [BoardLost(*self.now, problem.words(), problem)]
 
@@ -110,7 +125,7 @@ class Watcher:
         """Forget the moves and corrections, and read the board afresh."""
         was_sure = not self.in_doubt
         self.tracker.forget()
-        self._look_afresh()
+        self._start_afresh()
         return self._read_again(was_sure)
 
     def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
@@ -128,48 +143,40 @@ class Watcher:
     def use_profile(
         self, profile: Profile | None, remembered: tuple[Profile, ...] = ()
     ) -> list[Event]:
-        """Or with none, pick from those `remembered`. The game is kept, and read afresh at once."""
+        """Read with `profile` from now on or, if it is None, with any of `remembered` that fits.
+
+        The game is kept, and the last frame is read again at once.
+        """
         self.setup = replace(self.setup, profile=profile, remembered=remembered)
         self._reader = self.setup.reader()
         self.tracker.unlearn()
         return self._read_again(was_sure=False)
 
     def _read_again(self, was_sure: bool) -> list[Event]:
-        """No other frame may come, if a replay is paused or has ended."""
+        """Read the last frame again: no other may come, if a replay is paused or has ended."""
         if self.captured is None or self._lost:
             return []
-        self.frame, self._glance = self._reader.upright(self.captured), None
+        self.frame = self._reader.upright(self.captured)
+        self._changes.forget_board()
         self.reading = reading = self._read(self.frame)
         return self.tracker.update(reading, at_once=was_sure or reading.status is Status.OK)
 
-    def _look_afresh(self) -> None:
-        self._reader = self.setup.reader()
+    def _start_afresh(self) -> None:
+        self._reader, self._turned = self.setup.reader(), None
         self._keeper, self._own = GridKeeper(self._search), OwnBoard(self._board_through)
-        self._glance = self._turned = None
+        self._changes = _ChangeDetector(self._keeper)
 
-    def _search(self, frame: Frame) -> Search:
+    def _search(self, frame: Frame) -> GridSearch:
         settled = self.tracker.settled
         return self._own.among(
             self._reader.search(frame), frame, settled.board if settled else None
         )
 
     def _board_through(self, frame: Frame, grid: Grid) -> Board | None:
-        return self._reader.read(frame, Search(grid)).board
+        return self._reader.read(frame, GridSearch(grid)).board
 
-    def _glance_at(self, image: Image) -> Image:
-        inner = self._keeper.glance(image)[GLANCE:-GLANCE, GLANCE:-GLANCE]
-        return cv2.blur(inner, (GLANCE // 2, GLANCE // 2))
-
-    def _is_unchanged(self, image: Image) -> bool:
-        """A moving grid never lands on quite the same spots, so then only holes' middles count."""
-        assert self._glance is not None
-        before, now = self._glance, self._glance_at(image)
-        spots = np.s_[GLANCE // 2 :: GLANCE] if self._keeper.moving else np.s_[2 :: GLANCE // 4]
-        before, now = before[spots, spots], now[spots, spots]
-        return bool((cv2.absdiff(before, now) < 7 + before // 12).all())
-
-    def _read_upright(self, frame: Frame, search: Search, time: float) -> Reading:
-        """The way up is kept from frame to frame, until another has made more sense for a while."""
+    def _read_upright(self, frame: Frame, search: GridSearch, time: float) -> Reading:
+        """Read the board the same way up as before, unless it has looked turned for a while."""
         reading = self._reader.read(frame, search, self._turned)
         if self._turned is None or not reading.looks_turned:
             self._upright_at = time
@@ -191,7 +198,7 @@ class Watcher:
         return self.lose_sight(next(iter(reading.doubts), BoardProblem.NOT_FOUND))
 
     def _new_warnings(self, reading: Reading, events: list[Event]) -> list[Event]:
-        """Those about the set-up, each once."""
+        """Warnings about the profile and the options. Each is given only once."""
         problems = {one.words(): one for one in reading.setup_problems}
         warnings = list(problems)
         for event in events:
@@ -201,3 +208,83 @@ class Watcher:
         news = [message for message in dict.fromkeys(warnings) if message not in self._warned]
         self._warned.update(news)
         return [Warned(*self.now, message, problems.get(message)) for message in news]
+
+
+class _Change(Enum):
+    NONE = auto()
+    FAINT = auto()  # perhaps only noise
+    CLEAR = auto()
+
+
+class _ChangeDetector:
+    """Compares each frame with the last one that was read, by a thumbnail.
+
+    The thumbnail shows the board through `keeper`'s grid, or with no board the whole picture.
+    """
+
+    def __init__(self, keeper: GridKeeper) -> None:
+        self._keeper = keeper
+        self._board: Image | None = None
+        self._scene: Image | None = None
+        self._read_at = self._changed_at = 0.0
+
+    def note_reading(self, image: Image, time: float) -> None:
+        self._board, self._scene, self._read_at = self._board_thumbnail(image), None, time
+
+    def note_search(self, image: Image, time: float) -> None:
+        """No board was found in `image`."""
+        self._board, self._scene, self._read_at = None, _scene_thumbnail(image), time
+
+    def forget_board(self) -> None:
+        self._board = None
+
+    def is_recent(self, time: float) -> bool:
+        return self._board is not None and 0 <= time - self._read_at < _REREAD_AFTER
+
+    def can_skip(self, image: Image, time: float, in_doubt: bool) -> bool:
+        """Whether the last reading holds for `image`. It holds longer once the scene is idle."""
+        change = self._change_in(image)
+        has_board = self._board is not None
+        if change is _Change.CLEAR or (in_doubt and has_board) or time < self._read_at:
+            self._changed_at = time
+        if change is _Change.CLEAR:
+            return False
+        if time - self._changed_at < _IDLE_AFTER or (change is _Change.FAINT and has_board):
+            return self.is_recent(time)
+        return time - self._read_at < (_IDLE_REREAD_AFTER if has_board else _IDLE_SEARCH_AFTER)
+
+    def has_only_moved(self, image: Image) -> bool:
+        """Whether the grid has moved and the holes look the same.
+
+        A moving grid never lands on quite the same spots, so only the holes' middles count.
+        """
+        if self._board is None or not self._keeper.moving:
+            return False
+        return _looks_same(self._board[_MIDDLES], self._board_thumbnail(image)[_MIDDLES], *_CLEAR)
+
+    def _change_in(self, image: Image) -> _Change:
+        if self._scene is not None:
+            same = _looks_same(self._scene, _scene_thumbnail(image), *_CLEAR)
+            return _Change.NONE if same else _Change.CLEAR
+        if self._board is None or self._keeper.moving:
+            return _Change.CLEAR
+        before, now = self._board, self._board_thumbnail(image)
+        if not _looks_same(before[_SPOTS], now[_SPOTS], *_CLEAR):
+            return _Change.CLEAR
+        return (
+            _Change.NONE if _looks_same(before[_MIDDLES], now[_MIDDLES], *_FAINT) else _Change.FAINT
+        )
+
+    def _board_thumbnail(self, image: Image) -> Image:
+        side = THUMBNAIL_CELL
+        return cv2.blur(self._keeper.thumbnail(image)[side:-side, side:-side], (side // 2,) * 2)
+
+
+def _scene_thumbnail(image: Image) -> Image:
+    """Each pixel is the mean of 16 samples, which is far cheaper than averaging them all."""
+    samples = cv2.resize(image, (160, 120), interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(samples, (40, 30), interpolation=cv2.INTER_AREA)
+
+
+def _looks_same(before: Image, now: Image, levels: int, divisor: int) -> bool:
+    return bool((cv2.absdiff(before, now) < levels + before // divisor).all())

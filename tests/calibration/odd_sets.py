@@ -11,11 +11,11 @@ from fourseer.calibration.teaching import first_lesson
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Board, Player
 from fourseer.synthetic.render import Stage, render
-from fourseer.synthetic.scene import random_scene
 from fourseer.synthetic.sensor import record
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import RED_AND_YELLOW
 from tests.assistant.table import board_of, stage
+from training.scenes import random_scene
 
 SIDE = 48
 RIDDLE = "44353517722661"

@@ -6,8 +6,8 @@ import pytest
 
 from fourseer.calibration.adding import with_more
 from fourseer.calibration.calibrate import calibrate
-from fourseer.calibration.judging import Grade, judge
-from fourseer.calibration.views import MOST_VIEWS, Hints, spread_of, view_all
+from fourseer.calibration.judging import ProfileGrade, judge
+from fourseer.calibration.views import MOST_VIEWS, Hints, locate_boards, spread_of
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD
@@ -44,7 +44,7 @@ def read(profile, image):
 
 def judged(profile, images):
     hints = Hints(rotate=0)
-    return judge(profile, view_all(shots_of(images), STANDARD, hints), hints)
+    return judge(profile, locate_boards(shots_of(images), STANDARD, hints), hints)
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,7 @@ def test_a_profile_of_another_set_is_reported_and_not_obeyed(stickers):
 
 def test_one_still_board_is_no_evidence_and_replaces_nothing(hasty_learning):
     result = calibrate(shots_of([photo("44353517") for _ in range(3)]))
-    assert (result.sure, result.grade) == (3, Grade.UNCHECKED)
+    assert (result.sure, result.grade) == (3, ProfileGrade.UNCHECKED)
     assert "confirm a board" in result.verdict
     assert not result.may_replace(riddle_profile()) and result.falls_short_of(riddle_profile())
 
@@ -88,7 +88,7 @@ def test_one_confirmed_board_is_evidence():
 
 def test_pictures_that_mostly_show_no_board_are_poor():
     result = judged(riddle_profile(), [riddle(), *np.zeros((2, 60, 80, 3), np.uint8)])
-    assert (result.grade, result.found, len(result.tiles)) == (Grade.POOR, 1, 3)
+    assert (result.grade, result.found, len(result.tiles)) == (ProfileGrade.POOR, 1, 3)
     assert not result.may_replace(None)
 
 
@@ -119,13 +119,15 @@ def test_both_colours_must_be_shown(game):
 @pytest.mark.parametrize("turns", range(4))
 def test_which_way_is_up(turns):
     image = np.ascontiguousarray(np.rot90(photo("4453321"), turns))
-    assert view_all(shots_of([image]), STANDARD, Hints()).orientation.rotate == 90 * turns
+    assert locate_boards(shots_of([image]), STANDARD, Hints()).orientation.rotate == 90 * turns
 
 
 def test_the_lens_is_measured():
     scene = stage().scene
     wide = replace(scene, camera=replace(scene.camera, bend=-0.25, pitch=70))
-    viewing = view_all(shots_of([render(wide, board_of("44")).image]), STANDARD, Hints(rotate=0))
+    viewing = locate_boards(
+        shots_of([render(wide, board_of("44")).image]), STANDARD, Hints(rotate=0)
+    )
     assert viewing.bend == pytest.approx(-0.25, abs=0.06)
 
 

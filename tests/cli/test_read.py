@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from fourseer.vision.problems import HoleCause, UnsureHoles
 from fourseer.game.board import Cell, Player
 from fourseer.hardware.images import load_image, save_image
+from fourseer.vision.problems import HoleCause, UnsureHoles
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, ringed_holes, run, stage
@@ -117,7 +117,7 @@ def test_doubtful_holes_are_listed_again_only_if_some_went_unnamed(
         "status": Status.UNSURE,
         "doubtful": cells,
         "problems": (problem.words(),),
-"doubts": (problem,),
+        "doubts": (problem,),
     }
     sure = Reader.read
     monkeypatch.setattr(Reader, "read", lambda *given: replace(sure(*given), **doubts))

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Player, Rules
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import Stage, render
-from fourseer.synthetic.scene import random_scene
+from training.scenes import random_board, random_scene
 
 
 def changed_holes(stage, board):

@@ -10,15 +10,14 @@ from fourseer.calibration.evaluation import evaluate
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Rules
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import random_scene
-from fourseer.synthetic.screenshot import random_theme, screenshot
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, stage
 from tests.calibration.odd_sets import midgame, same_discs
+from training.scenes import random_board, random_scene
+from training.screenshots import random_theme, screenshot
 
 GAME = "4453321"
 

@@ -1,16 +1,25 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 import fourseer
+from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.synthetic.render import render
 from fourseer.vision.events import BoardLost
+from fourseer.vision.reader import Reader
 from tests.assistant.table import board_of, photo, stage
 from tests.vision.tracking.viewing import Viewing
+
+SAMPLE_PROFILE = Path(__file__).parents[1] / "calibration" / "samples" / "profile-v2.json"
 
 
 def film(*scenes, fps=5):
@@ -82,3 +91,56 @@ def test_stills_of_different_sets_each_get_their_own_colours():
     positions = Viewing([Frame(image) for image in images]).positions
     assert [one.colours.x.name for one in positions] == ["red", "blue"]
     assert positions[-1].board == board_of("1122")
+
+
+def readings_made(watcher, image, start, seconds):
+    """How many of the frames, at ten a second, were not answered with the reading before."""
+    evidence = [watcher.reading and watcher.reading.evidence]
+    for tenth in range(10 * start, 10 * (start + seconds)):
+        watcher.see(image, tenth / 10)
+        evidence.append(watcher.reading.evidence)
+    return sum(one is not before for before, one in pairwise(evidence))
+
+
+def test_an_idle_board_is_seldom_read_but_even_a_faint_change_is_read():
+    watcher, image = fourseer.Watcher(), small("44")
+    assert readings_made(watcher, image, 0, 5) == 10
+    readings_made(watcher, image, 5, 5)
+    assert readings_made(watcher, image, 10, 20) == 2
+    fainter = cv2.circle(np.zeros_like(image), watcher.centres[5, 0].astype(int), 9, (6,) * 3, -1)
+    before = watcher.reading.evidence
+    watcher.see(cv2.subtract(image, fainter), 30)
+    assert watcher.reading.evidence is not before
+    watcher.see(small("445"), 31)
+    assert watcher.reading.board == board_of("445")
+
+
+def test_an_idle_scene_with_no_board_is_seldom_searched_until_one_appears(monkeypatch):
+    watcher, wall, searched, search = (
+        fourseer.Watcher(),
+        np.full_like(small(""), 90),
+        [],
+        Reader.search,
+    )
+    monkeypatch.setattr(Reader, "search", lambda *given: searched.append(given) or search(*given))
+    readings_made(watcher, wall, 0, 7)
+    searched.clear()
+    readings_made(watcher, wall, 7, 10)
+    assert len(searched) == 5
+    watcher.see(small("44"), 17)
+    assert watcher.reading.board == board_of("44")
+
+
+def test_following_a_game_with_a_profile_or_without_loads_no_learning_library(tmp_path):
+    save_profile(tmp_path / "set.json", load_profile(SAMPLE_PROFILE))
+    cv2.imwrite(str(tmp_path / "board.png"), small("4453"))
+    script = """
+import sys, fourseer
+for profile in (None, "set.json"):
+    watcher = fourseer.Watcher(profile=profile)
+    assert [event for tenth in range(9) for event in watcher.see("board.png", tenth / 10)]
+print(sorted({"scipy", "sklearn"} & set(sys.modules)))
+"""
+    environment = {**os.environ, "PYTHONPATH": str(Path(fourseer.__file__).parents[1])}
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, cwd=tmp_path, env=environment, text=True) == "[]\n"

@@ -1,4 +1,4 @@
-"""What one set's examples add to the network: a small classifier on its features."""
+"""A small classifier on the network's features, fitted to the examples of one set."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from fourseer.vision.discs.examples import UNKNOWN, Example, variations
+from fourseer.vision.discs.examples import UNKNOWN, Example, Labels, variations
 from fourseer.vision.discs.flat import CELL, LOG_LEVELS, Flat, cells_of
 from fourseer.vision.discs.groups import side_odds
 from fourseer.vision.discs.network import (
@@ -20,53 +20,61 @@ from fourseer.vision.discs.network import (
     Outputs,
     load_network,
 )
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, LogOdds
 
 _BOARDS = 260  # of 42 holes, made from the examples to learn from
 _WIDTH, _PASSES = 48, 8
 _RINGS = np.array([0, 0.13, 0.22, 0.3, 0.38, 0.46, 1])  # in cells
-_LOUDEST = 8.0  # log odds
-_WHOLE = 1.1  # the network's weight and the layers' together: they are not quite the same witness
+_SUREST = 8.0  # log odds
+_TOTAL_WEIGHT = 1.1  # of the network and the adapter: over 1, as their errors partly differ
 
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
-    """Two layers, each a matrix whose last row is its bias, which score empty, X and O.
+    """Two layers that score a hole as empty, X or O. Each is a matrix whose last row is its bias.
 
-    `say` holds how far the network is trusted to see discs and to tell their colours apart, and
-    what to take off its odds that a hole is hidden and that the grid is misplaced.
+    `trust` has four numbers: the weight that the network keeps in seeing discs, the same for
+    telling their colours apart, and what to subtract from its odds that a hole is hidden and that
+    the grid is misplaced.
     """
 
     first: Array
     second: Array
-    say: Array
+    trust: Array
 
     def judge(self, flat: Flat, outputs: Outputs) -> tuple[Array, Array]:
-        """The network's outputs as this set needs them, with the odds of X last for each hole."""
+        """The network's outputs, corrected for this set. Each hole gains the odds of X, last."""
         inner = np.maximum(hole_features(flat, outputs) @ self.first[:-1] + self.first[-1], 0)
         empty, x, o = np.moveaxis(inner @ self.second[:-1] + self.second[-1], -1, 0)
-        trust, _, less_hidden, less_misplaced = self.say
+        trust, _, less_hidden, less_misplaced = self.trust
         holes, board = np.dstack([outputs.holes, x - o]), outputs.board.copy()
-        own = holes[..., DISC].clip(-_LOUDEST, _LOUDEST)
-        holes[..., DISC] = trust * own + (_WHOLE - trust) * (np.logaddexp(x, o) - empty)
+        own = holes[..., DISC].clip(-_SUREST, _SUREST)
+        holes[..., DISC] = trust * own + (_TOTAL_WEIGHT - trust) * (np.logaddexp(x, o) - empty)
         holes[..., HIDDEN] -= less_hidden
         board[MISPLACED] -= less_misplaced
         return holes, board
 
-    def x_odds(self, own: Array, sides: Array, discs: Array) -> Array:
-        """The layers' `own` odds of X, joined with the network's split of the `discs` in two."""
+    def x_odds(self, own: LogOdds, sides: LogOdds, discs: Array) -> LogOdds:
+        """Blend the adapter's `own` odds of X with the network's nameless `sides`.
+
+        The holes vote, each by its weight in `discs`, on which of the network's groups is X.
+        """
         votes = (discs * np.tanh(own / 2) * np.tanh(sides / 2)).sum()
-        trust = self.say[1]
-        split = np.tanh(votes) * sides.clip(-_LOUDEST, _LOUDEST)
-        return trust * split + (_WHOLE - trust) * own
+        trust = self.trust[1]
+        split = np.tanh(votes) * sides.clip(-_SUREST, _SUREST)
+        return trust * split + (_TOTAL_WEIGHT - trust) * own
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array]) -> "Adapter":
         return cls(arrays["first"], arrays["second"], arrays["say"])
 
+    def arrays(self) -> dict[str, Array]:
+        """Under the names that profiles store them by."""
+        return {"first": self.first, "second": self.second, "say": self.trust}
+
 
 def fit_adapter(examples: Sequence[Example]) -> Adapter:
-    """The examples must show both colours."""
+    """Fit to many variations of the examples, which must show both colours."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
@@ -95,11 +103,11 @@ def fit_adapter(examples: Sequence[Example]) -> Adapter:
     (first, second), (first_bias, second_bias) = classifier.coefs_, classifier.intercepts_
     first = first / scale[:, None]
     layers = np.vstack([first, first_bias - mean @ first]), np.vstack([second, second_bias])
-    return Adapter(*(array.astype(np.float32) for array in (*layers, _say(examples))))
+    return Adapter(*(array.astype(np.float32) for array in (*layers, _trust(examples))))
 
 
-def _say(examples: Sequence[Example]) -> Array:
-    """The more often the network is wrong about this set, the less it is heeded."""
+def _trust(examples: Sequence[Example]) -> Array:
+    """An adapter's `trust`: the more often the network is wrong about this set, the less."""
     outputs = [load_network()(one.flat) for one in examples]
     labels = np.array([one.labels for one in examples])
     splits = [_split_errors(one, marks) for one, marks in zip(outputs, labels, strict=True)]
@@ -111,7 +119,8 @@ def _say(examples: Sequence[Example]) -> Array:
     return np.array([*trusts, max(hidden + 5, 0), max(misplaced + 6, 0)])
 
 
-def _split_errors(outputs: Outputs, labels: Array) -> int:
+def _split_errors(outputs: Outputs, labels: Labels) -> int:
+    """How many discs the network puts in the wrong colour group."""
     discs = labels > 0
     first = side_odds(outputs.holes[..., LOOK], discs.astype(np.float32), ALIKE) > 0
     unlike = (first != (labels == 1))[discs]
@@ -124,7 +133,7 @@ def hole_features(flat: Flat, outputs: Outputs) -> Array:
 
 
 def ring_hues(rings: Array) -> Array:
-    """Of the inner rings. Shade and haze change a colour's strength far more than its hue."""
+    """The hues of the inner rings. Shade and haze change a hue far less than its strength."""
     tones = rings.reshape(*rings.shape[:-1], -1, 6)[..., :4, :3]
     tints = tones - tones.mean(axis=-1, keepdims=True)
     hues = tints / (np.linalg.norm(tints, axis=-1, keepdims=True) + 1)
@@ -132,8 +141,10 @@ def ring_hues(rings: Array) -> Array:
 
 
 def ring_features(flat: Flat) -> Array:
-    """What each hole looks like whichever way a disc in it is turned: the mean log colour of each
-    ring against the frame's, then how much each ring varies.
+    """Features of each hole that do not depend on how a disc in it is turned.
+
+    For each of five rings round its centre: the mean log colour against the frame's, and how much
+    the colour varies.
     """
     cells = cells_of(cv2.LUT(flat, LOG_LEVELS), CELL)
     pixels = cells.reshape(*cells.shape[:2], -1, 3)

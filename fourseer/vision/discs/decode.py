@@ -7,7 +7,7 @@ import numpy as np
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import landing_holes, settled_odds, sigmoid, top_discs
 from fourseer.vision.discs.network import load_network
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, LogOdds, Sides
 
 _BY_TURNS = 1.5  # the log odds by which equal numbers of discs tip a doubtful hole
 _SUREST = 12.0
@@ -15,17 +15,17 @@ _SUREST = 12.0
 
 @dataclass(frozen=True, eq=False)
 class Decoded:
-    """Arrays are rows by columns. Margins are log odds that a hole is read rightly."""
+    """The likeliest contents of each hole. Margins are log odds that the hole is read rightly."""
 
-    sides: Array  # 0 for an empty hole, 1 for a disc of the first group, -1 for one of the second
-    disc_margins: Array
-    colour_margins: Array
-    support: Array  # the hole's own odds for what gravity put there: negative if it floats
+    sides: Sides
+    disc_margins: LogOdds
+    colour_margins: LogOdds
+    support: LogOdds  # the hole's own odds for what gravity put there: negative if it floats
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
-    """A flattened board, read, before its colours have names."""
+class Classification:
+    """A board's likeliest contents, before its colours are named, and how sure they are."""
 
     evidence: Evidence
     decoded: Decoded
@@ -33,9 +33,9 @@ class Verdict:
     board_chance: float  # that the grid is in the right place, and the right way up
 
     @classmethod
-    def of(cls, evidence: Evidence, fit: float = 1.0) -> "Verdict":
+    def of(cls, evidence: Evidence, fit: float = 1.0) -> "Classification":
         decoded = decode(evidence)
-        holes, board = chances(*doubts(evidence, decoded, fit))
+        holes, board = chances(*confidence_inputs(evidence, decoded, fit))
         return cls(evidence, decoded, holes, float(board))
 
     @property
@@ -44,6 +44,7 @@ class Verdict:
 
 
 def decode(evidence: Evidence) -> Decoded:
+    """Gravity picks the height of each column, and each disc goes to its likelier group."""
     odds = settled_odds(evidence.disc_odds)
     colours = np.where(evidence.side_odds >= 0, 1, -1)
     sides = colours * (odds > 0)
@@ -59,9 +60,11 @@ def decode(evidence: Evidence) -> Decoded:
     return Decoded(sides, by_turns[0], np.where(sides != 0, by_turns[1], _SUREST), support)
 
 
-def _with_turns(sides: Array, colours: Array, margins: Array) -> tuple[Array, Array]:
-    """The margins against adding or removing a disc, and against recolouring it, once the count
-    has had its say; and what each of those changes would put in the hole.
+def _with_turns(sides: Sides, colours: Sides, margins: Array) -> tuple[Array, Array]:
+    """Adjust the margins in favour of boards with equal numbers of discs, give or take one.
+
+    Both arrays hold two planes, for adding or removing a disc and for recolouring it. The first has
+    the margins against that change, the second what the change would put in the hole.
     """
     filled, lead = sides != 0, sides.sum()
     changed = np.stack([np.where(filled, 0, colours), -sides])
@@ -70,8 +73,8 @@ def _with_turns(sides: Array, colours: Array, margins: Array) -> tuple[Array, Ar
     return margins + _BY_TURNS * loss * possible, changed
 
 
-def doubts(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Array]:
-    """What the confidence is worked out from: numbers for each hole, and for the board."""
+def confidence_inputs(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Array]:
+    """The log odds that the confidence is made from: four for each hole, three for the board."""
     filled = decoded.sides != 0
     matters = filled | landing_holes(filled)
     visible = np.where(matters, -evidence.hidden_odds, _SUREST)
@@ -85,14 +88,14 @@ def doubts(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Arr
 
 
 def upright_odds(evidence: Evidence) -> float:
-    """Against the other ways up that keep the board's shape."""
+    """The log odds that the board is upright, against the other turns that keep its shape."""
     rows, columns = evidence.disc_odds.shape
     others = evidence.turn_odds[1:] if rows == columns else evidence.turn_odds[2:3]
     return float(evidence.turn_odds[0] - np.logaddexp.reduce(others))
 
 
 def chances(holes: Array, board: Array, weights: Array | None = None) -> tuple[Array, Array]:
-    """From `doubts`, the chance that each hole is right, and that all else is.
+    """From `confidence_inputs`, the chance that each hole is right, and that all else is.
 
     Each doubt has a fitted slope and offset in `weights`, and any one of them can spoil a reading.
     The arguments may have more axes in front, for many boards.

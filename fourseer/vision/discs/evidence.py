@@ -1,6 +1,7 @@
-"""The seam behind which the network sits: a flattened board goes in, and evidence comes out."""
+"""Turns a flattened board into evidence about each hole. Callers need not know the network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -20,37 +21,55 @@ from fourseer.vision.discs.network import (
     Network,
     load_network,
 )
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, LogOdds
+
+# The network's outputs for each hole, to which an adapter adds the odds of X, and for the board.
+_Look: TypeAlias = tuple[Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What each hole looks like. Odds are natural logarithms, and arrays rows by columns.
+    """What the network makes of each hole, and of the whole board.
 
-    The two colours are anonymous groups, unless the evidence is `lettered`: then the first is X.
+    The two colours are nameless groups, unless the evidence is `lettered`: then the first is X.
     """
 
     flat: Flat
-    disc_odds: Array
-    side_odds: Array  # that a disc there is of the first group
-    hidden_odds: Array  # that something covers the hole, or glare whitens it
+    disc_odds: LogOdds
+    side_odds: LogOdds  # that a disc there is of the first group
+    hidden_odds: LogOdds  # that something covers the hole, or glare whitens it
     paints: Array  # by 3: the colour that a disc there would have in white light, BGR from 0 to 1
     turn_odds: Array  # for 0 to 3 clockwise quarter turns: the log chance that they set it upright
     misplaced_odds: float  # that the grid is off by a whole cell
     lettered: bool = False
+    first_look: _Look | None = field(
+        default=None, repr=False
+    )  # so that `weigh_again` need not repeat it
 
 
-def weigh(
-    flat: Flat, adapter: Adapter | None = None, twice: bool = False, network: Network | None = None
+def weigh(flat: Flat, adapter: Adapter | None = None, network: Network | None = None) -> Evidence:
+    """Run the network on `flat`, and a profile's `adapter` on top if there is one."""
+    return _evidence_of(flat, [_look_at(flat, adapter, network)], adapter)
+
+
+def weigh_again(
+    first: Evidence, adapter: Adapter | None = None, network: Network | None = None
 ) -> Evidence:
-    """If `twice`, the board is also judged mirrored and sharpened, and the verdicts averaged."""
-    network = network or load_network()
-    views = [_judged(flat, adapter, network)]
-    if twice:
-        mirrored = cv2.flip(flat, 1)
-        sharpened = cv2.addWeighted(mirrored, 1.7, cv2.blur(mirrored, (3, 3)), -0.7, 0)
-        holes, board = _judged(mirrored if adapter else sharpened, adapter, network)
-        views.append((holes[:, ::-1], board[[0, 3, 2, 1, MISPLACED]]))
+    """Average what `weigh` gave with a look at the board mirrored and sharpened.
+
+    The way up stays as it is in `first`. An adapter has learned the set's own sharpness, so with
+    one the board is only mirrored.
+    """
+    assert first.first_look
+    other = cv2.flip(first.flat, 1)
+    if not adapter:
+        other = cv2.addWeighted(other, 1.7, cv2.blur(other, (3, 3)), -0.7, 0)
+    holes, board = _look_at(other, adapter, network)
+    both = _evidence_of(first.flat, [first.first_look, (holes[:, ::-1], board)], adapter)
+    return replace(both, turn_odds=first.turn_odds)
+
+
+def _evidence_of(flat: Flat, views: list[_Look], adapter: Adapter | None) -> Evidence:
     holes, board = (np.mean(parts, axis=0) for parts in zip(*views, strict=True))
     disc_odds, hidden_odds = holes[..., DISC], holes[..., HIDDEN]
     looks = np.dstack([view[..., LOOK] for view, _ in views]) / np.sqrt(len(views))
@@ -68,10 +87,10 @@ def weigh(
         turns - np.logaddexp.reduce(turns),
         float(board[MISPLACED]),
         lettered=adapter is not None,
+        first_look=views[0],
     )
 
 
-def _judged(flat: Flat, adapter: Adapter | None, network: Network) -> tuple[Array, Array]:
-    """The outputs for each hole, to which an adapter adds the odds of X, and for the board."""
-    outputs = network(flat)
+def _look_at(flat: Flat, adapter: Adapter | None, network: Network | None) -> _Look:
+    outputs = (network or load_network())(flat)
     return adapter.judge(flat, outputs) if adapter else (outputs.holes, outputs.board)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from fourseer.core.frame import LUMA
+from fourseer.game.board import Board
 from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of
 from fourseer.vision.geometry import Array
 
+Labels: TypeAlias = Array  # rows by columns: 0 if empty, 1 for X, 2 for O, or UNKNOWN
 UNKNOWN = -1
-_TAUGHT = 3  # times as often as a guess is a person's answer drawn
+_TAUGHT = 3  # a taught example is drawn so many times as often as a guessed one
 _REARRANGED, _OTHER_ROOM = 0.65, 0.3
 _STEPS = (np.arange(CELL) + 0.5) / CELL - 0.5
 _INSIDE = (
@@ -22,10 +25,10 @@ _INSIDE = (
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """`labels` are rows by columns: 0 empty, 1 X, 2 O or UNKNOWN. If `taught`, by a person."""
+    """A flattened board and its labels, which are `taught` by a person or else guessed."""
 
     flat: Flat
-    labels: Array
+    labels: Labels
     taught: bool = False
 
     def relettered(self) -> "Example":
@@ -37,7 +40,12 @@ class Example:
         return Example(np.ascontiguousarray(self.flat[:, ::-1]), self.labels[:, ::-1], self.taught)
 
 
+def labels_of(board: Board) -> Labels:
+    return np.array([[".XO".index(mark) for mark in row] for row in board.rows])
+
+
 def variations(examples: Sequence[Example], count: int, rng: Generator) -> Iterator[Example]:
+    """New boards made from the examples: discs rearranged, and other rooms, shades and light."""
     stock = [*examples, *(one.mirrored() for one in examples)]
     cells = np.array([cells_of(one.flat, CELL) for one in stock])
     labels = np.array([one.labels for one in stock])
@@ -68,7 +76,7 @@ def variations(examples: Sequence[Example], count: int, rng: Generator) -> Itera
         yield Example(_retaken(flat, rng), contents)
 
 
-def _random_fill(shape: tuple[int, ...], rng: Generator) -> Array:
+def _random_fill(shape: tuple[int, ...], rng: Generator) -> Labels:
     rows, columns = shape
     heights = rng.binomial(rows, rng.beta(1.2, 1.5) * rng.uniform(0.3, 1.4, columns).clip(0, 1))
     return (np.arange(rows, 0, -1)[:, None] <= heights) * rng.integers(1, 3, shape)
@@ -89,9 +97,11 @@ def _room_change(cells: Array, rng: Generator) -> Array:
     return _INSIDE * shares.clip(0, 1)[..., None] * (room - middle - frame)
 
 
-def _donors(labels: Array, wanted: Array, unlike: Array, rng: Generator) -> tuple[Array, ...]:
-    """For each hole, one with the `wanted` label: from near its own place, which shares its angle,
-    and from a picture in a like light.
+def _donors(labels: Labels, wanted: Labels, unlike: Array, rng: Generator) -> tuple[Array, ...]:
+    """For each hole, the board, row and column of a hole to copy that has the `wanted` label.
+
+    Nearby holes are preferred, as they are seen from the same angle, and so are boards whose light
+    is not `unlike`.
     """
     places = np.indices(wanted.shape).reshape(2, -1).T.astype(np.float32)
     gaps = np.linalg.norm(places[:, None] - places, axis=-1)
@@ -106,7 +116,7 @@ def _donors(labels: Array, wanted: Array, unlike: Array, rng: Generator) -> tupl
 
 
 def _retaken(flat: Array, rng: Generator) -> Flat:
-    """In another light, and through a grid that is slightly off."""
+    """The picture in another light, and through a grid that is slightly off."""
     saturation, exposure, gamma = rng.normal(0, (0.2, 0.3, 0.15))
     mixing = np.exp(saturation) * np.eye(3) + (1 - np.exp(saturation)) * LUMA
     mixing *= np.exp(exposure + rng.normal(0, 0.1, (3, 1)))

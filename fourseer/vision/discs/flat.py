@@ -18,7 +18,7 @@ LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) / 255 + np.float32(0.05))
 
 
 def flatten(image: Image, grid: Grid) -> Flat:
-    """Sampled twice as finely and then averaged, which keeps noise and fine patterns out."""
+    """The board head on. Sampling twice as finely and averaging keeps noise and moire out."""
     fine = Pyramid(image).flatten(grid, 2 * CELL, 2 * BORDER)
     return cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, LogOdds, Points
 
-_FAINTEST = 0.05  # the weight under which a hole has no say
+_FAINTEST = 0.05  # the weight under which a hole is left out
 _MOST_ROUNDS = 50
 
 
-def side_odds(looks: Array, weights: Array, alike: float) -> Array:
+def side_odds(looks: Array, weights: Array, alike: float) -> LogOdds:
     """For each hole, the log odds that a disc there is of the first group.
 
-    `weights` say how surely each hole shows a disc. Two discs share a colour with log odds of
-    `alike` less the squared distance between their `looks`.
+    `looks` are the network's colour embeddings: two discs share a colour with log odds of `alike`
+    less the squared distance between theirs. `weights` say how surely each hole shows a disc.
     """
     points, shares = looks.reshape(-1, looks.shape[-1]), weights.ravel()
     discs = np.flatnonzero(shares > _FAINTEST)
@@ -20,7 +20,7 @@ def side_odds(looks: Array, weights: Array, alike: float) -> Array:
         return np.zeros(weights.shape, np.float32)
     same = alike - ((points[:, None] - points[discs]) ** 2).sum(axis=-1)
     members = np.eye(2)[_split(points[discs], shares[discs], same[discs])] * shares[discs, None]
-    # A disc is no witness to itself.
+    # A disc is compared only with the others.
     others = np.arange(len(points))[:, None] != discs
     totals = others @ members
     likeness = (same * others) @ members / np.maximum(totals, 1e-9)
@@ -32,7 +32,7 @@ def side_odds(looks: Array, weights: Array, alike: float) -> Array:
     return (np.where(in_first, 1, -1) * np.maximum(margins, 1e-3)).reshape(weights.shape)
 
 
-def _split(points: Array, weights: Array, same: Array) -> Array:
+def _split(points: Points, weights: Array, same: Array) -> Array:
     """0 or 1 for each disc; all 0 if they are of one colour."""
     one_colour = np.zeros(len(points), int)
     if same.min() > 0:
@@ -51,7 +51,7 @@ def _split(points: Array, weights: Array, same: Array) -> Array:
     return groups if first @ same @ second < 0 else one_colour
 
 
-def _k_means(points: Array, weights: Array, starts: list[int]) -> Array:
+def _k_means(points: Points, weights: Array, starts: list[int]) -> Array:
     """0 or 1 for each point, by Lloyd's algorithm from the two points numbered in `starts`."""
     means, groups = points[starts], np.full(len(points), -1)
     for _ in range(_MOST_ROUNDS):

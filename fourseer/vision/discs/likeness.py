@@ -1,4 +1,4 @@
-"""Whether a flattened board is of the set that some examples show."""
+"""Measures how far a board is from a profile's examples, to tell whether the profile fits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,8 +17,11 @@ _FRAME, _PAINT, _HOLES = 0.3, 0.25, 0.12
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """How far a board is from the examples, each as a share of what the same scene keeps within."""
+class SceneDistance:
+    """Distances in the frame's colour, the discs' colours and the look of the holes.
+
+    Each is scaled so that pictures of the same scene stay under 1.
+    """
 
     frame: float
     paints: float
@@ -26,18 +29,22 @@ class Likeness:
     covered: bool  # so much is hidden that the rest says little
 
     @property
-    def strangeness(self) -> float:
+    def worst(self) -> float:
         return max(self.frame, self.paints, self.holes)
+
+    strangeness = worst
 
     @property
     def misfit(self) -> SetDifference | None:
-        """Why it is plainly another set, and not just another lamp or room."""
+        """What shows that this is another set, and not just another lamp or room; else None."""
         if self.frame > 2:
             return SetDifference.FRAME
         return SetDifference.DISCS if self.paints > 2 else None
 
 
-class SetLooks:
+class SceneSignature:
+    """The frame's colours, the discs' colours and the holes' features in some examples."""
+
     def __init__(self, examples: Sequence[Example]) -> None:
         examples = [*examples, *(one.mirrored() for one in examples)]
         outputs = [load_network()(one.flat) for one in examples]
@@ -47,7 +54,7 @@ class SetLooks:
         self._paints = [paints[labels == mark] for mark in (1, 2)]
         self._holes = np.array([_shapes(one.features) for one in outputs]).reshape(labels.size, -1)
 
-    def compare(self, flat: Flat, adapter: Adapter) -> Likeness:
+    def distance_to(self, flat: Flat, adapter: Adapter) -> SceneDistance:
         outputs = load_network()(flat)
         holes = adapter.judge(flat, outputs)[0]
         frame = np.linalg.norm(self._frames - _frame_hue(flat), axis=1).min()
@@ -58,7 +65,7 @@ class SetLooks:
         gaps = np.min([_near(seen, known) for known in self._paints], axis=0)
         paint = np.quantile(gaps, 0.7) if len(seen) else 0
         shape = np.median(1 - (_shapes(outputs.features) @ self._holes.T).max(axis=-1))
-        return Likeness(
+        return SceneDistance(
             float(frame / _FRAME),
             float(paint / _PAINT),
             float(shape / _HOLES),
@@ -78,6 +85,7 @@ def _shapes(features: Array) -> Array:
 
 
 def _near(seen: Array, known: Array) -> Array:
+    """For each colour `seen`, its distance from the nearest tenth of those `known`."""
     return (
         np.quantile(np.linalg.norm(seen[:, None] - known, axis=-1), 0.1, axis=1)
         if len(seen)

@@ -40,7 +40,7 @@ class Outputs:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Each of `weights` is a matrix whose last row is its bias."""
+    """The network in numpy. Each of `weights` is a matrix whose last row is its bias."""
 
     weights: Mapping[str, Array]
 
@@ -111,13 +111,13 @@ def load_network(path: Path = SHIPPED) -> Network:
 
 @cache
 def fingerprint() -> str:
-    """Tells the shipped network from any other, whose features would mean something else."""
+    """A hash of the shipped network. A profile's adapter is valid only for the same one."""
     return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:16]
 
 
 @cache
 def layout(rows: int, columns: int) -> tuple[Array, Array]:
-    """For a board of any size: numbers for each hole's place, and for each pair's offset."""
+    """Features of each hole's place, and for each pair of holes the index of their offset."""
     y, x = np.indices((rows, columns)).reshape(2, -1)
     across, down = 2 * x / max(columns - 1, 1) - 1, 2 * y / max(rows - 1, 1) - 1
     edges = [x == 0, x == columns - 1, y == 0, y == rows - 1, y == rows - 2]

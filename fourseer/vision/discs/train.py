@@ -1,4 +1,4 @@
-"""`python -m fourseer.vision.discs.train` runs `python -m training.network` in a checkout."""
+"""Forwards `python -m fourseer.vision.discs.train` to `training.network`, in a checkout."""
 
 import os
 import subprocess

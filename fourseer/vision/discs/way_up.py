@@ -6,7 +6,7 @@ import numpy as np
 
 from fourseer.game.board import Rules
 from fourseer.vision.discs.adapter import Adapter
-from fourseer.vision.discs.decode import Verdict
+from fourseer.vision.discs.decode import Classification
 from fourseer.vision.discs.evidence import Evidence, weigh
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.network import Network
@@ -38,9 +38,9 @@ def way_up(
 
     merits = np.full(4, -np.inf)
     for turn, evidence in tried.items():
-        # Every view has its say on the turn, and a turn must also make sense of the holes.
+        # Every view votes on the turn, and a turn must also give a confident reading.
         votes = sum(view.turn_odds[(turn - made) % 4] for made, view in tried.items())
-        sense = np.log(Verdict.of(evidence).hole_chances.prod() + (1e-6 if turn else 0.01))
+        sense = np.log(Classification.of(evidence).hole_chances.prod() + (1e-6 if turn else 0.01))
         merits[turn] = votes + sense + as_it_is[turn]
     best = max(fitting, key=merits.__getitem__)
     if 0 not in fitting:

@@ -2,6 +2,6 @@
 
 from fourseer.vision.grid.corners import grid_from_corners
 from fourseer.vision.grid.follower import GridFollower
-from fourseer.vision.grid.search import Search, find_grid
+from fourseer.vision.grid.search import GridSearch, find_grid
 
-__all__ = ["GridFollower", "Search", "find_grid", "grid_from_corners"]
+__all__ = ["GridFollower", "GridSearch", "find_grid", "grid_from_corners"]

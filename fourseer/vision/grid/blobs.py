@@ -8,20 +8,21 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Points
 from fourseer.vision.grid.sampling import Pyramid
 
 _LOG = np.round(255 * np.log1p(np.arange(256) / 16) / np.log1p(255 / 16)).astype(np.uint8)
 # Lightness, red against green and yellow against blue; on logarithms the last two ignore shade.
 _OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [0, -0.8, 0.8, 128], [-0.8, 0.4, 0.4, 128]])
 _MOST = 700  # bounds the work on pictures full of dots
+_BLOCK = 128
 
 
 @dataclass(frozen=True)
 class Blobs:
     """`centres` are pixels. `shapes` are 2x2 matrices S: a blob's outline is x' inv(S) x = 1."""
 
-    centres: Array
+    centres: Points
     shapes: Array
 
     @cached_property
@@ -91,8 +92,13 @@ def _distinct(blobs: Blobs) -> Blobs:
     """Of the blobs that several masks agree on, keep the first."""
     centres, radii = blobs.centres[: 2 * _MOST], blobs.radii[: 2 * _MOST].astype(np.float32)
     x, y = centres.T.astype(np.float32)
-    near = (x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < (0.6 * radii) ** 2
-    later, earlier = np.nonzero(near)
-    same = (earlier < later) & (np.abs(np.log(radii[later] / radii[earlier])) < 0.3)
-    kept = np.flatnonzero(np.bincount(later[same], minlength=len(x)) == 0)[:_MOST]
+    repeated = np.zeros(len(x), bool)
+    for start in range(0, len(x), _BLOCK):  # all pairs at once would take tens of megabytes
+        end = start + _BLOCK
+        squares = (x[:end] - x[start:end, None]) ** 2 + (y[:end] - y[start:end, None]) ** 2
+        later, earlier = np.nonzero(squares < (0.6 * radii[:end]) ** 2)
+        later += start
+        same = (earlier < later) & (np.abs(np.log(radii[later] / radii[earlier])) < 0.3)
+        repeated[later[same]] = True
+    kept = np.flatnonzero(~repeated)[:_MOST]
     return Blobs(centres[kept], blobs.shapes[kept])

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, Lens
-from fourseer.vision.grid.lattice import Patch
+from fourseer.vision.geometry import Array, Grid, Lens, Points
+from fourseer.vision.grid.lattice import LatticePatch
 from fourseer.vision.grid.rims import HOLE
-from fourseer.vision.grid.sampling import Pyramid, Window
+from fourseer.vision.grid.sampling import CellRange, Pyramid
 from fourseer.vision.grid.survey import survey
 
 _REMEDY = "give the centres of the four corner holes"
@@ -43,12 +43,15 @@ def grid_from_corners(
 
 
 def _likelihood(image: Image, grid: Grid) -> float:
-    """Centres of holes differ from the frame; points halfway between them are frame too."""
+    """From 0 to 1, whether there are holes where `grid` puts them.
+
+    The centres of holes differ from the frame, and the points halfway between them do not.
+    """
     flat = np.log(Pyramid(image).flatten(grid, 8, 4) + np.float32(12))
     spots = cv2.blur(flat, (2, 2))[4::4, 4::4]  # the cells' corners, sides and centres
     corners = cv2.blur(spots[::2, ::2], (2, 2))[1:, 1:]
 
-    def contrast(points: Array) -> Array:
+    def contrast(points: Points) -> Array:
         return np.linalg.norm(points - corners, axis=-1)
 
     holes = contrast(spots[1::2, 1::2])
@@ -59,7 +62,7 @@ def _likelihood(image: Image, grid: Grid) -> float:
     return float(np.interp(ratios.min(), (1.2, 1.8), (0, 1)))
 
 
-def _checked(corners: ArrayLike, lens: Lens) -> Array:
+def _checked(corners: ArrayLike, lens: Lens) -> Points:
     try:
         points = np.asarray(corners, float)
     except (TypeError, ValueError):
@@ -73,8 +76,8 @@ def _checked(corners: ArrayLike, lens: Lens) -> Array:
     return points
 
 
-def _in_order(points: Array) -> Array:
-    """Top left, then clockwise."""
+def _in_order(points: Points) -> Points:
+    """The four points from the top left, clockwise. They must make a convex shape."""
     z = points @ np.array([1, 1j])
     order = np.argsort(np.angle(z - z.mean()))
     sides = np.roll(z[order], -1) - z[order]
@@ -88,14 +91,15 @@ def _in_order(points: Array) -> Array:
 
 
 def _refined(image: Image, given: Grid, free_bend: bool) -> Grid | None:
+    """The grid fitted to the holes' rims, or None if too few are near the given ones."""
     size = given.columns, given.rows
-    cells = Window(0, 0, *size).cells
-    found = survey(Pyramid(image), Patch(given, cells.reshape(-1, 2)), size, free_bend)
+    cells = CellRange(0, 0, *size).cells
+    found = survey(Pyramid(image), LatticePatch(given, cells.reshape(-1, 2)), size, free_bend)
     if found is None:
         return None
     places = found.grid.locate(given.corners)
     left, top = np.round(places[0]).astype(int)
-    grid = Window(int(left), int(top), given.columns, given.rows).cut(found.grid)
+    grid = CellRange(int(left), int(top), given.columns, given.rows).cut(found.grid)
     scores = found.scores[max(top, 0) : top + given.rows, max(left, 0) : left + given.columns]
     near = np.abs(given.locate(grid.corners) - given.locate(given.corners)).max() < _SLACK
     supported = (scores > HOLE).sum() >= 0.6 * given.columns * given.rows

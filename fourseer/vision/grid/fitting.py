@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid, Lens
+from fourseer.vision.geometry import Array, Grid, Lens, Points
 
 _BENDS = (-0.7, 0.15)
 # Weak pulls towards no perspective and no distortion settle what few holes leave open.
@@ -14,8 +14,8 @@ _BEND_PRIOR = 6e-2
 
 def fit_grid(
     start: Grid,
-    cells: Array,
-    pixels: Array,
+    cells: Points,
+    pixels: Points,
     weights: Array,
     tolerances: tuple[float, ...],
     free_bend: bool,

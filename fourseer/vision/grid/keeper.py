@@ -8,7 +8,7 @@ from fourseer.core.frame import Frame, Image
 from fourseer.vision.geometry import Grid
 from fourseer.vision.grid.extent import CLEAR_FIT
 from fourseer.vision.grid.follower import GridFollower
-from fourseer.vision.grid.search import Search
+from fourseer.vision.grid.search import GridSearch
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 4.0  # seconds between searches that check a followed grid
 _LOST_WAIT = 0.15  # between searches that find nothing, which are the slowest
@@ -16,12 +16,16 @@ _SAME = 0.12  # cells
 
 
 class GridKeeper:
-    """Following can slip by a whole cell, so it is checked after a move and while in doubt."""
+    """Follows the grid cheaply, and calls `search` when it is lost.
 
-    def __init__(self, search: Callable[[Frame], Search]) -> None:
+    Following can slip by a whole cell, so a search also checks the grid after it has moved, and now
+    and then while the discs are in doubt.
+    """
+
+    def __init__(self, search: Callable[[Frame], GridSearch]) -> None:
         self._search = search
         self._follower: GridFollower | None = None
-        self._last = Search(None)
+        self._last = GridSearch(None)
         self._searched_at, self._wait = -np.inf, _FIRST_WAIT
         self._checked: Grid | None = None  # where one clear search found it, or two in a row
 
@@ -29,13 +33,17 @@ class GridKeeper:
     def moving(self) -> bool:
         return self._follower is not None and self._follower.moving
 
-    def glance(self, image: Image) -> Image:
+    def thumbnail(self, image: Image) -> Image:
         """A small flattened view through the grid that `grid_in` last gave."""
         assert self._follower
-        return self._follower.glance(image)
+        return self._follower.thumbnail(image)
 
-    def grid_in(self, frame: Frame, doubted: bool, quick: bool) -> Search:
-        """`doubted` says that the discs were not read surely through the last grid."""
+    def grid_in(self, frame: Frame, doubted: bool, quick: bool) -> GridSearch:
+        """The grid in `frame`.
+
+        `doubted` says that the discs were not read surely through the last grid. `quick` is as for
+        `GridFollower.follow`.
+        """
         assert frame.time is not None
         grid = self._follower.follow(frame.image, quick) if self._follower else None
         since = abs(frame.time - self._searched_at)
@@ -45,7 +53,7 @@ class GridKeeper:
             settled = not doubted and _agree(self._checked, grid, 4 * _SAME)
             self._wait = _FIRST_WAIT if settled else self._wait
             if settled or since < self._wait:
-                return Search(grid)
+                return GridSearch(grid)
         self._searched_at = frame.time
         self._last = found = self._search(frame)
         if grid is None:
@@ -57,13 +65,14 @@ class GridKeeper:
             self._wait = min(2 * self._wait, _LONGEST_WAIT if confirmed else 2 * _FIRST_WAIT)
             # A hand makes a search less sure of a grid that is right where it was.
             if found.grid is None or found.grid.fit < grid.fit + (0.05 if confirmed else -0.1):
-                return Search(grid)
+                return GridSearch(grid)
         grid = found.grid or grid
         self._follower = GridFollower(frame.image, grid) if grid else None
-        return found if found.grid or not grid else Search(grid)
+        return found if found.grid or not grid else GridSearch(grid)
 
 
 def _agree(one: Grid | None, other: Grid, cells: float) -> bool:
+    """Whether no corner of the two grids differs by so many `cells`."""
     if one is None:
         return False
     return one is other or bool(np.abs(one.corners - other.corners).max() < cells * other.pitch)

@@ -1,4 +1,4 @@
-"""Grow lattices from blobs."""
+"""Grows lattices from blobs that have evenly spaced neighbours."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid, Lens
+from fourseer.vision.geometry import Array, Grid, Lens, Points
 from fourseer.vision.grid.blobs import Blobs
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.rims import round_radii
@@ -20,13 +20,13 @@ _SHEARS = [
 
 
 @dataclass(frozen=True)
-class Patch:
+class LatticePatch:
     """Part of a lattice: `cells` are the board coordinates at which `grid` has holes."""
 
     grid: Grid
-    cells: Array
+    cells: Points
 
-    def squared(self) -> "Patch":
+    def squared(self) -> "LatticePatch":
         """The same holes by rows and columns, if one axis turns out to run along a diagonal."""
         axes = self.cells @ np.array([[1, 0, 1, 1], [0, 1, 1, -1]])
         width, height, rising, falling = (axes.max(axis=0) - axes.min(axis=0) + 1).tolist()
@@ -35,7 +35,7 @@ class Patch:
             return self
         shear = _SHEARS[boxes.index(min(boxes))]
         grid = replace(self.grid, homography=self.grid.homography @ np.linalg.inv(shear))
-        return Patch(grid, self.cells @ shear[:2, :2].T)
+        return LatticePatch(grid, self.cells @ shear[:2, :2].T)
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Seed:
     down: complex
 
 
-class Seedbed:
-    """Blobs to grow lattices from. One that has joined a lattice starts no other."""
+class LatticeSeeds:
+    """The blobs of one pass. A blob that has joined a lattice is not used to start another."""
 
     def __init__(self, blobs: Blobs, lens: Lens) -> None:
         self.blobs, self._lens = blobs, lens
@@ -60,7 +60,8 @@ class Seedbed:
             return iter(())
         return islice((s for s in _seeds(self.blobs, self._lens) if not self._used[s.blob]), _SEEDS)
 
-    def grow(self, seed: Seed) -> Patch | None:
+    def grow(self, seed: Seed) -> LatticePatch | None:
+        """The lattice that grows from `seed`, or None if it stays too small."""
         x, y = self._lens.straighten(self.blobs.centres[seed.blob])
         u, v = seed.across, seed.down
         homography = np.array([[u.real, v.real, x], [u.imag, v.imag, y], [0, 0, 1]])
@@ -75,7 +76,7 @@ class Seedbed:
 
 
 def _seeds(blobs: Blobs, lens: Lens) -> Iterator[Seed]:
-    """Blobs with the steps to their neighbours, by how many more neighbours those predict."""
+    """Each blob with its steps across and down, first those whose steps predict most neighbours."""
     z = lens.straighten(blobs.centres) @ np.array([1, 1j])
     radii = blobs.radii
     every = np.arange(len(z))
@@ -114,7 +115,11 @@ def _seeds(blobs: Blobs, lens: Lens) -> Iterator[Seed]:
         yield Seed(seed, across[seed], down[seed])
 
 
-def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
+def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[LatticePatch, Array]:
+    """Add the blobs that lie where the grid predicts, and fit it again, until no more join.
+
+    Also gives the indices of those blobs.
+    """
     members, cells = np.array([seed]), np.zeros((1, 2))
     radii = blobs.radii
     for _ in range(_REACH):
@@ -131,13 +136,13 @@ def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[Patch, Array]:
             break
         members, cells = chosen, nearest[chosen]
         grid = fit_grid(grid, cells, blobs.centres[members], np.ones(len(cells)), (0.25,), False)
-    patch = Patch(grid, cells).squared()
+    patch = LatticePatch(grid, cells).squared()
     grid = replace(patch.grid, hole_radii=_radii(blobs, members, patch.grid))
-    return Patch(grid, patch.cells), members
+    return LatticePatch(grid, patch.cells), members
 
 
 def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
-    """The larger blobs' radii in cells: shadows and depth only ever make a blob smaller."""
+    """The holes' radii in cells, from the larger blobs: shadows only ever make a blob smaller."""
     centres = blobs.centres[members]
     places = grid.locate(centres[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
     slopes = places[:, 1:] - places[:, :1]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Points
 
 HOLE = 0.18  # the score from which a ring is hardly ever chance
 
@@ -22,7 +22,7 @@ _RADII = np.arange(22, 49, 2) / 100
 
 
 class Rims:
-    """The edges of a flattened window, which has `side` pixels a cell and `reach` more around."""
+    """The edges in a flattened grid, which has `side` pixels a cell and `reach` more all round."""
 
     def __init__(self, flat: Image, side: int, reach: int) -> None:
         self._side, self._reach = side, reach
@@ -33,14 +33,13 @@ class Rims:
         strides = down * side, across * side, plane, down, across
         self._patches = as_strided(directions, (rows, columns, 2, span, span), strides).copy()
 
-    def offsets(self, radii: tuple[float, float]) -> Array:
+    def offsets(self, radii: tuple[float, float]) -> Points:
         """Rows by columns by 2: where each cell's best ring is, in cells from its centre."""
         rows, columns = self._patches.shape[:2]
         reach, count = self._reach, 2 * self._reach + 1
         bank = _shifted_rings(self._side, reach, *radii)
         maps = (self._patches.reshape(rows * columns, -1) @ bank.T).reshape(-1, count, count)
-        steps = np.arange(1 - reach, reach) / self._side
-        nearness = np.exp(-(steps**2 + steps[:, None] ** 2) / (2 * 0.3**2))
+        nearness = _nearness(self._side, reach)
         best = (maps[:, 1:-1, 1:-1] * nearness).reshape(len(maps), -1).argmax(axis=1)
         cell, y, x = np.arange(len(maps)), best // (count - 2) + 1, best % (count - 2) + 1
         peak = maps[cell, y, x]
@@ -48,7 +47,7 @@ class Rims:
         dy = y + _vertex(maps[cell, y - 1, x], peak, maps[cell, y + 1, x])
         return (np.stack([dx, dy], axis=1).reshape(rows, columns, 2) - reach) / self._side
 
-    def edges(self, offsets: Array) -> Array:
+    def edges(self, offsets: Points) -> Array:
         """Each cell's edges, centred that far from its middle."""
         patches, count = self._patches, 2 * self._reach + 1
         shape = (*patches.shape[:3], count, count, self._side, self._side)
@@ -57,7 +56,7 @@ class Rims:
         row, column = np.arange(len(offsets))[:, None], np.arange(offsets.shape[1])
         return views[row, column, :, at[..., 1], at[..., 0]]
 
-    def common_offset(self, radii: tuple[float, float]) -> Array:
+    def common_offset(self, radii: tuple[float, float]) -> Points:
         """The shift of the whole lattice, up to half a cell either way."""
         side, inner = self._side, slice(self._reach, -self._reach)
         folded = self._patches[..., inner, inner].mean(axis=(0, 1))
@@ -77,9 +76,10 @@ def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
 
 
 def roundness(typical: Array, radii: tuple[float, float]) -> float:
-    """The rim's corners against its sides: near 1 for a hole, under 0.5 for a square.
+    """The rim's strength on the diagonals over that on the axes, or the inverse if that is less.
 
-    A deep hole seen from one side has one faint direction, which says nothing of its shape.
+    It is near 1 for a hole, and under 0.5 for a square. Directions are taken in pairs, since a deep
+    hole seen from one side is faint in one of them.
     """
     arcs = typical.ravel() @ _arcs(typical.shape[-1], *radii)
     weaker, stronger = sorted((arcs[::2].sum(), arcs[1::2].sum()))
@@ -87,7 +87,7 @@ def roundness(typical: Array, radii: tuple[float, float]) -> float:
 
 
 def round_radii(rx: float, ry: float) -> tuple[float, float]:
-    """The nearest radii that a hole can have, in steps, so that rings are seldom drawn afresh."""
+    """The nearest radii on a fixed scale, so that the ring templates can be cached."""
     x, y = _RADII[np.abs(_RADII[:-1, None] - (rx, ry)).argmin(axis=0)]
     return float(x), float(y)
 
@@ -123,10 +123,12 @@ def _directions(flat: Image) -> Array:
 
 
 def _vertex(before: Array, peak: Array, after: Array) -> Array:
+    """Where the parabola through three neighbouring values peaks, from the middle one."""
     return ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6)).clip(-1, 1)
 
 
 def _ring(side: int, rx: float, ry: float) -> Array:
+    """The edge directions of an ideal rim, in the form that `_directions` gives."""
     x = (np.arange(side) - (side - 1) / 2) / side
     y = x[:, None]
     radius = np.hypot(x / rx, y / ry)
@@ -135,13 +137,21 @@ def _ring(side: int, rx: float, ry: float) -> Array:
     return (np.stack([np.cos(angle), np.sin(angle)]) * weight / weight.sum()).astype(np.float32)
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=16)  # each takes 370 kB
 def _shifted_rings(side: int, reach: int, rx: float, ry: float) -> Array:
+    """The ideal rim at every shift within `reach`, one flattened template a row."""
     span = side + 2 * reach
     padded = np.zeros((2, span + 2 * reach, span + 2 * reach), np.float32)
     padded[:, 2 * reach : span, 2 * reach : span] = _ring(side, rx, ry)
     views = sliding_window_view(padded, (span, span), axis=(1, 2))[:, ::-1, ::-1]
     return views.transpose(1, 2, 0, 3, 4).reshape(-1, 2 * span * span)
+
+
+@lru_cache(maxsize=2)
+def _nearness(side: int, reach: int) -> Array:
+    """Weights that favour a ring near the cell's centre."""
+    steps = np.arange(1 - reach, reach) / side
+    return np.exp(-(steps**2 + steps[:, None] ** 2) / (2 * 0.3**2))
 
 
 @lru_cache(maxsize=2)

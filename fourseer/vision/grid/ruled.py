@@ -1,4 +1,4 @@
-"""A board of square cells, as some apps draw it."""
+"""Finds a board of square cells, as some apps draw it."""
 
 from dataclasses import replace
 
@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from fourseer.vision.geometry import Array, Grid
-from fourseer.vision.grid.lattice import Patch
+from fourseer.vision.grid.lattice import LatticePatch
 from fourseer.vision.grid.rims import Rims, ring_scores
-from fourseer.vision.grid.sampling import Pyramid, Window
+from fourseer.vision.grid.sampling import CellRange, Pyramid
 
 _SIDE, _REACH = 16, 4
 _LINE = 8  # levels of 255 between neighbouring pixels
@@ -17,12 +17,12 @@ _RADII = (0.3, 0.34, 0.38, 0.42, 0.46)
 _FEWEST = 12
 
 
-def ruled_cells(pyramid: Pyramid, patch: Patch) -> tuple[Grid, Array] | None:
+def ruled_cells(pyramid: Pyramid, patch: LatticePatch) -> tuple[Grid, Array] | None:
     """A grid round the patch, and which of its cells have a line on all four sides.
 
     None unless one of those holds a disc, since calendars, tiles and chessboards are ruled too.
     """
-    grid = Window.around(patch.cells).widened(5).cut(patch.grid)
+    grid = CellRange.around(patch.cells).widened(5).cut(patch.grid)
     flat = pyramid.flatten(grid, _SIDE, _REACH)
     boxed = _between_lines(flat) & _between_lines(cv2.transpose(flat)).T
     if np.count_nonzero(boxed) < _FEWEST:

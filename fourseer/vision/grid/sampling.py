@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Array, Grid, Points
 
 _NODES = 4  # per cell, projected exactly; the map is interpolated between them
 _LONGEST = 32000  # pixels: the most that cv2.remap takes
 
 
 @dataclass(frozen=True)
-class Window:
+class CellRange:
     """A rectangle of a lattice's cells."""
 
     left: int
@@ -22,21 +22,21 @@ class Window:
     rows: int
 
     @classmethod
-    def around(cls, cells: Array) -> "Window":
+    def around(cls, cells: Points) -> "CellRange":
         low, high = cells.min(axis=0), cells.max(axis=0)
         return cls(int(low[0]), int(low[1]), int(high[0] - low[0]) + 1, int(high[1] - low[1]) + 1)
 
-    def widened(self, by: int) -> "Window":
-        return Window(self.left - by, self.top - by, self.columns + 2 * by, self.rows + 2 * by)
+    def widened(self, by: int) -> "CellRange":
+        return CellRange(self.left - by, self.top - by, self.columns + 2 * by, self.rows + 2 * by)
 
-    def contains(self, other: "Window") -> bool:
+    def contains(self, other: "CellRange") -> bool:
         return (
             self.left <= other.left <= self.left + self.columns - other.columns
             and self.top <= other.top <= self.top + self.rows - other.rows
         )
 
     @property
-    def cells(self) -> Array:
+    def cells(self) -> Points:
         """Board coordinates: rows by columns by 2."""
         return points(np.arange(self.columns) + self.left, np.arange(self.rows) + self.top)
 
@@ -48,7 +48,7 @@ class Window:
         )
 
 
-def points(xs: Array, ys: Array) -> Array:
+def points(xs: Array, ys: Array) -> Points:
     """Every (x, y), row by row."""
     result = np.empty((len(ys), len(xs), 2))
     result[..., 0] = xs
@@ -87,7 +87,7 @@ def _halve(image: Image) -> Image:
     return cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
 
 
-def flat_map(grid: Grid, side: int, pad: int, image: Image) -> Array:
+def flat_map(grid: Grid, side: int, pad: int, image: Image) -> Points:
     """Where each pixel of the flattened grid is in `image`, which may be a scaled copy.
 
     `side`, the pixels to a cell, is a multiple of 4.
@@ -112,11 +112,12 @@ def flat_map(grid: Grid, side: int, pad: int, image: Image) -> Array:
     return cv2.resize(coarse, None, fx=step, fy=step)[trim:-trim, trim:-trim]
 
 
-def sample(image: Image, where: Array) -> Image:
+def sample(image: Image, where: Points) -> Image:
+    """The picture's colours at the pixels in `where`. Its edge repeats outwards."""
     return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
 
 
-def in_picture(grid: Grid, cells: Array) -> Array:
+def in_picture(grid: Grid, cells: Points) -> Array:
     """Which cells have their centre inside the picture."""
     pixels = grid.project(cells)
     within = (pixels >= 0) & (pixels <= (grid.lens.width - 1, grid.lens.height - 1))

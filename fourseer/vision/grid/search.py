@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, Lens
+from fourseer.vision.geometry import Array, Grid, Lens, Points
 from fourseer.vision.grid.blobs import find_blobs
 from fourseer.vision.grid.extent import (
     CLEAR_FIT,
     LEAST_FIT,
-    Sighting,
-    sighting_by_votes,
-    sighting_in,
+    GridCandidate,
+    candidate_by_votes,
+    candidate_in,
 )
-from fourseer.vision.grid.lattice import Patch, Seedbed
+from fourseer.vision.grid.lattice import LatticePatch, LatticeSeeds
 from fourseer.vision.grid.ruled import ruled_cells
 from fourseer.vision.grid.sampling import Pyramid
 from fourseer.vision.grid.survey import survey
@@ -24,17 +24,19 @@ from fourseer.vision.problems import BoardProblem, Problem, WrongSize
 # The side of a square with as many pixels as the pass looks at, and whether it tries every mask.
 _PASSES = ((240, False), (480, False), (380, True), (700, True))
 _SMALLEST_PICTURE = 24
-_GOOD = 0.75  # a fit that another look at the same holes would hardly better
-_ANOTHER = 0.4  # of the holes: a lattice with so many may be a second board
-_LARGER = 1.25  # in pitch: from this, another lattice is another object
+_GOOD = 0.75  # the fit from which the same holes are not examined again
+_ANOTHER = 0.4  # the share of a board's holes from which a patch may be a second board
+_LARGER = 1.25  # the ratio of pitches from which a lattice is a different, larger object
 _SMALL_SHARE = 0.12  # of the picture's width: a board this small may be a picture of one
 
 
 @dataclass(frozen=True)
-class Search:
-    """A grid, or the `problem`. `size` is the (columns, rows) seen, wanted or not.
+class GridSearch:
+    """The outcome of a search: a grid, or the `problem` that left none.
 
-    The grid of a board on its side has its columns and rows exchanged. `others` are smaller boards.
+    `size` is the (columns, rows) seen, even if it is not the one wanted. The grid of a board on its
+    side has its columns and rows exchanged. `others` are the grids of smaller boards in the
+    picture.
     """
 
     grid: Grid | None
@@ -43,23 +45,25 @@ class Search:
     others: tuple[Grid, ...] = ()
 
 
-def find_grid(image: Image, columns: int = 7, rows: int = 6, bend: float | None = None) -> Search:
+def find_grid(
+    image: Image, columns: int = 7, rows: int = 6, bend: float | None = None
+) -> GridSearch:
     """Look for a whole board of this size. The lens's `bend` is estimated unless it is given."""
     wanted = columns, rows
     if min(image.shape[:2]) < _SMALLEST_PICTURE:
-        return Search(None, BoardProblem.TINY_PICTURE)
+        return GridSearch(None, BoardProblem.TINY_PICTURE)
     pyramid = Pyramid(image)
-    sightings: list[Sighting] = []
+    candidates: list[GridCandidate] = []
     for size, thorough in _PASSES:
-        _look(pyramid, size, thorough, wanted, bend, sightings)
-        if sightings and _is_settled(_best(sightings, wanted), wanted, thorough):
+        _look(pyramid, size, thorough, wanted, bend, candidates)
+        if candidates and _is_settled(_best(candidates, wanted), wanted, thorough):
             break
-    if not sightings:
-        return Search(None, BoardProblem.NOT_FOUND)
-    best = _best(sightings, wanted)
+    if not candidates:
+        return GridSearch(None, BoardProblem.NOT_FOUND)
+    best = _best(candidates, wanted)
     if _is_board(best, wanted):
         grid = best.grid
-        return Search(grid, None, (grid.columns, grid.rows), _others(sightings, grid, wanted))
+        return GridSearch(grid, None, (grid.columns, grid.rows), _others(candidates, grid, wanted))
     return _refusal(best, wanted)
 
 
@@ -69,42 +73,49 @@ def _look(
     thorough: bool,
     wanted: tuple[int, int],
     bend: float | None,
-    sightings: list[Sighting],
+    candidates: list[GridCandidate],
 ) -> None:
-    """Add what one pass finds to `sightings`."""
+    """Add what one pass finds to `candidates`."""
     lens = Lens(pyramid.width, pyramid.height, bend or 0.0)
-    seedbed = Seedbed(find_blobs(pyramid, size, thorough), lens)
+    seeds = LatticeSeeds(find_blobs(pyramid, size, thorough), lens)
     # Chance patterns of blobs can make any step singular or send it to infinity.
     with np.errstate(all="ignore"):
-        for seed in seedbed.seeds():
+        for seed in seeds.seeds():
             with suppress(np.linalg.LinAlgError):
-                patch = seedbed.grow(seed)
-                if not patch or _is_beaten(patch, sightings, wanted):
+                patch = seeds.grow(seed)
+                if not patch or _is_beaten(patch, candidates, wanted):
                     continue
-                if sighting := _sighting(pyramid, patch, wanted, bend is None):
-                    grid = sighting.grid
-                    again = any(_is_same(grid, other.grid) for other in sightings)
-                    sightings.append(sighting)
-                    if again or min(sighting.quality, grid.fit) >= _GOOD:
-                        seedbed.discard(_on(grid, seedbed.blobs.centres))
+                if candidate := _candidate(pyramid, patch, wanted, bend is None):
+                    grid = candidate.grid
+                    again = any(_is_same(grid, other.grid) for other in candidates)
+                    candidates.append(candidate)
+                    if again or min(candidate.quality, grid.fit) >= _GOOD:
+                        seeds.discard(_on(grid, seeds.blobs.centres))
 
 
-def _sighting(
-    pyramid: Pyramid, patch: Patch, wanted: tuple[int, int], free_bend: bool
-) -> Sighting | None:
+def _candidate(
+    pyramid: Pyramid, patch: LatticePatch, wanted: tuple[int, int], free_bend: bool
+) -> GridCandidate | None:
+    """Grow the patch to a whole grid of round holes or, failing that, of square cells."""
     found = survey(pyramid, patch, wanted, free_bend)
-    sighting = found and sighting_in(found, *wanted)
-    if not (sighting and _is_board(sighting, wanted)) and (ruled := ruled_cells(pyramid, patch)):
-        squares = sighting_by_votes(ruled[0], ruled[1].astype(float), 1.0, *wanted)
-        sighting = squares if _is_board(squares, wanted) else sighting
-    if not sighting or not sighting.quality or min(sighting.grid.columns, sighting.grid.rows) < 3:
+    candidate = found and candidate_in(found, *wanted)
+    if not (candidate and _is_board(candidate, wanted)) and (ruled := ruled_cells(pyramid, patch)):
+        squares = candidate_by_votes(ruled[0], ruled[1].astype(float), 1.0, *wanted)
+        candidate = squares if _is_board(squares, wanted) else candidate
+    if (
+        not candidate
+        or not candidate.quality
+        or min(candidate.grid.columns, candidate.grid.rows) < 3
+    ):
         return None
-    return sighting
+    return candidate
 
 
-def _is_beaten(patch: Patch, sightings: list[Sighting], wanted: tuple[int, int]) -> bool:
-    """Beside a clear board, only what may be another board is worth a survey."""
-    clear = [one.grid for one in sightings if one.grid.fit >= CLEAR_FIT and _is_board(one, wanted)]
+def _is_beaten(
+    patch: LatticePatch, candidates: list[GridCandidate], wanted: tuple[int, int]
+) -> bool:
+    """Whether to skip the patch, because a clear board is known and this is no second one."""
+    clear = [one.grid for one in candidates if one.grid.fit >= CLEAR_FIT and _is_board(one, wanted)]
     if not clear:
         return False
     middle = patch.grid.project(patch.cells.mean(axis=0))
@@ -112,12 +123,14 @@ def _is_beaten(patch: Patch, sightings: list[Sighting], wanted: tuple[int, int])
     return small or any(_on(grid, middle) for grid in clear)
 
 
-def _others(sightings: list[Sighting], best: Grid, wanted: tuple[int, int]) -> tuple[Grid, ...]:
+def _others(
+    candidates: list[GridCandidate], best: Grid, wanted: tuple[int, int]
+) -> tuple[Grid, ...]:
     grids = [best]
-    for sighting in sightings:
-        middle = sighting.grid.corners.mean(axis=0)
-        if _is_board(sighting, wanted) and not any(_on(grid, middle) for grid in grids):
-            grids.append(sighting.grid)
+    for candidate in candidates:
+        middle = candidate.grid.corners.mean(axis=0)
+        if _is_board(candidate, wanted) and not any(_on(grid, middle) for grid in grids):
+            grids.append(candidate.grid)
     return tuple(grids[1:])
 
 
@@ -125,19 +138,21 @@ def _is_same(grid: Grid, other: Grid) -> bool:
     return bool(np.abs(grid.corners - other.corners).max() < 0.1 * grid.pitch)
 
 
-def _on(grid: Grid, pixels: Array) -> Array:
+def _on(grid: Grid, pixels: Points) -> Array:
+    """Which of the pixels lie on the grid's board."""
     places = grid.locate(pixels)
     within = (places > -0.7) & (places < (grid.columns - 0.3, grid.rows - 0.3))
     return within[..., 0] & within[..., 1]
 
 
-def _is_board(sighting: Sighting, wanted: tuple[int, int]) -> bool:
-    grid = sighting.grid
+def _is_board(candidate: GridCandidate, wanted: tuple[int, int]) -> bool:
+    grid = candidate.grid
     right_size = wanted in ((grid.columns, grid.rows), (grid.rows, grid.columns))
-    return right_size and grid.fit >= LEAST_FIT and not sighting.cut_off
+    return right_size and grid.fit >= LEAST_FIT and not candidate.cut_off
 
 
-def _is_settled(best: Sighting, wanted: tuple[int, int], thorough: bool) -> bool:
+def _is_settled(best: GridCandidate, wanted: tuple[int, int], thorough: bool) -> bool:
+    """Whether the search can stop, since a closer pass would hardly find anything better."""
     grid = best.grid
     if grid.fit < _GOOD or grid.pitch * grid.columns < _SMALL_SHARE * grid.lens.width:
         return False
@@ -148,21 +163,21 @@ def _is_large(grid: Grid) -> bool:
     return min(grid.columns, grid.rows) >= 4
 
 
-def _best(sightings: list[Sighting], wanted: tuple[int, int]) -> Sighting:
+def _best(candidates: list[GridCandidate], wanted: tuple[int, int]) -> GridCandidate:
     """The surest board, unless a larger one stands elsewhere: box art and screens are smaller."""
 
-    def merit(sighting: Sighting) -> tuple[float, float]:
-        grid = sighting.grid
-        sure = min(grid.fit, CLEAR_FIT) * _is_board(sighting, wanted)
-        return sure, sighting.quality * grid.columns * grid.rows + grid.fit
+    def merit(candidate: GridCandidate) -> tuple[float, float]:
+        grid = candidate.grid
+        sure = min(grid.fit, CLEAR_FIT) * _is_board(candidate, wanted)
+        return sure, candidate.quality * grid.columns * grid.rows + grid.fit
 
-    best = max(sightings, key=merit)
-    boards = [one for one in sightings if _is_board(one, wanted) and one.grid.fit >= CLEAR_FIT]
+    best = max(candidates, key=merit)
+    boards = [one for one in candidates if _is_board(one, wanted) and one.grid.fit >= CLEAR_FIT]
     elsewhere = [one for one in boards if not _on(best.grid, one.grid.corners.mean(axis=0))]
     best = max([best, *elsewhere], key=lambda one: one.grid.area)
     larger = [
         other
-        for other in sightings
+        for other in candidates
         if other.grid.pitch > _LARGER * best.grid.pitch
         and other.quality >= CLEAR_FIT
         and 0.55 <= other.grid.columns * other.grid.rows / (wanted[0] * wanted[1]) <= 1
@@ -171,15 +186,16 @@ def _best(sightings: list[Sighting], wanted: tuple[int, int]) -> Sighting:
     return _best(larger, wanted) if larger else best
 
 
-def _refusal(sighting: Sighting, wanted: tuple[int, int]) -> Search:
-    grid = sighting.grid
+def _refusal(candidate: GridCandidate, wanted: tuple[int, int]) -> GridSearch:
+    """Why the best candidate is not the board wanted."""
+    grid = candidate.grid
     size = grid.columns, grid.rows
-    if sighting.quality < 0.6 or grid.columns * grid.rows < 15:
-        return Search(None, BoardProblem.NOT_FOUND)
-    if sighting.cut_off:
-        return Search(None, BoardProblem.CUT_OFF)
+    if candidate.quality < 0.6 or grid.columns * grid.rows < 15:
+        return GridSearch(None, BoardProblem.NOT_FOUND)
+    if candidate.cut_off:
+        return GridSearch(None, BoardProblem.CUT_OFF)
     if wanted in (size, size[::-1]) or grid.fit < 0.5 or not _is_large(grid):
-        return Search(None, BoardProblem.HIDDEN)
+        return GridSearch(None, BoardProblem.HIDDEN)
     if max(size) > 12:
-        return Search(None, BoardProblem.NOT_FOUND)
-    return Search(None, WrongSize(size, wanted), size)
+        return GridSearch(None, BoardProblem.NOT_FOUND)
+    return GridSearch(None, WrongSize(size, wanted), size)

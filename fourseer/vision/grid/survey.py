@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Array, Grid, HoleMask, Points
 from fourseer.vision.grid.fitting import fit_grid
-from fourseer.vision.grid.lattice import Patch
+from fourseer.vision.grid.lattice import LatticePatch
 from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores, round_radii, roundness
-from fourseer.vision.grid.sampling import Pyramid, Window
+from fourseer.vision.grid.sampling import CellRange, Pyramid
 
 _SIDE, _REACH = 16, 4
 _ROUNDS = 9
@@ -22,27 +22,32 @@ _USUAL_ASPECT = 1.08  # rows are a little closer together than columns
 
 
 @dataclass(frozen=True)
-class Survey:
-    """`grid` covers the holes found and a border. The arrays are its rows by its columns."""
+class RimSurvey:
+    """A lattice fitted to rims. `grid` covers the holes found and a border, as do the arrays."""
 
     grid: Grid
     scores: Array
-    holes: Array  # which cells are surely holes
+    holes: HoleMask  # which cells are surely holes
     roundness: float
     rims: Rims
-    offsets: Array  # of the holes in `rims`, which was flattened just before the last fit
+    offsets: Points  # of the holes in `rims`, which was flattened just before the last fit
 
     @property
     def strength(self) -> float:
         return float(self.scores[self.holes].mean())
 
     @property
-    def patch(self) -> Patch:
-        return Patch(self.grid, _cells(self.grid)[self.holes])
+    def patch(self) -> LatticePatch:
+        return LatticePatch(self.grid, _cells(self.grid)[self.holes])
 
 
-def survey(pyramid: Pyramid, patch: Patch, size: tuple[int, int], free_bend: bool) -> Survey | None:
-    """None if the patch does not turn out to be holes. `size` is the columns and rows expected."""
+def survey(
+    pyramid: Pyramid, patch: LatticePatch, size: tuple[int, int], free_bend: bool
+) -> RimSurvey | None:
+    """Extend `patch` to all its holes; None if they turn out not to be holes.
+
+    `size` is the columns and rows expected. If `free_bend`, the lens is fitted too.
+    """
     found = _spread(pyramid, patch, free_bend)
     for _ in range(2):
         nearer = found and _nearer(pyramid, found, free_bend)
@@ -52,17 +57,17 @@ def survey(pyramid: Pyramid, patch: Patch, size: tuple[int, int], free_bend: boo
     return found and (_beyond_gap(pyramid, found, size, free_bend) or found)
 
 
-def _spread(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
+def _spread(pyramid: Pyramid, patch: LatticePatch, free_bend: bool) -> RimSurvey | None:
     """Fit the rims in and around the known cells, until no more turn up and nothing moves."""
-    grid, extent = patch.grid, Window.around(patch.cells)
+    grid, extent = patch.grid, CellRange.around(patch.cells)
     for _ in range(_ROUNDS):
         before = extent.widened(1).cut(grid)
         found = _fit_rims(pyramid, before, free_bend)
         if found is None:
             return None
-        inner = Window(1, 1, extent.columns, extent.rows)
+        inner = CellRange(1, 1, extent.columns, extent.rows)
         patch = found.patch.squared()
-        grid, extent = patch.grid, Window.around(patch.cells)
+        grid, extent = patch.grid, CellRange.around(patch.cells)
         still = grid is found.grid and np.abs(found.offsets[found.holes]).max() < _SETTLED
         settled = still and inner.contains(extent)
         if settled or max(extent.columns, extent.rows) > _LARGEST:
@@ -70,7 +75,8 @@ def _spread(pyramid: Pyramid, patch: Patch, free_bend: bool) -> Survey | None:
     return found
 
 
-def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> Survey | None:
+def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> RimSurvey | None:
+    """One round: find the rim in each of the grid's cells, and fit the grid to those."""
     cells = _cells(grid)
     rims = Rims(pyramid.flatten(grid, _SIDE, _REACH), _SIDE, _REACH)
     seen = _edge_allowance(grid, cells)
@@ -102,10 +108,10 @@ def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> Survey | None:
     if np.count_nonzero(holes) < _FEWEST or scores[holes].mean() < 1.3 * HOLE:
         return None
     fitted = replace(fitted, hole_radii=radii)
-    return Survey(fitted, scores, holes, roundness(typical, radii), rims, expected)
+    return RimSurvey(fitted, scores, holes, roundness(typical, radii), rims, expected)
 
 
-def _edge_allowance(grid: Grid, cells: Array) -> Array:
+def _edge_allowance(grid: Grid, cells: Points) -> Array:
     """The factor that makes up for the part of each rim beyond the picture's edge.
 
     It is 0 if that is more than half.
@@ -117,10 +123,11 @@ def _edge_allowance(grid: Grid, cells: Array) -> Array:
     return (reach > 0).all(axis=-1) / np.maximum(shares[..., 0] * shares[..., 1], 0.5)
 
 
-def _nearer(pyramid: Pyramid, found: Survey, free_bend: bool) -> Survey | None:
-    """A better survey, if this one fits the gaps seen through deep holes and not their openings.
+def _nearer(pyramid: Pyramid, found: RimSurvey, free_bend: bool) -> RimSurvey | None:
+    """A survey of the holes' near openings, if `found` has fitted the gaps seen through them.
 
-    Such a gap is the overlap of the near and far openings: smaller than they, and off-centre.
+    In a deep frame such a gap is the overlap of the near and far openings, so it is smaller than
+    they are, and off-centre. None if larger rims fit no better.
     """
     rx, ry = found.grid.hole_radii
     radius = max(rx, ry / _USUAL_ASPECT) + 0.04
@@ -132,7 +139,7 @@ def _nearer(pyramid: Pyramid, found: Survey, free_bend: bool) -> Survey | None:
     moves = np.linalg.norm(offsets - found.offsets, axis=-1)[found.holes]
     if scores.mean() < 0.6 * found.strength or np.mean(moves > 0.05) < 0.25:
         return None
-    start = Patch(replace(found.grid, hole_radii=radii), found.patch.cells)
+    start = LatticePatch(replace(found.grid, hole_radii=radii), found.patch.cells)
     other = _spread(pyramid, start, free_bend)
     if other is None:
         return None
@@ -147,19 +154,19 @@ def _nearer(pyramid: Pyramid, found: Survey, free_bend: bool) -> Survey | None:
 
 
 def _beyond_gap(
-    pyramid: Pyramid, found: Survey, size: tuple[int, int], free_bend: bool
-) -> Survey | None:
+    pyramid: Pyramid, found: RimSurvey, size: tuple[int, int], free_bend: bool
+) -> RimSurvey | None:
     """A larger survey, if the holes go on at the other side of an arm or a band of glare."""
     cells = found.patch.cells
-    extent = Window.around(cells)
+    extent = CellRange.around(cells)
     missing = np.subtract(size, (extent.columns, extent.rows)).clip(0, 6)
     if missing.max() < 2 or len(cells) < 10 or found.strength < 2.5 * HOLE:
         return None
     reach = np.maximum(missing - 1, 0)
     ends = np.array([cells.min(axis=0) - reach, cells.max(axis=0) + reach])
-    other = _spread(pyramid, Patch(found.grid, ends), free_bend)
+    other = _spread(pyramid, LatticePatch(found.grid, ends), free_bend)
     return other if other and len(other.patch.cells) > len(cells) + 2 else None
 
 
-def _cells(grid: Grid) -> Array:
-    return Window(0, 0, grid.columns, grid.rows).cells
+def _cells(grid: Grid) -> Points:
+    return CellRange(0, 0, grid.columns, grid.rows).cells

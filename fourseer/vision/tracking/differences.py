@@ -41,9 +41,10 @@ def differences(before: History, after: History, settled: Settled) -> list[Event
 
 
 def _moves(history: History, start: Board | None = None) -> list[tuple[Board, Cell, Player]]:
-    """Each move from `start` to the line's end, with the board before it; none if not on its way.
+    """The moves from `start` to the end of the line, each with the board before it.
 
-    Where the order was not seen, this is one that the turns allow.
+    There are none if `start` does not lead there. Where the order was not seen, it is one that the
+    turns allow.
     """
     board = start = start or Board.empty(history.board.rules)
     moves = []

@@ -1,18 +1,24 @@
-"""The filter: a beam of boards, each of which pays for its change and gains by the frames."""
+"""Decides when a new board has settled.
+
+A few rival boards are kept beside the settled one, each with a score in seconds. A rival starts
+behind by the cost of the change that leads to it: little for a move, much for anything odd. Each
+frame then takes up to its own duration from every board that fits it worse than the best. A rival
+is announced once it leads all others by a margin.
+"""
 
 import numpy as np
 
 from fourseer.game.board import Board, Cell, Player, Rules
 from fourseer.game.order import Arrivals
 from fourseer.vision.discs.gravity import landing_holes
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, board_of, sides_of
 from fourseer.vision.tracking.likelihood import FrameScores, Likelihood
 from fourseer.vision.tracking.parameters import Parameters, load_parameters
 
 _BEAM = 6
 _LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
-_GLIMPSE = 1 / 30  # what one frame is worth, until the next agrees with it
+_ONE_FRAME = 1 / 30  # what one frame is worth, until the next agrees with it
 _FURTHEST = 30.0  # seconds by which the settled board can fall behind
 _STALE = 8.0  # seconds after which what hides a hole or two is taken to be there for good
 _FEW = 2
@@ -23,18 +29,19 @@ class Filter:
     """`colours` and `relettered` go with the last board that `see` gave.
 
     `relettered` says that X and O have exchanged letters, as a game's second colour can make them.
-    `vouches` is True while the latest frame plainly shows the settled board and hides no move.
+    `confirms_settled` is True while the latest frame plainly shows the settled board, and no hole
+    where a disc could have landed is hidden.
     """
 
     def __init__(self, rules: Rules, parameters: Parameters | None = None) -> None:
-        self.colours, self.relettered, self.vouches = RED_AND_YELLOW, False, False
+        self.colours, self.relettered, self.confirms_settled = RED_AND_YELLOW, False, False
         self._p, self._connect = parameters or load_parameters(), rules.connect
         self._model = Likelihood(rules.rows, rules.columns, self._p)
         self._frame: FrameScores | None = None
-        self._started = self._calm = False
+        self._started = self._at_rest = False
         self._best = self._model.settled
-        self._beam: list[tuple[Array, float]] = []  # seconds behind the leader, as negatives
-        self._standing = 0.0  # the same for the settled board
+        self._beam: list[tuple[Sides, float]] = []  # seconds behind the leader, as negatives
+        self._settled_score = 0.0  # the same for the settled board
         self._time: float | None = None
         self._tick = 0
         self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
@@ -44,10 +51,10 @@ class Filter:
         return self._frame is not None
 
     def see(self, reading: Reading) -> Board | None:
-        """A newly settled board, which `expect` must then confirm or amend."""
+        """Take in one reading. If that settles a new board, it is returned: pass it to `expect`."""
         evidence, time, model = reading.evidence, reading.time, self._model
         assert evidence is not None
-        if self._calm and self._frame and self._frame.evidence is evidence:
+        if self._at_rest and self._frame and self._frame.evidence is evidence:
             return None
         step = 0.0 if time is None or self._time is None else time - self._time
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
@@ -62,11 +69,11 @@ class Filter:
         fits = model.of(boards, frame)
         best = boards[fits.argmax()]
         as_settled = self._started and fits[-1] == fits.max()
-        steady = step if (best == self._best).all() else min(step, _GLIMPSE)
+        steady = step if (best == self._best).all() else min(step, _ONE_FRAME)
         inherited = self._inherited(best)
         covered = self._note_holes(frame, best, step)
         plain = model.margin(best, frame) >= _PLAIN
-        self.vouches = as_settled and plain and not covered
+        self.confirms_settled = as_settled and plain and not covered
         if self._started:
             model.learn(frame, best, 1e3 if time is None else step)
 
@@ -74,15 +81,15 @@ class Filter:
         scores = np.maximum([score for _, score in known.values()], -costs)
         if not as_settled:
             scores[fits.argmax()] = max(scores[fits.argmax()], inherited)
-        scores = np.append(scores, self._standing)
+        scores = np.append(scores, self._settled_score)
         against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
         if not self._started:
             against[-1] = -1
         scores += steady * against
         scores = np.maximum(scores - scores.max(), -_FURTHEST)
         order = np.argsort(-fits[:-1])[:_BEAM]
-        self._beam, self._standing = [(boards[i], scores[i]) for i in order], scores[-1]
-        self._calm = as_settled and self._standing == 0 and not covered
+        self._beam, self._settled_score = [(boards[i], scores[i]) for i in order], scores[-1]
+        self._at_rest = as_settled and self._settled_score == 0
         if as_settled:
             return None
         if time is None:
@@ -102,20 +109,20 @@ class Filter:
         )
 
     def arrivals(self) -> Arrivals:
-        """For each disc of the newest board that is not settled yet, in frames."""
+        """For each new disc, the last frame in which its hole was empty and the first with it."""
         cells = map(
             Cell._make, np.argwhere((self._best != 0) & (self._model.settled == 0)).tolist()
         )
         return {cell: (self._last_empty[cell], self._first_seen[cell]) for cell in cells}
 
     def expect(self, board: Board, mover: Player | None) -> None:
-        """`board` is the settled one. `mover` is None unless the turn is known."""
+        """Take `board` as the settled one. `mover` is whose turn it is, or None if unknown."""
         assert self._frame
         sides = sides_of(board)
         self._model.settle(sides, self._frame, first=not self._started)
         lead = int(sides.sum())
         self._model.leads = (lead, lead + (1 if mover is Player.X else -1)) if mover else (-1, 1)
-        self._started, self._calm, self._beam, self._standing = True, False, [], 0.0
+        self._started, self._at_rest, self._beam, self._settled_score = True, False, [], 0.0
 
     def pin(self, cell: Cell) -> None:
         """Hold `cell` as it is settled now, until the hole visibly changes."""
@@ -126,10 +133,10 @@ class Filter:
         self._model.pinned[cell] = False
 
     def lose_sight(self) -> None:
-        self.vouches = self._calm = False
-        self._beam, self._standing, self._time = [], 0.0, None
+        self.confirms_settled = self._at_rest = False
+        self._beam, self._settled_score, self._time = [], 0.0, None
 
-    def _note_holes(self, frame: FrameScores, best: Array, step: float) -> int:
+    def _note_holes(self, frame: FrameScores, best: Sides, step: float) -> int:
         """Time the discs' arrivals, and count the hidden holes where a move could be missed."""
         self._tick += 1
         plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear
@@ -141,16 +148,18 @@ class Filter:
         hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
         return 0 if len(hidden_for) <= _FEW and (hidden_for > _STALE).all() else len(hidden_for)
 
-    def _inherited(self, board: Array) -> float:
-        """A move on from the last frame's best rival keeps what that has gained, or quick play
-        would put off a slow change for ever.
+    def _inherited(self, board: Sides) -> float:
+        """The score that `board` takes over if it is one move on from the best rival.
+
+        Without this, quick play would restart the wait for a costly change for ever.
         """
         rival, score = self._beam[0] if self._beam else (board, 0.0)
         changed = rival != board
         follows = (rival == self._best).all() and changed.sum() == 1 and not rival[changed].any()
         return score - self._p.moves if follows else -np.inf
 
-    def _cost(self, board: Array, frame: FrameScores) -> float:
+    def _cost(self, board: Sides, frame: FrameScores) -> float:
+        """The seconds of clear view that the change from the settled board to `board` needs."""
         p, settled = self._p, self._model.settled
         added = np.count_nonzero(board[settled == 0])
         gone = np.count_nonzero(settled[board != settled])
@@ -166,9 +175,10 @@ class Filter:
             return p.contradiction
         taken_back = not added and lifted.sum() == gone and in_turn
         cost = p.new_board if not board.any() else p.take_back if taken_back else p.other
-        return cost + (p.contradiction - cost) * float(frame.likeness.unlike_empty[lifted].mean())
+        return cost + (p.contradiction - cost) * float(frame.comparison.unlike_empty[lifted].mean())
 
-    def _announced(self, sides: Array, reading: Reading) -> Board:
+    def _announced(self, sides: Sides, reading: Reading) -> Board:
+        """The board with its final letters, once any new colour on it has been named."""
         assert reading.evidence is not None
         model, self.relettered = self._model, False
         if reading.evidence.lettered:
@@ -182,5 +192,5 @@ class Filter:
             if exchanged:
                 sides, model.settled, self._frame = -sides, -model.settled, None
                 self._frame = model.score(reading.evidence)
-        self.vouches = bool(self._frame and model.margin(sides, self._frame) >= _PLAIN)
+        self.confirms_settled = bool(self._frame and model.margin(sides, self._frame) >= _PLAIN)
         return board_of(sides, self._connect)

@@ -1,4 +1,4 @@
-"""Keeps the game: settled boards and corrections in, events out. It weighs no evidence."""
+"""Keeps the game: takes settled boards and corrections, and gives events."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,9 @@ from fourseer.vision.tracking.letters import player_called
 from fourseer.vision.tracking.resuming import resumed
 
 
-class Checkpoint(NamedTuple):
+class GameSnapshot(NamedTuple):
+    """What `GameKeeper.go_back` needs to undo a change."""
+
     settled: Settled
     history: History
     uncorrected: History
@@ -24,9 +26,10 @@ class Checkpoint(NamedTuple):
 
 
 class GameKeeper:
-    """`first` is a colour's name, or X or O: who is taken to start when the board cannot tell.
+    """The game, as told by settled boards. It knows nothing of pictures or evidence.
 
-    Events take their frame, time and pixels from `reading`, which the caller keeps up to date.
+    `first` is a colour's name, or X or O: who is taken to start when the board cannot tell. Events
+    take their frame, time and pixels from `reading`, which the caller keeps up to date.
     """
 
     def __init__(self, first: str | None = None) -> None:
@@ -38,8 +41,8 @@ class GameKeeper:
         self._misread: dict[Cell, Player | None] = {}  # what the camera sees in corrected holes
         # Corrections are made afresh from the last board seen, so that undoing one leaves no trace.
         self._uncorrected: History | None = None
-        self._endings: set[Board] = set()  # those announced in this game
-        self._claimed: set[Board] = set()  # of those, by corrections since the last board seen
+        self._endings: set[Board] = set()  # the final boards announced in this game
+        self._claimed: set[Board] = set()  # those of them that only a correction has brought
         self._forgot = False
 
     def resume(self, records: Sequence[GameRecord]) -> None:
@@ -111,13 +114,15 @@ class GameKeeper:
         self.settled = self._history = self._uncorrected = None
         self._saved, self._misread, self._forgot = (), {}, True
 
-    def checkpoint(self) -> Checkpoint | None:
+    def snapshot(self) -> GameSnapshot | None:
         """The game as it stands; None until a board has settled."""
         if not (self.settled and self._history and self._uncorrected):
             return None
-        return Checkpoint(self.settled, self._history, self._uncorrected, frozenset(self._endings))
+        return GameSnapshot(
+            self.settled, self._history, self._uncorrected, frozenset(self._endings)
+        )
 
-    def go_back(self, earlier: Checkpoint, was_forgotten: bool) -> list[Event]:
+    def go_back(self, earlier: GameSnapshot, was_forgotten: bool) -> list[Event]:
         """Announce the game as it stood at `earlier`. If it `was_forgotten`, it is resumed."""
         self._uncorrected, self._misread = earlier.uncorrected, dict(earlier.settled.corrections)
         self._endings |= earlier.endings

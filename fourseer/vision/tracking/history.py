@@ -24,11 +24,12 @@ def distance(board: Board, other: Board) -> int:
 
 @dataclass(frozen=True)
 class History:
-    """`line` holds legal boards, each with all the discs of the one before.
+    """One game as far as it has been seen.
 
-    `board` is the latest one seen, and ends the line if it is legal. Unless `first_known`, `first`
-    is an assumption that the next move may overturn. `arrivals` say when each hole filled,
-    whatever was made of it then, so that the order outlasts a misreading.
+    `line` holds its legal boards, each with all the discs of the one before. `board` is the latest
+    one seen, and ends the line if it is legal. Unless `first_known`, `first` is an assumption that
+    the next move may overturn. `arrivals` say when each hole filled, so that the order of the moves
+    can be rebuilt after a misreading.
     """
 
     board: Board
@@ -42,7 +43,10 @@ class History:
     def begin(
         cls, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
     ) -> "History":
-        """A game that starts with `board`, or is joined there. `stated` only breaks a tie."""
+        """A game that starts with `board`, or is joined there.
+
+        The `stated` starter counts only if the discs allow either.
+        """
         arrivals = arrivals or {}
         starters = _starters(board, arrivals)
         if not starters:
@@ -67,7 +71,7 @@ class History:
         return Position(self.board, self.first, moves_along(self.line, self.first))
 
     def settled(self, frame: int, time: float | None, colours: Colours) -> Settled:
-        """The one way from a board to a position, for a photo as for a game."""
+        """The event that announces this history's board, for a photo as for a game."""
         known = self.first if self.first_known else None
         problems = () if self.legal else legality.problems(self.board, colours.names, known)
         if floating_columns(sides_of(self.board) != 0).any():
@@ -142,6 +146,7 @@ class History:
         return replace(self, board=self.board.relettered(), line=line, first=self.first.opponent)
 
     def _carries_on_to(self, board: Board) -> bool:
+        """Whether `board` keeps enough of this game's discs to be the same game."""
         gone = discs_missing(self.end, board)
         kept = self.end.count() - gone
         lifted = kept == board.count() and discs_missing(self.board, board) <= _LONGEST_TAKE_BACK

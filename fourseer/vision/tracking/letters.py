@@ -1,4 +1,4 @@
-"""Gives the network's two anonymous groups of discs their letters and names, once."""
+"""Decides which of the network's two nameless groups of discs is X, and names their colours."""
 
 import numpy as np
 
@@ -6,22 +6,24 @@ from fourseer.game.board import Player
 from fourseer.vision.colours import group_paints, is_colourless, name_colours
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import sigmoid
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, LogOdds, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 
 _OTHER_PAINT = 0.35  # the distance between two paints from which they are two colours
 
 
 class Lettering:
-    """Boards are arrays of sides: 1 for X, -1 for O and 0 for an empty hole."""
+    """Remembers each side's paint, so that the letters stay the same from frame to frame."""
 
     def __init__(self) -> None:
         self.colours = RED_AND_YELLOW
         self._paints: dict[int, Array] = {}  # of the sides that have been on the board
 
-    def x_odds(self, evidence: Evidence, unchanged: Array) -> Array:
-        """The log odds that a disc in each hole is X. `unchanged` holds the sides of settled discs,
-        each scaled by how much it looks as it did.
+    def x_odds(self, evidence: Evidence, unchanged: Array) -> LogOdds:
+        """The log odds that a disc in each hole is X.
+
+        `unchanged` holds the sides of the settled discs, each scaled by how much it looks as it
+        did.
         """
         if evidence.lettered:
             return evidence.side_odds
@@ -34,10 +36,11 @@ class Lettering:
             evidence.side_odds * (np.copysign(1, votes) if both else np.tanh(4 * votes)) + 2 * lean
         )
 
-    def settle(self, sides: Array, evidence: Evidence, carries_on: bool) -> bool:
-        """Name any colour that is new. True if X and O must then exchange letters.
+    def settle(self, sides: Sides, evidence: Evidence, carries_on: bool) -> bool:
+        """Learn the paints of a settled board, and name any that is new.
 
-        Unless the board `carries_on` from the last, it may be another set's.
+        Returns True if X and O must then exchange letters. A board that does not carry on from the
+        last may be another set's, and is then named afresh.
         """
         present = [side for side in (1, -1) if (sides == side).any()]
         seen = dict(zip(present, group_paints(evidence, sides), strict=True))

@@ -1,41 +1,47 @@
-"""How well each board explains one frame: by the network, and by how each hole has looked.
-
-Boards are arrays of sides: 1 for X, -1 for O and 0 for an empty hole. Scores are log likelihoods,
-3 by rows by columns, and are indexed by side.
-"""
+"""Scores how well a board explains one frame, by the network and by each hole's templates."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from fourseer.game.board import Cell
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import landing_holes, likeliest_fill, sigmoid, top_discs
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, HoleMask, Sides
 from fourseer.vision.tracking.letters import Lettering
 from fourseer.vision.tracking.parameters import Parameters
-from fourseer.vision.tracking.templates import HoleTemplates, Likeness
+from fourseer.vision.tracking.templates import HoleComparison, HoleTemplates
+
+# Log likelihoods, 3 by rows by columns. The first index is a side: 0, 1 or -1.
+SideScores: TypeAlias = Array
 
 SIDES = np.array([0, 1, -1])
 _PINNED = 30.0  # more than the network can say
 _RIVALS = 3
 _CROWD = 4  # holes
-_PROOF_SECONDS = 3.0
+_CLARITY_SECONDS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class FrameScores:
+    """One frame's log likelihoods for what each hole holds."""
+
     evidence: Evidence
-    likeness: Likeness
-    read: Array  # the network's scores alone
-    scores: Array
-    visible: Array
-    suspects: Array  # the holes that have changed just as if a disc had landed
+    comparison: HoleComparison
+    read: SideScores  # the network's scores alone
+    scores: SideScores
+    visible: HoleMask
+    suspects: HoleMask  # the holes that have changed just as if a disc had landed
     new_backdrop: bool
 
 
 class Likelihood:
-    """`settled` is the last board announced or corrected, and an empty one before any."""
+    """Scores frames, with a bias towards what is settled in each hole.
+
+    `settled` is the last board announced or corrected, and an empty one before any. `pinned` marks
+    the holes that a person has corrected.
+    """
 
     def __init__(self, rows: int, columns: int, parameters: Parameters) -> None:
         self.settled = np.zeros((rows, columns), int)
@@ -43,50 +49,53 @@ class Likelihood:
         self.leads: tuple[int, ...] = (-1, 0, 1)  # X's discs less O's, as the turns allow
         self.lettering = Lettering()
         self._p, self._templates = parameters, HoleTemplates(rows, columns)
-        self._proof = np.zeros((rows, columns))  # how clearly the settled contents have been read
+        self._clarity = np.zeros((rows, columns))  # how clearly the settled contents have been read
         self._witnessed = np.zeros((rows, columns))  # from 0 to 1: the change was seen to happen
 
     def score(self, evidence: Evidence) -> FrameScores:
+        """The network's scores, plus what the change or sameness of each hole says."""
         p, settled, discs = self._p, self.settled, self.settled != 0
-        likeness = self._templates.compare(evidence.flat, p.change, p.noise)
+        comparison = self._templates.compare(evidence.flat, p.change, p.noise)
         shown = sigmoid(-evidence.hidden_odds) * sigmoid(np.array(-evidence.misplaced_odds))
-        x_odds = self.lettering.x_odds(evidence, settled * (0.25 + likeness.same))
+        x_odds = self.lettering.x_odds(evidence, settled * (0.25 + comparison.same))
         disc, x = (odds.clip(-p.surest, p.surest) * shown for odds in (evidence.disc_odds, x_odds))
         read = np.stack([np.zeros_like(disc), disc + np.minimum(x, 0), disc - np.maximum(x, 0)])
 
-        proof = p.unchanged + p.hold * (self._proof / p.clear).clip(0, 1)
-        proof += p.witnessed * self._witnessed + _PINNED * self.pinned
-        strange = discs * (1 - np.maximum(likeness.same, likeness.as_empty))
-        holding = p.loyalty + likeness.same * proof + p.keep_disc * strange
+        bias = p.unchanged + p.hold * (self._clarity / p.clear).clip(0, 1)
+        bias += p.witnessed * self._witnessed + _PINNED * self.pinned
+        strange = discs * (1 - np.maximum(comparison.same, comparison.as_empty))
+        keep = p.loyalty + comparison.same * bias + p.keep_disc * strange
         is_settled, was_other = SIDES[:, None, None] == settled, -SIDES[:, None, None] == settled
-        scores = read + holding * (is_settled + (1 - p.colour_share) * (was_other & discs))
-        scores[0] += p.hold * discs * likeness.as_empty * (1 - likeness.same)
+        scores = read + keep * (is_settled + (1 - p.colour_share) * (was_other & discs))
+        scores[0] += p.hold * discs * comparison.as_empty * (1 - comparison.same)
 
         # A disc lands in one hole and leaves the others alone, unlike a new backdrop.
-        landing, altered = landing_holes(discs), likeness.changed * ~discs * shown
-        elsewhere = likeness.changed[~landing].sum() + max(likeness.changed[landing].sum() - 2, 0)
+        landing, altered = landing_holes(discs), comparison.changed * ~discs * shown
+        elsewhere = comparison.changed[~landing].sum() + max(
+            comparison.changed[landing].sum() - 2, 0
+        )
         lone = np.exp(-elsewhere) * altered * landing
         if lone.max() > 0.05:
-            twins = [self._templates.twins(likeness, settled == side) for side in (1, -1)]
+            twins = [self._templates.twins(comparison, settled == side) for side in (1, -1)]
             scores[1:] += lone * (p.lone_change + p.twin * np.array(twins))
         backdrop = min(((altered * (disc < 0) * ~landing).sum() / _CROWD) ** 2, 1)
         scores[1:] -= p.backdrop * backdrop * altered
-        visible = (shown > 0.5) | (likeness.same == 1)
-        return FrameScores(evidence, likeness, read, scores, visible, lone > 0.5, backdrop == 1)
+        visible = (shown > 0.5) | (comparison.same == 1)
+        return FrameScores(evidence, comparison, read, scores, visible, lone > 0.5, backdrop == 1)
 
-    def of(self, boards: Array, frame: FrameScores) -> Array:
+    def of(self, boards: Sides, frame: FrameScores) -> Array:
         """The log likelihood of each of many boards."""
         fits = np.where(boards == 0, frame.scores[0], np.where(boards > 0, *frame.scores[1:]))
         return fits.sum(axis=(1, 2)) - self._p.out_of_turn * self.excess(boards.sum(axis=(1, 2)))
 
     def excess(self, leads: Array) -> Array:
-        """By how many discs one colour is further ahead than the turns allow, up to two.
+        """How many discs one colour is further ahead than the turns allow, for each of `leads`.
 
-        Beyond that nobody is taking turns, and one disc more or less says nothing.
+        It is capped at two: beyond that nobody is taking turns, and one more says nothing.
         """
         return np.maximum(min(self.leads) - leads, leads - max(self.leads)).clip(0, 2)
 
-    def candidates(self, frame: FrameScores) -> list[Array]:
+    def candidates(self, frame: FrameScores) -> list[Sides]:
         """The board that fits best hole by hole, and the best of those one hole from it."""
         scores = frame.scores
         filled = likeliest_fill(scores[1:].max(axis=0) - scores[0])
@@ -100,47 +109,49 @@ class Likelihood:
                 boards[-1][row, column] = SIDES[side]
         return boards
 
-    def margin(self, board: Array, frame: FrameScores) -> float:
-        """By how much `board` beats any that differs from it in one visible hole.
+    def margin(self, board: Sides, frame: FrameScores) -> float:
+        """The log odds by which `board` beats every board that differs in one visible hole.
 
-        That a hole has stayed as it was counts for nothing if it was never known what it holds.
+        The bias towards what is settled is left out, unless the hole was seen to get those
+        contents.
         """
-        unproved = (board == self.settled) & (self._witnessed == 0)
-        habit = (self._p.loyalty + self._p.unchanged * frame.likeness.same) * unproved
-        gains = self._gains(board, frame) + habit * np.where(
+        assumed = (board == self.settled) & (self._witnessed == 0)
+        bias = (self._p.loyalty + self._p.unchanged * frame.comparison.same) * assumed
+        gains = self._gains(board, frame) + bias * np.where(
             SIDES[:, None, None] == -board, self._p.colour_share, 1
         )
         return float(-gains[:, frame.visible].max(initial=-np.inf))
 
-    def learn(self, frame: FrameScores, best: Array, seconds: float) -> None:
-        """Follow the holes that this frame shows to be as they were settled."""
+    def learn(self, frame: FrameScores, best: Sides, seconds: float) -> None:
+        """Update the templates and clarity of the holes that still show what is settled."""
         if (
             frame.new_backdrop
-            and frame.likeness.same[self.settled != 0].sum() > 0.5 * abs(self.settled).sum()
+            and frame.comparison.same[self.settled != 0].sum() > 0.5 * abs(self.settled).sum()
         ):
             self._templates.forget_backdrop()
         holes = frame.visible & (best == self.settled) & ~frame.suspects
-        self._templates.drift(frame.likeness, holes, frame.visible, self.settled == 0, seconds)
-        rate = holes * min(seconds / _PROOF_SECONDS, 1)
-        self._proof += rate * (_lead(frame.read, self.settled) - self._proof)
+        self._templates.drift(frame.comparison, holes, frame.visible, self.settled == 0, seconds)
+        rate = holes * min(seconds / _CLARITY_SECONDS, 1)
+        self._clarity += rate * (_lead(frame.read, self.settled) - self._clarity)
 
-    def settle(self, board: Array, frame: FrameScores, first: bool) -> None:
+    def settle(self, board: Sides, frame: FrameScores, first: bool) -> None:
+        """Take `board` as settled, with new templates for the holes that have changed."""
         holes = (board != self.settled) | first
-        arrived = (board != 0) & (self.settled == 0) & (frame.likeness.changed > 0.5)
+        arrived = (board != 0) & (self.settled == 0) & (frame.comparison.changed > 0.5)
         self._witnessed[holes], self.pinned[holes] = arrived[holes], False
         if not board.any():  # games start so, and spare discs often show through the holes
             self._witnessed[:] = 0.5
-        self._proof[holes] = _lead(frame.read, board)[holes]
-        self._templates.settle(frame.likeness, holes, frame.visible, board == 0)
+        self._clarity[holes] = _lead(frame.read, board)[holes]
+        self._templates.settle(frame.comparison, holes, frame.visible, board == 0)
         self.settled = board
 
     def pin(self, cell: Cell, frame: FrameScores) -> None:
         hole = np.zeros_like(self.pinned)
         hole[cell] = self.pinned[cell] = True
-        self._templates.settle(frame.likeness, hole, hole, self.settled == 0)
+        self._templates.settle(frame.comparison, hole, hole, self.settled == 0)
 
-    def _gains(self, board: Array, frame: FrameScores) -> Array:
-        """By side and hole, what that one change adds to the board's log likelihood."""
+    def _gains(self, board: Sides, frame: FrameScores) -> SideScores:
+        """What each change of one hole adds to the board's log likelihood; -inf if impossible."""
         filled, lead = board != 0, board.sum()
         open_to_disc = filled | landing_holes(filled)
         possible = np.stack([top_discs(filled), open_to_disc, open_to_disc])
@@ -150,11 +161,12 @@ class Likelihood:
         return np.where(possible & (steps != 0), gains, -np.inf)
 
 
-def _own(scores: Array, board: Array) -> Array:
+def _own(scores: SideScores, board: Sides) -> Array:
+    """Each hole's score for its contents on `board`."""
     return np.choose(board % 3, scores)
 
 
-def _lead(scores: Array, board: Array) -> Array:
+def _lead(scores: SideScores, board: Sides) -> Array:
     """By how much each hole's contents on `board` beat the other two possibilities."""
     return _own(scores, board) - np.where(SIDES[:, None, None] == board, -np.inf, scores).max(
         axis=0

@@ -1,4 +1,4 @@
-"""Every number that the filter weighs with. `python -m training.tracker` fits them."""
+"""The filter's weights and costs. `python -m training.tracker` fits them."""
 
 import json
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ SHIPPED = Path(__file__).with_name("parameters.json")
 class Parameters:
     # The likelihood of a frame, in log odds.
     surest: float  # the most that the network can say of a hole
-    loyalty: float  # for what is settled in a hole
+    loyalty: float  # in favour of what is settled in a hole
     keep_disc: float  # more for a disc, while its hole looks neither as it did nor as when empty
     unchanged: float  # more for a hole that looks as it did
     hold: float  # more again if it has been read clearly
@@ -23,9 +23,9 @@ class Parameters:
     backdrop: float  # against a disc, if the hole has changed along with what is behind the board
     out_of_turn: float  # against a board, for each disc by which its counts fit no game
     clear: float  # from which a frame counts in full against a board
-    # The distance between two looks of a hole from which it has changed.
+    # The distance between a hole and its template from which it has changed.
     change: float
-    noise: float  # and so many times the distance of most holes
+    noise: float  # plus so many times the median distance of all holes
     # The cost of each kind of change, in seconds of clear view.
     move: float
     odd_move: float  # out of turn

@@ -1,4 +1,4 @@
-"""Which saved game, if any, the first board of a run carries on."""
+"""Finds the saved game, if any, that the first board of a run continues."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ class Resumed(NamedTuple):
 
 
 def resumed(records: Sequence[GameRecord], board: Board, names: Names) -> Resumed | None:
-    """The game nearest to `board`, as the camera sees it. `records` has the latest first."""
+    """The one of `records` that `board` continues with the fewest changes, the first if tied."""
     found = (
         _continued(record, board, names, latest=record is records[0])
         for record in records

@@ -1,4 +1,4 @@
-"""The running model of how each hole has looked."""
+"""Remembers how each hole has looked, so that a change shows whatever the network says."""
 
 from dataclasses import dataclass
 
@@ -6,78 +6,95 @@ import cv2
 import numpy as np
 
 from fourseer.vision.discs.flat import LOG_LEVELS, Flat, cells_of
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, HoleMask
 
-_DRIFT = 2.0  # seconds over which a template follows its hole
-_RESTLESS = 4.0  # seconds for which a hole is remembered to have stirred
+_DRIFT_SECONDS = 2.0  # seconds over which a template follows its hole
+_FLICKER_SECONDS = 4.0  # seconds over which a hole's flicker is forgotten
 _SPOTS = 16  # in the middle of each hole
 _MOST_NOISE = 0.1  # beyond this, a change in most holes is real
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
-    """From 0 to 1 for each hole. A hole with no template is neither the same nor changed."""
+class HoleComparison:
+    """One frame against the templates. A hole with no template is neither the same nor changed.
+
+    `patches` are the frame's samples and `gaps` their distances from the settled templates. The
+    rest run from 0 to 1 for each hole.
+    """
 
     patches: Array
     gaps: Array
     same: Array  # it looks as it did with its settled contents
-    changed: Array  # by more than it usually stirs
+    changed: Array  # by more than it usually flickers
     as_empty: Array  # it looks as it last did when empty
-    unlike_empty: Array  # it does not, and that look is known
+    unlike_empty: Array  # it does not, and that template exists
 
 
 class HoleTemplates:
-    """For each hole: its look with the settled contents, and its look when it was last empty."""
+    """Two templates for each hole: with its settled contents, and as it was when last empty."""
 
     def __init__(self, rows: int, columns: int) -> None:
-        self._looks = np.zeros((2, rows, columns, _SPOTS + 1, 3), np.float32)
+        self._templates = np.zeros((2, rows, columns, _SPOTS + 1, 3), np.float32)
         self._known = np.zeros((2, rows, columns), bool)
-        self._stirring, self._gaps = np.zeros((2, rows, columns))
+        self._flicker, self._gaps = np.zeros((2, rows, columns))
 
-    def compare(self, flat: Flat, change: float, noise: float) -> Likeness:
-        """A hole differs from a distance of `change`, and `noise` times that of most holes."""
+    def compare(self, flat: Flat, change: float, noise: float) -> HoleComparison:
+        """Compare each hole with its templates.
+
+        It begins to differ at a distance of `change`, plus `noise` times the median distance.
+        """
         patches = _patches(flat)
-        shifts = patches - self._looks
+        shifts = patches - self._templates
         inside, frame = shifts[..., :-1, :], shifts[..., -1:, :]
         # A change of light moves a hole's colour with the frame's round it, or with all of it.
         overall = _median(frame[0].reshape(-1, 3))
         gaps = np.minimum(_size(inside - frame), _size(inside - overall))
         limit = change + noise * min(float(_median(gaps[0].ravel())), _MOST_NOISE)
         same, as_empty = (2 - gaps / limit).clip(0, 1) * self._known
-        changed = (gaps[0] / (limit + self._stirring) - 1).clip(0, 1) * self._known[0]
-        return Likeness(patches, gaps[0], same, changed, as_empty, self._known[1] - as_empty)
+        changed = (gaps[0] / (limit + self._flicker) - 1).clip(0, 1) * self._known[0]
+        return HoleComparison(patches, gaps[0], same, changed, as_empty, self._known[1] - as_empty)
 
-    def twins(self, likeness: Likeness, examples: Array) -> Array:
-        """From 0 to 1, how much nearer each hole is to one of `examples` than to its own look."""
+    def twins(self, comparison: HoleComparison, examples: HoleMask) -> Array:
+        """From 0 to 1, how much more each hole is like one of `examples` than like its template."""
         if not (examples := examples & self._known[0]).any():
             return np.zeros(examples.shape)
-        gaps = _size(likeness.patches[:, :, None, :-1] - self._looks[0, examples, :-1]).min(axis=-1)
-        return (1.25 - 1.25 * gaps / (likeness.gaps + 1e-6)).clip(0, 1)
+        gaps = _size(comparison.patches[:, :, None, :-1] - self._templates[0, examples, :-1]).min(
+            axis=-1
+        )
+        return (1.25 - 1.25 * gaps / (comparison.gaps + 1e-6)).clip(0, 1)
 
     def forget_backdrop(self) -> None:
+        """Drop the templates of empty holes, since what is behind the board has changed."""
         self._known[1] = False
 
     def drift(
-        self, likeness: Likeness, holes: Array, visible: Array, empty: Array, seconds: float
+        self,
+        comparison: HoleComparison,
+        holes: HoleMask,
+        visible: HoleMask,
+        empty: HoleMask,
+        seconds: float,
     ) -> None:
-        """Follow those `holes`, which this frame shows to be as they were settled."""
-        rate = np.where(self._known[0], min(seconds / _DRIFT, 1), 1) * holes
+        """Move the templates of `holes` towards this frame, to follow slow changes of light."""
+        rate = np.where(self._known[0], min(seconds / _DRIFT_SECONDS, 1), 1) * holes
         # What comes and goes again is something moving behind the board.
-        returns = (self._gaps - likeness.gaps - 0.05).clip(0) * visible
-        self._stirring = self._stirring * np.exp(-seconds / _RESTLESS) + 0.6 * returns
-        self._gaps = likeness.gaps * (self._known[0] & visible)
-        self._looks[0] += (likeness.patches - self._looks[0]) * rate[..., None, None]
+        returns = (self._gaps - comparison.gaps - 0.05).clip(0) * visible
+        self._flicker = self._flicker * np.exp(-seconds / _FLICKER_SECONDS) + 0.6 * returns
+        self._gaps = comparison.gaps * (self._known[0] & visible)
+        self._templates[0] += (comparison.patches - self._templates[0]) * rate[..., None, None]
         self._known[0] |= holes
         self._remember(holes & empty)
 
-    def settle(self, likeness: Likeness, holes: Array, visible: Array, empty: Array) -> None:
-        """Those `holes` have new contents."""
-        self._looks[0, holes], self._gaps[holes] = likeness.patches[holes], 0
+    def settle(
+        self, comparison: HoleComparison, holes: HoleMask, visible: HoleMask, empty: HoleMask
+    ) -> None:
+        """Replace the templates of `holes`, which have new contents."""
+        self._templates[0, holes], self._gaps[holes] = comparison.patches[holes], 0
         self._known[0, holes] = visible[holes]
         self._remember(holes & visible & empty)
 
-    def _remember(self, empty: Array) -> None:
-        self._looks[1, empty] = self._looks[0, empty]
+    def _remember(self, empty: HoleMask) -> None:
+        self._templates[1, empty] = self._templates[0, empty]
         self._known[1] |= empty
 
 

@@ -1,4 +1,4 @@
-"""The tracker: the one place where the filter's boards meet the game."""
+"""Passes the filter's boards to the game, and the game's turn and corrections to the filter."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.events import Event, Settled
 from fourseer.vision.reading import Reading, board_of, sides_of
 from fourseer.vision.tracking.filter import Filter
-from fourseer.vision.tracking.game_keeper import Checkpoint, GameKeeper
+from fourseer.vision.tracking.game_keeper import GameKeeper, GameSnapshot
 from fourseer.vision.tracking.parameters import Parameters
 
 _DOUBT_AFTER = 0.25  # seconds, so that one bad frame does not make the advice blink
@@ -34,9 +34,9 @@ class Tracker:
         self.rules, self._parameters = rules, parameters
         self.in_doubt = True
         self._filter, self._keeper = Filter(rules, parameters), GameKeeper(first)
-        self._unvouched_since: float | None = None
+        self._unconfirmed_since: float | None = None
         self._expected: Board | None = None  # the last board that the filter was told of
-        self._undoable: deque[tuple[Checkpoint, Filter]] = deque(maxlen=_MOST_UNDONE)
+        self._undoable: deque[tuple[GameSnapshot, Filter]] = deque(maxlen=_MOST_UNDONE)
 
     @property
     def settled(self) -> Settled | None:
@@ -84,8 +84,8 @@ class Tracker:
 
     def forget(self) -> None:
         """Drop the game, and all that was learned of the scene."""
-        if checkpoint := self._keeper.checkpoint():
-            self._undoable.append((checkpoint, self._filter))
+        if snapshot := self._keeper.snapshot():
+            self._undoable.append((snapshot, self._filter))
         self._keeper.forget()
         self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
 
@@ -102,17 +102,17 @@ class Tracker:
         """Take back the last correction, flip or `forget`, if the board has not changed since."""
         if not self._undoable:
             return []
-        before, (checkpoint, earlier_filter) = self.settled, self._undoable.pop()
+        before, (snapshot, earlier_filter) = self.settled, self._undoable.pop()
         was_forgotten, self._filter = earlier_filter is not self._filter, earlier_filter
-        events = self._keeper.go_back(checkpoint, was_forgotten)
+        events = self._keeper.go_back(snapshot, was_forgotten)
         self._tell_filter(None if was_forgotten else before)
         return events
 
     def _by_hand(self, change: Callable[[], list[Event]]) -> list[Event]:
-        checkpoint, events = self._keeper.checkpoint(), change()
-        if checkpoint and self.settled is not checkpoint.settled:
-            self._undoable.append((checkpoint, self._filter))
-            self._tell_filter(checkpoint.settled)
+        snapshot, events = self._keeper.snapshot(), change()
+        if snapshot and self.settled is not snapshot.settled:
+            self._undoable.append((snapshot, self._filter))
+            self._tell_filter(snapshot.settled)
         return events
 
     def _tell_filter(self, before: Settled | None) -> None:
@@ -130,17 +130,20 @@ class Tracker:
                 self._filter.pin(cell)
         for cell in was_pinned - pinned if settled.by_hand else ():
             self._filter.unpin(cell)
-        if self._keeper.reading.evidence is not None and (settled.by_hand or self._filter.vouches):
-            self.in_doubt, self._unvouched_since = False, None
+        if self._keeper.reading.evidence is not None and (
+            settled.by_hand or self._filter.confirms_settled
+        ):
+            self.in_doubt, self._unconfirmed_since = False, None
 
     def _weigh_doubt(self, time: float | None) -> None:
-        if self._filter.vouches:
-            self.in_doubt, self._unvouched_since = False, None
+        """The board is in doubt once frames have failed to confirm it for a moment."""
+        if self._filter.confirms_settled:
+            self.in_doubt, self._unconfirmed_since = False, None
         elif time is None:
             self.in_doubt = True
-        elif self._unvouched_since is None or time < self._unvouched_since:
-            self._unvouched_since = time
-        elif time - self._unvouched_since >= _DOUBT_AFTER:
+        elif self._unconfirmed_since is None or time < self._unconfirmed_since:
+            self._unconfirmed_since = time
+        elif time - self._unconfirmed_since >= _DOUBT_AFTER:
             self.in_doubt = True
 
 

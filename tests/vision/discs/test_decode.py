@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fourseer.vision.discs.decode import Verdict
+from fourseer.vision.discs.decode import Classification
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import settled_odds
 from fourseer.vision.discs.groups import side_odds
@@ -32,7 +32,7 @@ def verdict(moves, odds=(), hidden=()):
         hidden_odds[cell] = 8
     turns = np.log([0.9997, 1e-4, 1e-4, 1e-4])
     colours = np.where(sides < 0, -9.0, 9.0)
-    return Verdict.of(Evidence(None, disc_odds, colours, hidden_odds, None, turns, -11.0))
+    return Classification.of(Evidence(None, disc_odds, colours, hidden_odds, None, turns, -11.0))
 
 
 def test_the_turns_tip_a_doubtful_hole_and_never_a_clear_one():

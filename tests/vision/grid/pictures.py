@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 
 from fourseer.game.board import STANDARD
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import random_scene
+from training.scenes import random_board, random_scene
 
 
 @cache

@@ -3,11 +3,10 @@ import numpy as np
 import pytest
 
 from fourseer.game.board import Board
-from fourseer.synthetic.fills import random_board
 from fourseer.synthetic.render import Stage
-from fourseer.synthetic.scene import random_scene
 from fourseer.vision.grid import GridFollower, find_grid
 from tests.vision.grid.pictures import centred, covered, error, picture
+from training.scenes import random_board, random_scene
 
 
 @pytest.fixture(params=[1, 2, 5])

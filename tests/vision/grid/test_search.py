@@ -8,9 +8,9 @@ import pytest
 from fourseer.game.board import Board, Rules
 from fourseer.synthetic.obstacles import Hand
 from fourseer.synthetic.render import render
-from fourseer.synthetic.scene import random_scene
 from fourseer.vision.grid import find_grid
 from tests.vision.grid.pictures import centred, covered, error, picture
+from training.scenes import random_scene
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -7,12 +7,11 @@ import pytest
 
 from fourseer.game.board import Player
 from fourseer.synthetic.film import DEMO_SCENE, Film
-from fourseer.synthetic.film_games import Disturbance, stage_game
-from fourseer.synthetic.film_marks import mark
-from fourseer.synthetic.film_script import Script
+from fourseer.synthetic.script import Script
 from fourseer.vision.events import Warned
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
+from training.games import Disturbance, score_game, stage_game
 
 CLASSIC = replace(
     DEMO_SCENE,
@@ -37,7 +36,7 @@ def test_the_moves_survive(disturbance):
     seed = list(Disturbance).index(disturbance)
     game = stage_game((CLASSIC, OLDER_EDITION)[seed % 2], seed, [disturbance])
     seen = watch(game.script)
-    marks = mark(game, seen.positions)
+    marks = score_game(game, seen.positions)
     assert (marks.exact, marks.ends_right, marks.false) == (True, True, ())
     assert len(seen.of(Warned)) == (disturbance is Disturbance.OUT_OF_TURN)
 
@@ -60,7 +59,7 @@ def test_a_disc_caught_in_mid_fall_is_not_a_move():
     script.drop(0)
     script.wait(1)
     film = Film.of(script, 30)
-    assert sum(bool(shot.loose) for shot in film.shots) > 5
+    assert sum(bool(moment.loose) for moment in film.shots) > 5
     assert Viewing(film).boards == [board("44"), board("441")]
 
 
@@ -81,15 +80,15 @@ def test_a_still_scene_gives_a_still_overlay():
 def test_marking_checks_the_moves_after_a_late_start():
     game = stage_game(CLASSIC, 0, [Disturbance.JOIN])
     *earlier, last = watch(game.script).positions
-    assert mark(game, [*earlier, last]).exact
-    assert not mark(game, [*earlier, replace(last, line=last.line[-1:])]).exact
+    assert score_game(game, [*earlier, last]).exact
+    assert not score_game(game, [*earlier, replace(last, line=last.line[-1:])]).exact
 
 
 def test_marking_catches_a_wrong_report():
     game = stage_game(CLASSIC, 0, [])
     right = watch(game.script).positions
-    assert not mark(game, right[:-1]).ends_right
-    assert len(mark(game, [*right, right[-1]]).false) == 1
+    assert not score_game(game, right[:-1]).ends_right
+    assert len(score_game(game, [*right, right[-1]]).false) == 1
     last = right[-1]
     unordered = replace(last, position=replace(last.position, moves=None))
-    assert not mark(game, [*right[:-1], unordered]).exact
+    assert not score_game(game, [*right[:-1], unordered]).exact

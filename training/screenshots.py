@@ -12,6 +12,7 @@ from fourseer.synthetic.layers import SUBPIXEL_BITS, box, fill
 from fourseer.synthetic.paints import Paint
 from fourseer.synthetic.render import Rendered
 from fourseer.vision.geometry import Array, Grid, Lens
+from training.scenes import FRAMES, disc_paints
 
 _PAGES = {"white": 10, "black": 4, "grey": 2, "navy": 2, "beige": 1, "any": 2}
 _FINE = 2  # drawn so many times too large, for smooth edges
@@ -38,9 +39,9 @@ def random_theme(seed: int, rules: Rules = STANDARD) -> Theme:
     rng = np.random.default_rng([seed, 10])
     square = rng.random() < 0.3
     while True:
-        family = paints.pick(rng, {"grey": 3, "black": 3, "blue": 2} if square else paints.FRAMES)
+        family = paints.pick(rng, {"grey": 3, "black": 3, "blue": 2} if square else FRAMES)
         page = paints.mix(rng, paints.pick(rng, _PAGES))
-        frame, discs = paints.mix(rng, family), paints.disc_paints(rng, family)
+        frame, discs = paints.mix(rng, family), disc_paints(rng, family)
         empty = page if rng.random() < 0.75 else _scaled(frame, rng.uniform(0.3, 0.7))
         gaps = np.abs(np.subtract([*discs, frame], empty)).max(axis=1)
         if (gaps > (0.3, 0.3, 0.12)).all():

@@ -18,7 +18,9 @@ _HELD_ROW = -1.2
 
 
 @dataclass(frozen=True)
-class Shot:
+class Moment:
+    """Everything that one frame of a film shows."""
+
     scene: Scene
     board: Board
     loose: tuple[LooseDisc, ...] = ()
@@ -42,7 +44,7 @@ class Script:
         self.rests = [(0.0, self.board)]
         self._rng = rng = np.random.default_rng([seed, 7])
         self._starts: list[float] = []
-        self._actions: list[tuple[float, Callable[[float], Shot]]] = []
+        self._actions: list[tuple[float, Callable[[float], Moment]]] = []
         self._tremor = rng.uniform((0.2, 0), (1.3, 2 * math.pi), (3, 3, 2))
         self._hands = {
             player: Hand(
@@ -55,16 +57,16 @@ class Script:
             for player, bearing in ((Player.X, 212), (Player.O, 328))
         }
 
-    def at(self, time: float) -> Shot:
+    def at(self, time: float) -> Moment:
         index = bisect_right(self._starts, time) - 1
         seconds, action = self._actions[index]
-        shot = action((time - self._starts[index]) / seconds)
+        moment = action((time - self._starts[index]) / seconds)
         if not self.hand_held:
-            return shot
+            return moment
         hertz, phase = self._tremor[..., 0], self._tremor[..., 1]
         across, down, turn = np.sin(2 * math.pi * hertz * time + phase).mean(axis=1)
-        reach = 0.35 * shot.scene.camera.pitch
-        return replace(shot, shake=(across * reach, down * reach, turn * 2))
+        reach = 0.35 * moment.scene.camera.pitch
+        return replace(moment, shake=(across * reach, down * reach, turn * 2))
 
     def wait(self, seconds: float) -> None:
         still = self._now()
@@ -87,7 +89,7 @@ class Script:
         depth = max(row for row in range(board.rules.rows) if not self.board[row, column])
         depth_from_hand = depth - _HELD_ROW
 
-        def falling(part: float) -> Shot:
+        def falling(part: float) -> Moment:
             disc = LooseDisc(mover, column, _HELD_ROW + depth_from_hand * part**2)
             return replace(before, loose=(disc,))
 
@@ -117,7 +119,7 @@ class Script:
         self._rest(self.board.with_cell((row, column), None))
         after = self._now()
 
-        def lifting(part: float) -> Shot:
+        def lifting(part: float) -> Moment:
             height = row + (_HELD_ROW - row) * part
             fingers = replace(hand, fingertips=(column - 0.2, height))
             return replace(after, loose=(LooseDisc(player, column, height),), hands=(fingers,))
@@ -132,7 +134,7 @@ class Script:
         bare = replace(self._now(), board=Board.empty(full.rules))
         discs = [(disc, cell) for cell in full.cells() if (disc := full[cell])]
 
-        def draining(part: float) -> Shot:
+        def draining(part: float) -> Moment:
             sunk = (LooseDisc(disc, c.column, c.row + rows * part**2) for disc, c in discs)
             return replace(bare, loose=tuple(disc for disc in sunk if disc.row < rows))
 
@@ -159,7 +161,7 @@ class Script:
         before, camera = self._now(), self.scene.camera
         side = -math.copysign(camera.pitch, camera.shift[0])
 
-        def sliding(part: float) -> Shot:
+        def sliding(part: float) -> Moment:
             shift = (camera.shift[0] + side * part, camera.shift[1])
             moved = replace(camera, shift=shift, yaw=camera.yaw + 5 * part)
             return replace(before, scene=replace(before.scene, camera=moved))
@@ -171,22 +173,22 @@ class Script:
         """The board spins on the table until its back faces the camera."""
         before, camera = self._now(), self.scene.camera
 
-        def spinning(part: float) -> Shot:
+        def spinning(part: float) -> Moment:
             # Edge on there is nothing to draw, so the spin skips the middle.
             yaw = camera.yaw + (70 - camera.yaw) * 2 * part
             if part >= 0.5:
                 yaw = camera.yaw - (70 + camera.yaw) * 2 * (1 - part)
             scene = replace(before.scene, camera=replace(camera, yaw=yaw))
-            return Shot(scene, before.board if part < 0.5 else before.board.mirrored())
+            return Moment(scene, before.board if part < 0.5 else before.board.mirrored())
 
         self._add(1.0, spinning)
         self._rest(self.board.mirrored(), ago=0.5)
 
-    def _now(self) -> Shot:
-        return Shot(self.scene, self.board)
+    def _now(self) -> Moment:
+        return Moment(self.scene, self.board)
 
-    def _add(self, seconds: float, action: Callable[[float], Shot]) -> None:
-        """`action` gives the shot for each part of the way through, from 0 to 1."""
+    def _add(self, seconds: float, action: Callable[[float], Moment]) -> None:
+        """`action` gives the moment for each part of the way through, from 0 to 1."""
         self._starts.append(self.length)
         self._actions.append((seconds, action))
         self.length += seconds
@@ -198,16 +200,16 @@ class Script:
     def _hold(
         self, seconds: float, hands: tuple[Hand, ...] = (), glares: tuple[Glare, ...] = ()
     ) -> None:
-        shot = replace(self._now(), hands=hands, glares=glares)
-        self._add(seconds, lambda _: shot)
+        moment = replace(self._now(), hands=hands, glares=glares)
+        self._add(seconds, lambda _: moment)
 
-    def _sweep(self, seconds: float, shot: Shot, hand: Hand, start: float, end: float) -> None:
+    def _sweep(self, seconds: float, moment: Moment, hand: Hand, start: float, end: float) -> None:
         """Move `hand` along its own arm, where 0 is its place and 1 is far away."""
         (x, y), bearing = hand.fingertips, math.radians(hand.bearing)
 
-        def moving(part: float) -> Shot:
+        def moving(part: float) -> Moment:
             away = 9 * (start + (end - start) * part) ** 2
             tips = (x + away * math.cos(bearing), y + away * math.sin(bearing))
-            return replace(shot, hands=(replace(hand, fingertips=tips, motion_blur=0.06),))
+            return replace(moment, hands=(replace(hand, fingertips=tips, motion_blur=0.06),))
 
         self._add(seconds, moving)

@@ -8,7 +8,7 @@ import numpy as np
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.vision.geometry import Grid
-from fourseer.vision.grid import Search
+from fourseer.vision.grid.search import GridSearch
 from fourseer.vision.problems import BoardProblem
 from fourseer.vision.reading import sides_of
 
@@ -19,43 +19,48 @@ _GIVE_UP = 10.0  # seconds, after which a board that was never seen beside ours 
 
 
 class OwnBoard:
-    """`read` gives the board that a frame shows through a grid."""
+    """Remembers where the board was, and where other boards were seen beside it.
+
+    `read` gives the board that a frame shows through a grid.
+    """
 
     def __init__(self, read: Callable[[Frame, Grid], Board | None]) -> None:
         self._read = read
         self._last: tuple[Grid, float | None] | None = None
-        self._strangers: tuple[Grid, ...] = ()
+        self._others: tuple[Grid, ...] = ()
 
     def seen(self, grid: Grid, time: float | None) -> None:
         self._last = grid, time
 
-    def among(self, found: Search, frame: Frame, settled: Board | None) -> Search:
+    def among(self, found: GridSearch, frame: Frame, settled: Board | None) -> GridSearch:
+        """The search with our board as its grid, or a problem if it found only others."""
         if found.grid is None:
             return found
         grids = (found.grid, *found.others)
         ours = found.grid if self._last is None else self._ours(grids, frame, settled)
         if ours is None:
-            self._strangers = self._strangers if frame.time is not None else ()
-            return Search(None, BoardProblem.ANOTHER_BOARD)
+            self._others = self._others if frame.time is not None else ()
+            return GridSearch(None, BoardProblem.ANOTHER_BOARD)
         others = tuple(grid for grid in grids if grid is not ours)
-        self._strangers = others or tuple(one for one in self._strangers if not _is_near(one, ours))
+        self._others = others or tuple(one for one in self._others if not _is_near(one, ours))
         return replace(found, grid=ours, others=others)
 
     def _ours(self, grids: tuple[Grid, ...], frame: Frame, settled: Board | None) -> Grid | None:
+        """The grid that is where ours was, or else one whose discs could be our game's."""
         assert self._last
         last, time = self._last
         if in_place := [grid for grid in grids if _is_near(grid, last)]:
             return in_place[0]
-        impatient = frame.time is None or time is None or frame.time - time > _GIVE_UP
+        gave_up = frame.time is None or time is None or frame.time - time > _GIVE_UP
         for grid in grids:
-            stranger = any(_is_near(grid, other) for other in self._strangers)
-            if impatient and not stranger:
+            is_other = any(_is_near(grid, other) for other in self._others)
+            if gave_up and not is_other:
                 return grid
             board = self._read(frame, grid)
             if board and settled and _continues(board, settled):
-                if not stranger or settled.count() >= _TELLING:
+                if not is_other or settled.count() >= _TELLING:
                     return grid
-            elif not stranger and not (board and settled and board.count() > 1):
+            elif not is_other and not (board and settled and board.count() > 1):
                 return grid
         return None
 
@@ -66,7 +71,7 @@ def _is_near(grid: Grid, other: Grid) -> bool:
 
 
 def _continues(board: Board, settled: Board) -> bool:
-    """Whichever colour is called X, and whichever side of the board faces the camera."""
+    """Whether `board` is `settled` with a few more moves, even relettered or mirrored."""
     now, before = sides_of(board), sides_of(settled)
     kept = max(abs((now * way).sum()) for way in (before, before[:, ::-1]))
     return bool(kept >= 0.8 * settled.count() and board.count() <= settled.count() + _MISSED)

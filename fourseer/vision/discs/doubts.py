@@ -1,4 +1,4 @@
-"""Why a reading is unsure."""
+"""Works out why a reading is unsure."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _DYED = 3.5  # the ratio of the strongest channel to the next, under a coloured 
 
 
 def doubtful_cells(chances: Array) -> tuple[Cell, ...]:
-    """The least certain first; if the doubt is spread thin, the few that have most of it."""
+    """The doubtful holes, least certain first. If none stands out, the three least certain."""
     order = np.argsort(chances, axis=None, kind="stable")
     count = int((chances < _DOUBTFUL).sum()) or 3
     return tuple(Cell(*divmod(int(cell), chances.shape[1])) for cell in order[:count])
@@ -39,6 +39,7 @@ def about_board(evidence: Evidence) -> BoardProblem:
 
 
 def _cause(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, grid: Grid) -> HoleCause:
+    """The first cause that fits, from the most definite to the most general."""
     worst = tuple(np.transpose(cells[:NAMED_HOLES]))
     tints = cells_of(evidence.flat, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3))
     covered, white = evidence.hidden_odds[worst] > -1, tints[worst].min(axis=-1) > _WHITENED
