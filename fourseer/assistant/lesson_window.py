@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from fourseer.assistant.overlay.palette import AMBER, GREY
+from fourseer.assistant.overlay.sheet import marked
 from fourseer.calibration.lesson import Lesson, Question
-from fourseer.calibration.sheet import marked
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Player

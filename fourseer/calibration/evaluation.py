@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from fourseer.calibration.head_on import Tile
 from fourseer.calibration.labels import UNSEEN, Label
-from fourseer.calibration.sheet import MOST_TILES, tile
 from fourseer.core.errors import InputError
-from fourseer.core.frame import Frame, Image
+from fourseer.core.frame import Frame
 from fourseer.game.board import EMPTY, Cell
 from fourseer.hardware.images import load_image
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Reading, Status
 
 STAGES = ("load", "grid", "discs")
+_MOST_TILES = 64
 
 
 class Failure(StrEnum):
@@ -51,7 +52,7 @@ class Evaluation:
     misses: list[Miss] = field(default_factory=list)
     warnings: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, list[float]] = field(default_factory=lambda: {s: [] for s in STAGES})
-    tiles: list[Image] = field(default_factory=list)
+    tiles: list[Tile] = field(default_factory=list)
 
     @property
     def failures(self) -> dict[str, int]:
@@ -89,9 +90,9 @@ def evaluate(labels: Iterable[Label], reader: Reader) -> Evaluation:
         if fault := _score(result, label, reading):
             stage, cause, cells = fault
             result.misses.append(Miss(str(label.path), stage, reading.status, cause))
-            if len(result.tiles) < MOST_TILES:
+            if len(result.tiles) < _MOST_TILES:
                 caption = f"{label.path.name}: {stage}, {reading.status}"
-                result.tiles.append(tile(frame.image, reading, caption, cells))
+                result.tiles.append(Tile.of(frame.image, reading, caption, cells))
     return result
 
 

@@ -10,11 +10,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from fourseer.calibration.head_on import HeadOn, changed_holes
+from fourseer.calibration.head_on import HeadOn, Tile, changed_holes
 from fourseer.calibration.lesson import Question
-from fourseer.calibration.sheet import sheet_of, tile
 from fourseer.calibration.views import Hints, LocatedBoard, LocatedBoards
-from fourseer.core.frame import Frame, Image
+from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.vision.discs.examples import UNKNOWN, Labels, labels_of
 from fourseer.vision.discs.flat import Flat, flatten
@@ -42,7 +41,7 @@ class Calibration:
     profile: Profile
     grade: ProfileGrade
     verdict: str
-    tiles: list[Image]  # the least certain first
+    tiles: list[Tile]  # the least certain first
     pictures: int
     found: int  # pictures with a clear grid
     sure: int
@@ -52,10 +51,6 @@ class Calibration:
     @property
     def good(self) -> bool:
         return self.grade is ProfileGrade.GOOD
-
-    @property
-    def sheet(self) -> Image:
-        return sheet_of(self.tiles)
 
     def head_on(self) -> list[HeadOn]:
         return [HeadOn.of(view.image, view.grid) for view in self.viewing.views]
@@ -190,13 +185,13 @@ def _tiles(
     readings: Sequence[Reading],
     matches: Sequence[bool | None],
     hints: Hints,
-) -> list[Image]:
+) -> list[Tile]:
     tiles = []
     results = zip(viewing.views, readings, matches, strict=True)
     for view, reading, match in sorted(results, key=lambda r: (r[2] is not False, r[1].confidence)):
         note = {None: "", True: ", as labelled", False: ", not as labelled"}[match]
         caption = f"{hints.name_of(view.index)}: {reading.status}, {reading.confidence:.0%}{note}"
-        tiles.append(tile(view.image, reading, caption, reading.doubtful))
+        tiles.append(Tile.of(view.image, reading, caption, reading.doubtful))
     for shot in viewing.missed:
-        tiles.append(tile(shot.image, None, f"{hints.name_of(shot.index)}: no clear grid", ()))
+        tiles.append(Tile.of(shot.image, None, f"{hints.name_of(shot.index)}: no clear grid"))
     return tiles

@@ -98,8 +98,7 @@ def _frames(sources: list[str], seconds: float, hints: "Hints") -> Iterator["Fra
     from fourseer.calibration.labels import labels_by_picture
     from fourseer.core.frame import Frame
     from fourseer.hardware.base import Fault
-    from fourseer.hardware.sources import open_source
-    from fourseer.hardware.stills import Stills
+    from fourseer.hardware.sources import Stills, open_source
 
     first = 0
     for spec in sources:

@@ -37,9 +37,9 @@ def evaluate(
         profile, size, corners=corners, rotate=rotate, mirror=mirror, no_profile=not profile
     )
     reader = setup_from(board, AdviceOptions()).reader()
+    from fourseer.assistant.overlay.sheet import sheet_of
     from fourseer.calibration import evaluation
     from fourseer.calibration.labels import EXAMPLE, FILE_NAME, labels_file, load_labels
-    from fourseer.calibration.sheet import sheet_of
     from fourseer.hardware.images import save_image
 
     path = folder if folder.is_file() else labels_file(folder)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from fourseer.assistant.overlay.sheet import sheet_of
 from fourseer.calibration.adding import fitting
 from fourseer.calibration.judging import Calibration
 from fourseer.calibration.labels import FILE_NAME as LABELS
@@ -52,7 +53,7 @@ class Destination:
         if self._out is None:
             return self._remember(result)
         sheet = self._out.with_name(f"{self._out.stem}-sheet.jpg")
-        save_image(sheet, result.sheet)
+        save_image(sheet, sheet_of(result.tiles))
         if self.base and not result.may_replace(self.base):
             return _refused(sheet, f"{self._out} is safer, and stays.")
         if self._holds_better(self._out, result):
@@ -76,7 +77,7 @@ class Destination:
     def _remember(self, result: Calibration) -> Kept:
         folder, others = self._folder, remembered_profiles()
         sheet = folder.folder / "sheet.jpg"
-        save_image(sheet, result.sheet)
+        save_image(sheet, sheet_of(result.tiles))
         if self._name:
             old = next((one for one in others if one.name == self._name), None)
         else:

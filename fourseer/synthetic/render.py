@@ -44,14 +44,14 @@ class Stage:
     A `photo` takes the place of the room's wall and furniture.
     """
 
-    def __init__(self, scene: Scene, photo: Image | None = None) -> None:
+    def __init__(self, scene: Scene, *, photo: Image | None = None) -> None:
         self.scene = scene
         self.grid = scene.grid
         board_set = scene.board_set
         rng = np.random.default_rng(scene.light.seed)
         bearing = rng.normal(-np.pi / 2, 1.1)
         tile = int(np.clip(scene.camera.pitch * 1.1, 14, 110))
-        self._surfaces = surfaces = paint_surfaces(board_set, tile, bearing)
+        self.surfaces = surfaces = paint_surfaces(board_set, tile, bearing)
         width, height = scene.camera.size
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
         self._rays = scene.camera.lens.straighten(pixels) if scene.camera.bend else pixels
@@ -134,7 +134,7 @@ class Stage:
 
     def _plane(self, depth: float) -> Points:
         """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
-        board_set, tile = self.scene.board_set, self._surfaces.tile
+        board_set, tile = self.scene.board_set, self.surfaces.tile
         origin = (MARGIN + 0.5) * tile - 0.5
         to_texture = np.array([[tile, 0, origin], [0, tile, origin], [0, 0, 1]])
         to_picture = self.scene.camera.homography(board_set.rules, board_set.row_height, depth)
@@ -175,9 +175,9 @@ class Stage:
         return behind
 
     def _far_side(self, behind: Array, inner_light: Array, wall_light: Array) -> Array:
-        scene, board_set, solid = self.scene, self.scene.board_set, self._surfaces.solid
+        scene, board_set, solid = self.scene, self.scene.board_set, self.surfaces.solid
         far = board_set.plate + board_set.slot
-        rng, tile = np.random.default_rng([scene.light.seed, 1]), self._surfaces.tile
+        rng, tile = np.random.default_rng([scene.light.seed, 1]), self.surfaces.tile
         # What is close behind takes the board's own shadow.
         if rng.random() < (0.85 if scene.room.backdrop or scene.room.card else 0.1):
             gap = rng.random() ** 2
@@ -191,7 +191,7 @@ class Stage:
         return behind
 
     def _discs(self, board: Board, loose: Sequence[LooseDisc]) -> tuple[Array, Array]:
-        surfaces, tile = self._surfaces, self._surfaces.tile
+        surfaces, tile = self.surfaces, self.surfaces.tile
         colour = np.zeros(surfaces.face.shape, np.float32)
         cover = np.zeros(surfaces.solid.shape, np.float32)
         # Drawn for every hole, so that a disc keeps its looks when another arrives.

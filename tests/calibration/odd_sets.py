@@ -63,11 +63,26 @@ def scene_of(seed, view=0, rules=STANDARD):
     return replace(scene, board_set=board_set, room=replace(scene.room, shirt=None))
 
 
+def _with_faces(scene, faces):
+    """A stage whose discs show these square pictures, which span a hole: a few for X, and for O."""
+    result, board_set = Stage(scene), scene.board_set
+    steps = (np.arange(result.surfaces.tile, dtype=np.float32) + 0.5) / result.surfaces.tile - 0.5
+    x, y = np.meshgrid(steps, steps * np.float32(board_set.row_height))
+    reach = np.maximum(np.hypot(x, y) / 0.86, np.float32(board_set.hole_radius))
+    where = [(axis / reach + 1) * (SIDE / 2) - 0.5 for axis in (x, y)]
+    discs = tuple(
+        [cv2.remap(face, *where, cv2.INTER_LINEAR).astype(np.float32) / 255 for face in side]
+        for side in faces
+    )
+    result.surfaces = replace(result.surfaces, discs=discs)
+    return result
+
+
 def pictures(scene, face, count, seed=0, piercing=0.0):
     """Mid-game boards with their pictures. `piercing` is the radius of a hole through each disc."""
     rng, rules = np.random.default_rng(seed), scene.board_set.rules
     faces = tuple([face(turn, side) for turn in rng.uniform(0, 7, 9)] for side in (0, 1))
-    stage = Stage(scene, faces)
+    stage = _with_faces(scene, faces)
     behind = stage.picture(Board.empty(rules)).image
     result = []
     for number in range(count):
@@ -91,7 +106,7 @@ def riddle(game=RIDDLE, exposure=0):
 def _riddle_picture(game):
     paints = [(45, 40, 205), (60, 170, 50)], [(130, 70, 240), (40, 210, 215)]
     faces = tuple([np.full((SIDE, SIDE, 3), one, np.uint8) for one in side] for side in paints)
-    return Stage(stage().scene, faces).picture(board_of(game)).image
+    return _with_faces(stage().scene, faces).picture(board_of(game)).image
 
 
 def yellow_edition():

@@ -131,7 +131,9 @@ def test_an_idle_scene_with_no_board_is_seldom_searched_until_one_appears(monkey
     assert watcher.reading.board == board_of("44")
 
 
-def test_following_a_game_with_a_profile_or_without_loads_no_learning_library(tmp_path):
+def test_following_a_game_with_a_profile_or_without_loads_no_learning_library(
+    tmp_path, hasty_learning
+):
     save_profile(tmp_path / "set.json", load_profile(SAMPLE_PROFILE))
     cv2.imwrite(str(tmp_path / "board.png"), small("4453"))
     script = """

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from aiohttp import web
 
+from fourseer.assistant.overlay.sheet import sheet_of, tile_picture
 from fourseer.assistant.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.calibration.judging import Calibration
-from fourseer.calibration.sheet import sheet_of
 from fourseer.calibration.views import Hints, spread_of
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
@@ -63,7 +63,7 @@ class Calibrator:
         except Exception:  # nobody awaits this job, so it would vanish
             logging.getLogger(__name__).exception("Calibration failed")
         tiles = result.tiles[:_SHOWN] if result else []
-        self._tiles = [picture_url(one) for one in tiles]
+        self._tiles = [picture_url(tile_picture(one)) for one in tiles]
         sheet = picture_url(sheet_of(tiles)) if tiles else None
         verdict = {"good": bool(result and result.good), "grade": result and result.grade.lower()}
         self._tell({"id": run, "done": True, "message": message, **verdict}, picture=sheet)

@@ -6,13 +6,12 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from fourseer.calibration.head_on import HeadOn
+from fourseer.calibration.head_on import Tile
 from fourseer.core.frame import LUMA, Image
 from fourseer.game.board import Board, Cell
 from fourseer.hardware.sprites import INK, WHITE, Bgr, Sketch, Sprite, label, text_width
-from fourseer.vision.reading import Colours, Reading
+from fourseer.vision.reading import Colours
 
-MOST_TILES = 64
 _WIDTH, _HEIGHT, _CAPTION, _GAP = 392, 336, 50, 8
 _ALARM = (255, 0, 255)
 
@@ -33,27 +32,28 @@ def marked(
     return result
 
 
-def tile(image: Image, reading: Reading | None, caption: str, ringed: tuple[Cell, ...]) -> Image:
+def tile_picture(tile: Tile) -> Image:
     """The board head on and marked, or else the whole picture, above its caption."""
-    if reading and reading.grid and reading.board:
-        side = min(_WIDTH // reading.grid.columns, _HEIGHT // reading.grid.rows)
-        whole = HeadOn.of(image, reading.grid).picture
-        picture = marked(whole, reading.board, reading.colours, ringed, side)
+    if board := tile.board:
+        side = min(_WIDTH // board.rules.columns, _HEIGHT // board.rules.rows)
+        picture = marked(tile.picture, board, tile.colours, tile.ringed, side)
     else:
-        scale = min(_WIDTH / image.shape[1], _HEIGHT / image.shape[0])
-        size = [max(int(length * scale), 1) for length in image.shape[1::-1]]
-        picture = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+        height, width = tile.picture.shape[:2]
+        scale = min(_WIDTH / width, _HEIGHT / height)
+        size = max(int(width * scale), 1), max(int(height * scale), 1)
+        picture = cv2.resize(tile.picture, size, interpolation=cv2.INTER_AREA)
     result = np.full((_HEIGHT + _CAPTION + _GAP, _WIDTH + 2 * _GAP, 3), INK, np.uint8)
     result[_GAP : _GAP + picture.shape[0], _GAP : _GAP + picture.shape[1]] = picture
-    label(caption, 18, _WIDTH).paste(result, 0, _HEIGHT + _GAP)
+    label(tile.caption, 18, _WIDTH).paste(result, 0, _HEIGHT + _GAP)
     return result
 
 
-def sheet_of(tiles: Sequence[Image]) -> Image:
+def sheet_of(tiles: Sequence[Tile]) -> Image:
     """The tiles in two or three columns, so that a phone shows the marks without zooming."""
     across = min(len(tiles), 2 if len(tiles) <= 24 else 3)
-    tiles = [*tiles, *[np.full_like(tiles[0], INK)] * (-len(tiles) % across)]
-    return np.vstack([np.hstack(tiles[at : at + across]) for at in range(0, len(tiles), across)])
+    drawn = [tile_picture(tile) for tile in tiles]
+    drawn += [np.full_like(drawn[0], INK)] * (-len(drawn) % across)
+    return np.vstack([np.hstack(drawn[at : at + across]) for at in range(0, len(drawn), across)])
 
 
 @lru_cache(maxsize=16)
