@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fourseer.cli import engine_options, options
-from fourseer.cli.analyse import ZeroBased
 from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
 from fourseer.cli.outlet_options import Lan, Port
 from fourseer.cli.output import note
+from fourseer.cli.positions import ZeroBased, is_picture
 from fourseer.core.errors import InputError
-from fourseer.core.files import read_text
-from fourseer.game.inputs import names_a_file, player_named
-from fourseer.game.record import MAX_BYTES, load_record
+from fourseer.game.inputs import file_text, names_a_file
+from fourseer.game.record import load_record
 from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def explore(
     given: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[MOVES or PHOTO]",
+            metavar="MOVES or PHOTO",
             help="Moves, a photo, a saved game, or a file with moves or a text board.  "
             "[default: the empty board]",
         ),
@@ -70,23 +69,22 @@ def explore(
 def _start(given: str, setup: "Setup", zero_based: bool) -> "Start":
     from fourseer.assistant.explore import starts
     from fourseer.coach.game_folder import GameFolder
-    from fourseer.hardware.images import SUFFIXES, load_image
+    from fourseer.hardware.images import load_image
     from fourseer.vision.problems import ProblemError
 
     saved = GameFolder().named(given)
     if saved is None and names_a_file(given):
         path = Path(given)
-        if path.suffix.lower() in SUFFIXES:
+        if is_picture(path):
             try:
                 return starts.from_photo(load_image(path), setup)
             except ProblemError as error:
                 raise InputError(f"{path}: {error}.") from error
-        given = read_text(path, MAX_BYTES)
+        given = file_text(path)
         saved = path if '"fourseer-game"' in given else None
     if saved:
         return starts.from_record(load_record(saved), setup)
-    first = player_named(setup.first) if setup.first else None
-    return starts.from_text(given, setup.rules, first, zero_based)
+    return starts.from_text(given, setup.rules, note, setup.first, zero_based)
 
 
 def _has_a_browser() -> bool:

@@ -1,9 +1,12 @@
 """What an exploration can start from: a picture, the live game, a saved game or text."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
 
-from fourseer.assistant.explore.address import colours_named
+from fourseer.assistant.explore.address import colours_named, exploration_from
 from fourseer.assistant.explore.exploration import Exploration
 from fourseer.assistant.explore.snapshot import Snapshot
 from fourseer.assistant.photos import PhotoReader
@@ -12,11 +15,12 @@ from fourseer.assistant.view import View
 from fourseer.coach.review import Game
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Image
+from fourseer.game import inputs
 from fourseer.game.board import Player, Rules
-from fourseer.game.notation import is_board, parse_board, parse_moves
+from fourseer.game.notation import is_board, read_board
 from fourseer.game.record import GameRecord
 from fourseer.mcts.settings import Settings
-from fourseer.vision.events import Settled
+from fourseer.vision.events import Settled, cell_json
 from fourseer.vision.problems import BoardProblem, ProblemError
 from fourseer.vision.reading import RED_AND_YELLOW, Status
 from fourseer.vision.tracking.letters import player_called
@@ -42,14 +46,25 @@ class Opening:
 
 
 def from_text(
-    text: str, rules: Rules, first: Player | None = None, zero_based: bool = False
+    text: str,
+    rules: Rules,
+    remark: inputs.Remark,
+    first: str | None = None,
+    zero_based: bool = False,
 ) -> Start:
-    """A board need not be legal, since the page is the place to put it right."""
-    if is_board(text):
-        return Start(Exploration(parse_board(text, rules.connect), first))
-    return Start(
-        Exploration.of(parse_moves(text, rules, first=first or Player.X, zero_based=zero_based))
-    )
+    """A board need not be legal or surely read, since the page is the place to put it right."""
+    if link := re.fullmatch(r"\s*https?://\S+/explore\?(\S+)\s*", text):
+        return Start(exploration_from(dict(parse_qsl(link[1]))))
+    if inputs.is_json(text):
+        fields = inputs.json_object(text)
+        if isinstance(fields.get("board"), list) and not fields.get("moves"):
+            return Start(_as_reported(fields, rules.connect))
+    elif is_board(text):
+        board, starter, _ = read_board(text, None, rules.connect, first)
+        return Start(Exploration(board, starter))
+    size = rules.columns, rules.rows
+    position = inputs.read_position(text, size, rules.connect, first, zero_based, remark)
+    return Start(Exploration.of(position))
 
 
 def from_photo(image: Image, setup: Setup) -> Start:
@@ -82,6 +97,23 @@ def from_record(record: GameRecord, setup: Setup) -> Start:
         board, moves = before.board, [column, *moves]
     exploration = Exploration(board, record.first if moves else first, colours=colours)
     return Start(_from_the_seat(exploration.after(tuple(moves)), setup))
+
+
+def _as_reported(fields: dict[str, Any], connect: int) -> Exploration:
+    """From what `read --json` prints."""
+    board, colours = inputs.board_from(fields["board"], connect), None
+    match fields.get("colours"):
+        case {"X": str(x), "O": str(o)}:
+            colours = colours_named(x, o)
+    first = None if fields.get("turn_assumed") else fields.get("first")
+    listed = fields["doubtful"] if isinstance(fields.get("doubtful"), list) else []
+    doubtful = tuple(cell for cell in board.cells() if cell_json(cell) in listed)
+    return Exploration(
+        board,
+        Player(first) if first in tuple(Player) else None,
+        colours=colours or RED_AND_YELLOW,
+        doubtful=None if fields.get("status", Status.OK) == Status.OK else doubtful,
+    )
 
 
 def _as_settled(settled: Settled) -> Exploration:

@@ -70,9 +70,9 @@ class ExploreRoutes:
         content = await read_body(request, MAX_TEXT)
 
         def read() -> dict[str, Any]:
-            text = decode_text(content)
-            start = starts.from_text(text, self._rules(request.query))
-            return {"address": query_of(start.exploration)}
+            notes: list[str] = []
+            start = starts.from_text(decode_text(content), self._rules(request.query), notes.append)
+            return {"address": query_of(start.exploration), "notes": notes}
 
         return await self._answer(read)
 

@@ -87,6 +87,13 @@ def test_only_a_turn_that_the_discs_allow_is_offered(client):
         ("4,4,5,3\r\n".encode("utf-16"), "moves=4453"),
         (EVEN.replace("/", "\n").encode(), f"board={EVEN}&moves="),
         (b"....\nR.RR\n", "board=..../X.XX&moves="),
+        (b"....\n.XO.\nO to move", "board=..../.XO.&first=O&moves="),
+        (b"http://pi.local:8044/explore?board=.../XO.&moves=3&token=t", "board=.../XO.&moves=3"),
+        (
+            b'{"status": "unsure", "board": ["...", "XO."], "colours": {"X": "red", "O": "black"},'
+            b' "doubtful": [{"row": 2, "column": 3}], "first": null}',
+            "board=.../XO.&colours=red,black&doubt=2.3&moves=",
+        ),
     ],
 )
 def test_text_is_read_as_analyse_reads_it(client, text, address):
@@ -175,7 +182,7 @@ def test_bad_requests_are_refused_with_their_cause(client, capfd):
         ("?game=../web/access", None, 404, "no such game"),
         ("?from=live", None, 400, "not seen a board"),
         ("/photos/0", None, 404, "no longer kept"),
-        ("/text", b"hello", 400, "not a column"),
+        ("/text", b"48", 400, "no column 8"),
         ("/text", b"4" * 20_001, 413, "20,000"),
         ("/text?size=0x0", b"4", 400, "not supported"),
         ("/photos", b"words", 400, "not a picture"),

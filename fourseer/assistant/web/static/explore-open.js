@@ -1,6 +1,6 @@
 // The ways to start: a picture or text, chosen, pasted or dropped; the live game; a saved one.
 
-import { $, element, write } from "./dom.js";
+import { $, element, notify, write } from "./dom.js";
 import { current, fieldsOf, open, showDialog } from "./explore-position.js";
 import { address, request } from "./server.js";
 
@@ -43,19 +43,15 @@ async function send(path, body) {
   const view = current();
   const rules = view ? { size: `${view.board[0].length}x${view.board.length}`, connect: view.connect } : {};
   const answer = await request(address(path, rules), { method: "POST", body });
-  return fieldsOf((await answer.json()).address);
+  const { address: query, notes = [] } = await answer.json();
+  notify(notes.join(" "));
+  return fieldsOf(query);
 }
 
-function openText(text) {
-  const link = /^\s*https?:\/\/\S+\/explore\?(\S+)\s*$/.exec(text);
-  start(() => (link ? fieldsOf(link[1]) : send("/api/explore/text", text)));
-}
+const openText = (text) => start(() => send("/api/explore/text", text));
 
 function openFile(file) {
-  if (/\.(txt|csv|tsv|md)$/i.test(file.name) || file.type.startsWith("text/")) {
-    start(() => send("/api/explore/text", file));
-    return;
-  }
+  if (/\.(txt|csv|tsv|md|json)$/i.test(file.name) || file.type.startsWith("text/")) return openText(file);
   showOpen();
   tell("Reading the board…", false);
   start(() => send("/api/explore/photos", file));
