@@ -56,7 +56,7 @@ def compare(what: str, there: Sequence[str], fields: Sequence[str], *arguments: 
 
 
 def compare_photos(there: Sequence[str]) -> None:
-    real = list_images(REAL_PHOTOS) if REAL_PHOTOS.is_dir() else []
+    real = sorted(REAL_PHOTOS.glob("set*"))  # the others show no board
     folder = Path("ph\u00f6tos")  # a name that OpenCV could not open on Windows
     folder.mkdir()
     for number in range(10):

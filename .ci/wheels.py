@@ -96,8 +96,9 @@ def check(target: Target, needs: list[str], packages: list[dict[str, Any]]) -> d
             if need.marker and not need.marker.evaluate({**target.markers, "extra": extra}):
                 continue
             name = canonicalize_name(need.name)
-            if name not in found or not need.specifier.contains(found[name]["version"], True):
-                raise LookupError(f"pip left out {need}")
+            version = found.get(name, {}).get("version")
+            if not (version and need.specifier.contains(version, prereleases=False)):
+                raise LookupError(f"pip found no release of {need}")
             for wanted in ("", *need.extras):
                 if (name, wanted) not in reached:
                     reached.add((name, wanted))
