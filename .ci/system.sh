@@ -32,10 +32,12 @@ choose_work_folder() {
   if [[ -n ${1-} ]]; then
     mkdir -p "$1"
     work=$(realpath "$1")
+    clean_up() { :; }
   else
     work=$(mktemp -d)
-    trap 'rm -rf "$work"' EXIT
+    clean_up() { rm -rf "$work"; }
   fi
+  trap clean_up EXIT
   scratch=$work
 }
 
@@ -47,4 +49,14 @@ prepare_native_python() {
     >"$work/requirements.txt"
   mapfile -t pip_options < <("$native" -c 'import main; print(*main.PIP_OPTIONS, sep="\n")')
   "$native" -m pip install "${pip_options[@]}" --no-compile -r "$work/requirements.txt" pytest
+}
+
+# Runs compare.py for the system and the command given, on a copy of the sources in $work/clone.
+compare() {
+  rm -rf "$work"/clone/{fourseer,tests}
+  mkdir -p "$work/clone"
+  git ls-files -z fourseer tests main.py pyproject.toml README.md LICENSE |
+    xargs -0 cp --parents --preserve=timestamps --target-directory "$work/clone"
+  PYTHONPATH=$work/clone NUMBA_CACHE_DIR=$work/compiled-here \
+    "$native" .ci/compare.py "$1" "$work" "${@:2}"
 }
