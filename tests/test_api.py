@@ -27,6 +27,19 @@ def test_the_examples_in_the_manual(tmp_path, monkeypatch):
     assert not failed
 
 
+def test_positions_and_boards_for_unit_tests():
+    position = fourseer.position("4453")
+    assert position == fourseer.position(["d1", "d2", "e1", "c1"])
+    assert position == fourseer.position().play(3).play(3).play(4).play(2)
+    assert fourseer.position([list(row) for row in position.board.rows]).board == position.board
+    floating = fourseer.board([[1, 0, 0], [0, 2, 0]], connect=3)
+    assert (floating.rows, floating.connect) == (("X..", ".O."), 3)
+    with pytest.warns(UserWarning, match="4x2, not the usual 7x6"):
+        fourseer.position("..../XO..")
+    with pytest.raises(fourseer.FourseerError, match="Give rows"):
+        fourseer.board([4, 4])
+
+
 def test_a_file_gives_advice_of_the_public_type(tmp_path):
     (tmp_path / "game.txt").write_text("0 1 0 1 0 1\n")
     advice = fourseer.analyse(tmp_path / "game.txt", zero_based=True, first="yellow")
@@ -40,6 +53,10 @@ def test_a_file_gives_advice_of_the_public_type(tmp_path):
         ("8", {}, "no column 8"),
         (4453, {}, "Give moves as a string"),
         (None, {}, "no position"),
+        ([True, 4], {}, "Move 1 is 'True'"),
+        ("4", {"size": (True, 6)}, "Cannot use the size"),
+        ("4", {"connect": True}, "Cannot use connect"),
+        ({"status": "unsure", "board": ["...."]}, {}, "no advice"),
         ([4, 12], {}, "no column 12"),
         ([4, 4.5], {}, "Move 2 is '4.5'"),
         (["....", "XX"], {}, "Line 2 has 2 cells"),

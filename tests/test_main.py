@@ -55,14 +55,6 @@ def test_a_missing_libgl_becomes_its_remedy(tmp_path):
     assert "apt install libgl1" in done.stderr
 
 
-def test_a_closed_pipe_ends_quietly():
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = python("-m", "fourseer.main", "--version", stdout=writer)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (0, "")
-
-
 def test_running_out_of_memory_is_a_message(capsys, monkeypatch):
     def exhausted(*arguments):
         raise MemoryError
@@ -70,3 +62,12 @@ def test_running_out_of_memory_is_a_message(capsys, monkeypatch):
     monkeypatch.setattr("fourseer.hardware.images.load_image", exhausted)
     done = run(capsys, "read", "a.jpg", "--no-advice")
     assert done.status == 1 and "not enough memory" in done.err
+
+
+@pytest.mark.parametrize("command", ["puzzle --list --json", "puzzle --number 1 --depth 0"])
+def test_results_that_nobody_reads_end_the_command_well(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = python("-m", "fourseer.main", *command.split(), stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -11,7 +11,7 @@ from fourseer.cli.output import note, note_if_nobody_wins, print_json, say
 from fourseer.core.errors import UsageError
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.evolution import presets
-from fourseer.lab.expression import format_expression
+from fourseer.lab.expression import format_expression, format_prefix
 
 if TYPE_CHECKING:
     from fourseer.lab.evolution.champion import Champion
@@ -107,6 +107,7 @@ def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
 
     recipe, history, path = evolution.recipe, evolution.history, evolution.champion_path
     text, tests = format_expression(champion.expression), evolution.test(champion)
+    prefix = format_prefix(champion.expression)
     born = next(one.number for one in history if one.leader == text)
     size = f"{recipe.rules.columns}x{recipe.rules.rows}"
     origin = {"preset": recipe.preset, "seed": recipe.seed, "size": size, "generation": born}
@@ -115,13 +116,15 @@ def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
     plot_evolution(evolution.folder / "evolution.png", title, recipe.yardstick, history)
     if json:
         results = {name: {**one._asdict(), "score": one.share} for name, one in tests.items()}
-        fields = {"expression": text, "depth": champion.depth, **origin, "against": results}
+        fields = {"expression": text, "prefix": prefix, "depth": champion.depth, **origin}
+        fields["against"] = results
         stopped = "threshold" if evolution.has_converged else "generations"
         print_json({"event": "champion", **fields, "stopped": stopped, "file": str(path)})
         return
     if evolution.has_converged:
         say(f"Stopped: {history[-1].passed} individuals passed a fitness of {recipe.threshold:g}.")
     say(f"Champion, from generation {born}: {text}")
+    say(f"In prefix form: {prefix}")
     for name, tally in tests.items():
         say(f"Against {name}, in {tally.games:,} fresh games: {tally}")
     note(

@@ -15,7 +15,7 @@ AGENTS = (
 )
 
 
-def _checked_seconds(seconds: float) -> float:
+def checked_seconds(seconds: float) -> float:
     if not 0 < seconds <= MAX_SECONDS:
         raise typer.BadParameter(f"give seconds above 0 and up to {MAX_SECONDS:.0f}.")
     return seconds
@@ -23,7 +23,7 @@ def _checked_seconds(seconds: float) -> float:
 
 Time = Annotated[
     float,
-    typer.Option("--time", metavar="SECONDS", callback=_checked_seconds, help="The time a move."),
+    typer.Option("--time", metavar="SECONDS", callback=checked_seconds, help="The time a move."),
 ]
 Opening = Annotated[
     int,

@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from typing import Any, TextIO, TypeVar
 
 from fourseer.game.board import Rules
+from fourseer.game.position import Position
 
 Item = TypeVar("Item")
 
+_STYLES = {"X": "bold red", "O": "bold yellow", ".": "dim"}
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -34,6 +36,26 @@ def note(text: str) -> None:
 def complain(error: object) -> None:
     """Why a job, or one input of it, failed."""
     note(f"Error: {error}")
+
+
+def show_board(position: Position, stream: TextIO, lowest: int = 1) -> None:
+    """In colour on a terminal, with a winning line picked out. Columns count from `lowest`."""
+    from rich.console import Console
+    from rich.text import Text
+
+    board, text = position.board, Text()
+    columns = range(lowest, lowest + board.rules.columns)
+    width = len(str(columns[-1])) + 1
+    for cell in board.cells():
+        mark = board.rows[cell.row][cell.column]
+        text.append(" " * (width - 1))
+        text.append(mark, _STYLES[mark] + " reverse" * (cell in (position.winning_line or ())))
+        text.append("\n" * (cell.column == len(columns) - 1))
+    text.append("".join(f"{column:{width}}" for column in columns))
+    console = Console(file=stream, soft_wrap=True)
+    with console.capture() as drawn:
+        console.print(text, end="")
+    write_line(drawn.get(), stream)
 
 
 def note_if_nobody_wins(rules: Rules) -> None:

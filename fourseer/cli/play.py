@@ -9,8 +9,14 @@ from typing import Annotated
 import typer
 
 from fourseer.cli import engine_options, lab_options, options
-from fourseer.cli.lab_board import show_board
-from fourseer.cli.output import note, note_if_nobody_wins, print_json, say, with_progress
+from fourseer.cli.output import (
+    note,
+    note_if_nobody_wins,
+    print_json,
+    say,
+    show_board,
+    with_progress,
+)
 from fourseer.core.errors import UsageError
 from fourseer.game.board import Player, Rules
 from fourseer.game.notation import format_moves

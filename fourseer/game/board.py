@@ -1,10 +1,11 @@
 """What stands where. A board may hold any discs, whether or not play can reach them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
-from typing import NamedTuple, TypeAlias
+from functools import cache, lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
 from fourseer.core.errors import InputError
 
@@ -85,6 +86,20 @@ def lines_of(rules: Rules) -> tuple[Line, ...]:
     )
 
 
+@cache
+def _lines_through(rules: Rules, cell: Cell) -> tuple[tuple[Line, Callable[[str], Any]], ...]:
+    lines = (line for line in lines_of(rules) if cell in line)
+    return tuple((line, marks_of(line, rules)) for line in lines)
+
+
+def marks_of(line: Line, rules: Rules) -> Callable[[str], Any]:
+    """A quick way to pick the marks of `line` out of a board's joined rows."""
+    return itemgetter(*(row * rules.columns + column for row, column in line))
+
+
+_rules = lru_cache(typed=True)(Rules)
+
+
 @dataclass(frozen=True)
 class Board:
     """`rows` holds one string of `.`, `X` and `O` per row, top first."""
@@ -93,7 +108,7 @@ class Board:
     connect: int = 4
 
     def __post_init__(self) -> None:
-        if len({len(row) for row in self.rows}) != 1 or "".join(self.rows).strip(".XO"):
+        if len(set(map(len, self.rows))) != 1 or "".join(self.rows).strip(".XO"):
             raise InputError("A board needs rows of equal length, made of '.', 'X' and 'O'.")
         _ = self.rules  # checks the size
 
@@ -103,7 +118,7 @@ class Board:
 
     @property
     def rules(self) -> Rules:
-        return Rules(len(self.rows[0]), len(self.rows), self.connect)
+        return _rules(len(self.rows[0]), len(self.rows), self.connect)
 
     def __getitem__(self, cell: tuple[int, int]) -> Player | None:
         mark = self.rows[cell[0]][cell[1]]
@@ -124,7 +139,7 @@ class Board:
 
     def landing(self, column: int) -> Cell | None:
         """Where a disc dropped into `column` comes to rest; None if the column is full."""
-        stack = "".join(row[column] for row in self.rows)
+        stack = "".join(self.rows)[column :: len(self.rows[0])]
         free = len(stack) - len(stack.lstrip(EMPTY))
         return Cell(free - 1, column) if free else None
 
@@ -153,6 +168,14 @@ class Board:
     def relettered(self) -> "Board":
         """With X for O and O for X."""
         return Board(tuple(row.translate(_OTHER_LETTER) for row in self.rows), self.connect)
+
+    def line_through(self, cell: Cell) -> Line | None:
+        """The first winning line that the disc in `cell` is part of."""
+        marks, mark = "".join(self.rows), self.rows[cell.row][cell.column]
+        for line, read in _lines_through(self.rules, cell):
+            if read(marks).count(mark) == self.connect:
+                return line
+        return None
 
     def winning_lines(self, player: Player) -> tuple[Line, ...]:
         rows, mark = self.rows, player.value

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from fourseer.game.board import STANDARD, Board, IllegalMoveError, Line, Player, Rules
+from fourseer.game.board import EMPTY, STANDARD, Board, IllegalMoveError, Line, Player, Rules
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Position:
 
     @property
     def is_over(self) -> bool:
-        return self.winner is not None or not self.board.open_columns()
+        return self.winner is not None or EMPTY not in self.board.rows[0]
 
-    @property
+    @cached_property
     def to_move(self) -> Player | None:
         """None once the game is over."""
         if self.is_over:
@@ -49,4 +49,8 @@ class Position:
         if mover is None:
             raise IllegalMoveError("the game is already over")
         moves = None if self.moves is None else (*self.moves, column)
-        return Position(self.board.drop(column, mover), self.first, moves)
+        after = Position(self.board.drop(column, mover), self.first, moves)
+        # Only the new disc can have made a line, and a search in Python asks of every position.
+        cell = self.board.landing(column)
+        vars(after)["winning_line"] = cell and after.board.line_through(cell)
+        return after

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from operator import itemgetter
 from typing import Any, NamedTuple
 
-from fourseer.game.board import EMPTY, Board, Cell, Line, Player, Rules, lines_of
+from fourseer.game.board import EMPTY, Board, Cell, Line, Player, Rules, lines_of, marks_of
 
 
 class Threat(NamedTuple):
@@ -71,7 +70,4 @@ def forking_columns(board: Board, player: Player) -> list[int]:
 
 @cache
 def _readers(rules: Rules) -> list[tuple[Line, Callable[[str], Any]]]:
-    return [
-        (line, itemgetter(*(row * rules.columns + column for row, column in line)))
-        for line in lines_of(rules)
-    ]
+    return [(line, marks_of(line, rules)) for line in lines_of(rules)]

@@ -1,12 +1,18 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from fourseer.cli.analyse import analyse
+from fourseer.core.errors import UsageError
+from fourseer.game.record import load_record
+from fourseer.hardware.images import save_image
+from tests.assistant import table
+from tests.assistant.table import photo
 
 app = typer.Typer()
 app.command()(analyse)
@@ -113,3 +119,72 @@ def test_estimates_are_marked():
     assert output.count("?") == 7
     assert "\nverdict " in output
     assert "score" not in output
+
+
+def test_the_wins_and_visits_of_each_column_are_shown():
+    options = ("4453", "--engine", "mcts", "--playouts", "500", "--seed", "1")
+    (answer,), output = answers(*options), run(*options).stdout
+    rows = {line.split()[0]: line.split()[1:] for line in output.splitlines() if line}
+    for name in ("wins", "visits"):
+        assert list(map(int, rows[name])) == answer[name]
+
+
+def test_an_unusual_board_or_run_is_always_mentioned():
+    unusual = "The board is 4x2, not the usual 7x6."
+    assert unusual in run("..../XO..").stdout
+    assert unusual in answers("..../XO..")[0]["notes"]
+    full = "XOX/OXO/XOX"
+    assert "Nobody can win: 9 in a row does not fit a 3x3" in run(full, "--connect", "9").stdout
+    with pytest.raises(UsageError, match="run of 1 to 12"):
+        run("4", "--connect", "99")
+
+
+def test_a_piped_board_is_not_taken_for_boards_of_one_row():
+    assert all("one row of a board" in a["error"] for a in answers("-", stdin=".......\n" * 2))
+
+
+def test_an_agent_advises(tmp_path):
+    (tmp_path / "bot.py").write_text("class Last:\n  def choose(self, p, s): return 6")
+    bot, over = answers("121212", "1212121", "--agent", f"{tmp_path / 'bot.py'}:Last")
+    assert (bot["column"], bot["outcome"], bot["playouts"]) == (7, "unknown", 0)
+    assert (over["column"], over["outcome"]) == (None, "loss")
+    assert "play column 1 (wins now)" in run("121212", "--agent", "minimax:depth=1").stdout
+    with pytest.raises(UsageError, match="--exploration"):
+        run("4", "--agent", "random", "--exploration", "1")
+
+
+def test_a_photo_and_its_json_give_the_advice_of_its_moves(tmp_path, capsys):
+    paths = [tmp_path / "game.jpg", tmp_path / "desk.jpg"]
+    for path, image in zip(paths, (photo("4455"), photo("")[:60]), strict=True):
+        save_image(path, image)
+    report = table.run(capsys, "read", "--json", "--no-advice", *paths).out
+    (tmp_path / "read.jsonl").write_text(report, "utf-16")
+    spread = "\n".join(json.dumps(json.loads(line), indent=2) for line in report.splitlines())
+    for game, desk in (
+        answers(*paths),
+        answers(tmp_path / "read.jsonl"),
+        answers("-", stdin=report),
+        answers("-", stdin=spread),
+    ):
+        assert (game["source"], game["scores"]) == (str(paths[0]), SCORES)
+        assert game["notes"] == ["X is red and O is yellow."]
+        assert "no advice: no board found" in desk["error"]
+
+
+def test_a_photo_is_read_with_the_options_of_read(tmp_path):
+    save_image(tmp_path / "game.png", photo("1212"))
+    assert answers(tmp_path / "game.png", "--mirror")[0]["board"][-1] == ".....OX"
+    assert answers(tmp_path / "game.png", "--first", "yellow")[0]["to_move"] == "O"
+    assert "gone.json" in answers(tmp_path / "game.png", "--profile", "gone.json")[0]["error"]
+
+
+def test_a_doubtful_reading_gets_no_advice():
+    report = {"status": "unsure", "board": BOARD.split(), "problems": ["glare on the board"]}
+    result = run("-", stdin=json.dumps(report))
+    assert (result.exit_code, result.stdout.count("play column")) == (1, 0)
+    assert "not read surely, so there is no advice: glare on the board" in result.output
+
+
+def test_a_saved_game_is_analysed_at_its_end():
+    (path,) = (Path(__file__).parents[1] / "game" / "samples").glob("*.json")
+    assert answers(path, "--playouts", "50")[0]["board"] == list(load_record(path).line[-1].rows)

@@ -79,3 +79,12 @@ def test_only_a_document_that_we_could_have_written_is_replaceable(tmp_path):
 
 def test_lines_keep_their_numbers_past_blank_ones():
     assert list(numbered_lines("\n a\n \n\nb\nc")) == [(2, "a\n"), (5, "b\n"), (6, "c")]
+
+
+def test_a_data_folder_that_cannot_be_written_names_the_variable(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()  # no folder can be made inside it, even by root
+    monkeypatch.setenv("FOURSEER_DATA", str(tmp_path / "file" / "data"))
+    with pytest.raises(FourseerError, match="set FOURSEER_DATA"):
+        write_bytes(tmp_path / "file" / "data" / "games" / "game.json", b"")
+    with pytest.raises(FourseerError, match="Choose a file"):
+        write_bytes(tmp_path / "file" / "review.html", b"")

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fourseer.game.board import Board, IllegalMoveError, Player, Rules
 from fourseer.game.notation import parse_moves
@@ -43,3 +45,12 @@ def test_either_colour_may_start():
 
 def test_an_unknown_move_order_stays_unknown():
     assert Position(Board(("....", "XO.."))).play(0).moves is None
+
+
+@given(st.integers(1, 5), st.lists(st.integers(0, 4), max_size=20))
+def test_playing_finds_the_line_that_a_fresh_look_does(connect, columns):
+    position = Position.start(Rules(5, 4, connect))
+    for column in columns:
+        if column in position.legal_columns():
+            position = position.play(column)
+            assert position.winning_line == Position(position.board).winning_line

@@ -36,3 +36,13 @@ def test_moves_that_disagree_with_the_boards_are_refused(tmp_path):
     path.write_text(SAMPLE.read_text().replace('"4456"', '"4457"'))
     with pytest.raises(InputError, match="do not lead to"):
         load_record(path)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"connect": 99}, "run of 99"), ({"corrections": [[True, 0, "X"]]}, "a row, a column")],
+)
+def test_a_run_that_fits_no_board_and_true_as_a_row_are_refused(tmp_path, fields, cause):
+    (tmp_path / "game.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | fields))
+    with pytest.raises(InputError, match=f"damaged game: .*{cause}"):
+        load_record(tmp_path / "game.json")

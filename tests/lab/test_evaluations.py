@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +9,13 @@ from fourseer.game.board import EMPTY, Board, Player, Rules, lines_of
 from fourseer.game.notation import parse_moves
 from fourseer.lab.compiled.program import LIMIT, WIN
 from fourseer.lab.evaluations import BASIC, BETTER, basic, better, evaluate
-from fourseer.lab.expression import OPERATORS, TERMINALS, format_expression, parse_expression
+from fourseer.lab.expression import (
+    OPERATORS,
+    TERMINALS,
+    format_expression,
+    format_prefix,
+    parse_expression,
+)
 from fourseer.lab.search import Search, centre_first
 from fourseer.mcts.bit_position import BitPosition
 from tests.lab.boards import RULES, positions
@@ -102,6 +110,35 @@ def test_pruning_keeps_the_value_and_the_column(position, tree, depth):
 @given(trees)
 def test_an_expression_survives_its_text(tree):
     assert parse_expression(format_expression(tree)) == tree
+    assert parse_expression(format_prefix(tree)) == tree
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(+ (* 2 my_twos) (- my_run) (/ 1.5 4))",
+        "+ + * 2 my_twos - 0 my_run / 1.5 4",
+        "add(add(mul(2, my_twos), neg(my_run)), protectedDiv(1.5, 4))",
+        "2 \u00d7 my_twos + \u2212my_run + 1.5 \u00f7 4",
+    ],
+)
+def test_prefix_and_typeset_forms(text):
+    assert parse_expression(text) == parse_expression("2 * my_twos + -my_run + 1.5 / 4")
+
+
+@pytest.mark.parametrize("terms", [70, 499])
+def test_a_long_flat_sum(terms):
+    for text in (" + ".join(["my_lines"] * terms), f"(+ {'my_lines ' * terms})"):
+        tree = parse_expression(text)
+        assert evaluate(tree, Board((EMPTY * 7,) * 6)) == 69 * terms
+        assert parse_expression(format_expression(tree)) == tree
+
+
+@given(st.lists(st.sampled_from([*"()+-*/, 1.", "add", "neg", "my_run", "e9"])).map("".join))
+def test_any_text_gives_a_tree_or_a_message(text):
+    with suppress(InputError):
+        tree = parse_expression(text)
+        assert parse_expression(format_expression(tree)) == tree
 
 
 @pytest.mark.parametrize(
@@ -114,7 +151,12 @@ def test_arithmetic_is_safe(text, value):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "1 +", "abs(1)", "2 ** 3", "my_luck", "'a'", "1e999", "1\0", "(" * 900, "1+" * 99 + "1"],
+    [
+        *("", "1 +", "abs(1)", "2 ** 3", "my_luck", "'a'", "1e999", "1\0", "(" * 900),
+        *("1+" * 501 + "1", "1+" * 9_000 + "1", "1+(" * 61 + "1" + ")" * 61, "+ " * 900),
+        *("(+ 1", "(* 1)", "+ 1 2 3", "(+ 1 my_luck)", "(- 3 -2)", f"(+ {'1 ' * 600})"),
+    ],
+    ids=lambda text: text[:20],
 )
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError):

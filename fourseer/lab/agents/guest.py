@@ -1,4 +1,4 @@
-"""Other people's agents and evaluations. Loading one runs their file, with all our rights."""
+"""Other people's agents, evaluations and searches. Loading one runs their file."""
 
 import math
 import operator
@@ -19,8 +19,10 @@ from typing import Any
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.files import read_bytes
 from fourseer.game.board import Board
+from fourseer.game.inputs import is_whole
 from fourseer.game.position import Position
 from fourseer.lab.agents.names import Code
+from fourseer.lab.puzzles import Solution
 
 MAX_BYTES = 10_000_000
 
@@ -45,8 +47,7 @@ class GuestAgent:
         legal = position.legal_columns()
         with _running(self._code):
             answer = self._agent.choose(position, seconds)
-        is_whole = hasattr(answer, "__index__") and isinstance(answer, Real)
-        if not is_whole or isinstance(answer, bool) or answer not in legal:
+        if not is_whole(answer) or answer not in legal:
             raise IllegalAnswerError(
                 f"{self._code} answered {reprlib.repr(answer)}. "
                 f"It must return an open column, counted from 0: one of {legal}."
@@ -66,6 +67,33 @@ def guest_evaluation(code: Code) -> Callable[[Board], float]:
         return number
 
     return evaluation
+
+
+def guest_search(code: Code) -> Callable[[Position, int], Solution]:
+    function = _member(code)
+
+    def search(position: Position, depth: int) -> Solution:
+        with _running(code):
+            answer = function(position, depth)
+        match answer:
+            case (score, column, nodes) if is_whole(nodes) and (column is None or is_whole(column)):
+                if isinstance(score, Real) and score in (-1, 0, 1):
+                    return Solution(
+                        round(score), column if column is None else int(column), int(nodes)
+                    )
+        raise FourseerError(
+            f"{code} returned {reprlib.repr(answer)}. It must return (score, column, nodes): "
+            "+1, 0 or -1; a column counted from 0, or None; and a whole number."
+        )
+
+    return search
+
+
+def line_in(code: Code, error: BaseException) -> str:
+    """Where in the guest's file it was raised: " at line 7", or nothing."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(code.path)]
+    return f" at line {lines[-1]}" if lines else ""
 
 
 def _member(code: Code) -> Any:
@@ -109,8 +137,6 @@ def _running(code: Code) -> Iterator[None]:
         with redirect_stdout(sys.stderr) if is_main else nullcontext():
             yield
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(code.path)]
-        where = f" at line {lines[-1]}" if lines else ""
+        where = line_in(code, error)
         cause = f"{type(error).__name__}: {error}"[:300].rstrip(".")
         raise FourseerError(f"{code} failed{where} with {cause}. Correct the file.") from error

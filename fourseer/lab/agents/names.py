@@ -70,7 +70,7 @@ def parse_agent(text: str, folder: Path = Path()) -> AgentName:
     head, _, tail = text.partition(":")
     kind = head.strip().lower().replace("alpha-beta", "alphabeta")
     if kind not in _OPTIONS:
-        if code := _code(text, folder):
+        if code := parse_code(text, folder):
             return AgentName(text, GUEST, code=code)
         raise UsageError(
             f"There is no agent {text!r}. Use {', '.join(_OPTIONS)}, or file.py:Class for your own."
@@ -99,7 +99,7 @@ def _value(kind: str, key: str, text: str, folder: Path) -> object:
     if key == "eval":
         if text.lower() in ("basic", "better"):
             return text.lower()
-        if code := _code(text, folder):
+        if code := parse_code(text, folder):
             return code
         raise ValueError("basic, better or file.py:function")
     if key == "file":
@@ -123,7 +123,8 @@ def _value(kind: str, key: str, text: str, folder: Path) -> object:
     return number
 
 
-def _code(text: str, folder: Path) -> Code | None:
+def parse_code(text: str, folder: Path = Path()) -> Code | None:
+    """None unless it has the form `file.py:name`."""
     path, _, member = (part.strip() for part in text.rpartition(":"))
     is_code = path.lower().endswith(".py") and member.isidentifier()
     return Code(_path(path, folder), member) if is_code else None

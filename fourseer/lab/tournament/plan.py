@@ -13,7 +13,7 @@ from fourseer.game.board import STANDARD, Rules
 from fourseer.lab.agents.guest import MAX_BYTES
 from fourseer.lab.agents.names import parse_agent
 from fourseer.lab.match import MAX_GAMES, Fixture, fixtures_between, openings_for
-from fourseer.lab.tournament.bench import KEPT
+from fourseer.lab.tournament.entrants import KEPT
 
 MAX_AGENTS = 64
 

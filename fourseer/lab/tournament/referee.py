@@ -6,10 +6,9 @@ from random import Random
 
 from fourseer.game.position import Position
 from fourseer.lab.match import Fixture, points_for_x, positions_of
-from fourseer.lab.tournament.bench import borrowed_seat
 from fourseer.lab.tournament.cores import claimed_core
+from fourseer.lab.tournament.entrants import Entrant, Foul, FoulError, borrowed_entrant
 from fourseer.lab.tournament.plan import Plan
-from fourseer.lab.tournament.seat import Fault, FaultError, Seat
 
 
 @dataclass(frozen=True)
@@ -17,12 +16,12 @@ class Lapse:
     """`move` counts the game's moves from 1, so X makes the odd ones."""
 
     move: int
-    fault: Fault
+    fault: Foul
     message: str
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     """`players` are the numbers of X's agent and O's, and `points` are X's."""
 
     players: tuple[int, int]
@@ -35,33 +34,33 @@ class Game:
 
 
 class _Refereed:
-    def __init__(self, seat: Seat, generator: Random, lapses: list[Lapse]) -> None:
-        self._seat, self._generator, self._lapses = seat, generator, lapses
+    def __init__(self, entrant: Entrant, generator: Random, lapses: list[Lapse]) -> None:
+        self._entrant, self._generator, self._lapses = entrant, generator, lapses
 
     def choose(self, position: Position, seconds: float) -> int:
         try:
-            return self._seat.choose(position, seconds)
-        except FaultError as error:
-            self._lapses.append(Lapse(position.board.count() + 1, error.fault, str(error)))
+            return self._entrant.choose(position, seconds)
+        except FoulError as error:
+            self._lapses.append(Lapse(position.board.count() + 1, error.foul, str(error)))
             return self._generator.choice(position.legal_columns())
 
 
 def check_entry(plan: Plan, run: str, name: str) -> None:
     """Raise if the agent cannot even start. This also compiles what it needs."""
-    with borrowed_seat(run, name, plan.folder) as seat:
-        seat.assign(plan.rules, plan.seed, None)
-        seat.prepare()
+    with borrowed_entrant(run, name, plan.folder) as entrant:
+        entrant.assign(plan.rules, plan.seed, None)
+        entrant.prepare()
 
 
-def referee(plan: Plan, run: str, fixture: Fixture) -> Game:
+def referee(plan: Plan, run: str, fixture: Fixture) -> PlayedGame:
     plan.settings()  # raises on a worker that lacks an agent's file, which is no fault of the agent
     lapses: list[Lapse] = []
     generator, agents = Random(f"{fixture.seed} referee"), []
     with ExitStack() as stack:
         core = stack.enter_context(claimed_core())
         for side, player in enumerate(fixture.players):
-            seat = stack.enter_context(borrowed_seat(run, plan.agents[player], plan.folder))
-            seat.assign(plan.rules, fixture.seed + side, core)
-            agents.append(_Refereed(seat, generator, lapses))
+            entrant = stack.enter_context(borrowed_entrant(run, plan.agents[player], plan.folder))
+            entrant.assign(plan.rules, fixture.seed + side, core)
+            agents.append(_Refereed(entrant, generator, lapses))
         *_, end = positions_of(fixture.start(plan.rules), agents, plan.seconds)
-    return Game(fixture.players, end.moves or (), points_for_x(end), tuple(lapses))
+    return PlayedGame(fixture.players, end.moves or (), points_for_x(end), tuple(lapses))

@@ -12,10 +12,9 @@ from fourseer.game.notation import format_moves, parse_moves
 from fourseer.lab.checkpoint import Checkpoint
 from fourseer.lab.match import points_for_x
 from fourseer.lab.parallel import Workers
-from fourseer.lab.tournament.bench import dismiss_idle
+from fourseer.lab.tournament.entrants import Foul, dismiss_idle
 from fourseer.lab.tournament.plan import Plan
-from fourseer.lab.tournament.referee import Game, Lapse, check_entry, referee
-from fourseer.lab.tournament.seat import Fault
+from fourseer.lab.tournament.referee import Lapse, PlayedGame, check_entry, referee
 
 # Saving may take up this share of the time.
 _SAVING_SHARE = 0.02
@@ -28,7 +27,7 @@ class Tournament:
         self.folder = self._checkpoint.folder
         self.games = self._checkpoint.load(self._read) or []
 
-    def run(self, workers: Workers) -> Generator[Game, None, None]:
+    def run(self, workers: Workers) -> Generator[PlayedGame, None, None]:
         """The games still to be played."""
         run, left = secrets.token_hex(8), self.fixtures[len(self.games) :]
         if not left:
@@ -62,7 +61,7 @@ class Tournament:
         self._checkpoint.save({"games": games})
         return start + (time.monotonic() - start) / _SAVING_SHARE
 
-    def _read(self, fields: dict[str, Any]) -> list[Game]:
+    def _read(self, fields: dict[str, Any]) -> list[PlayedGame]:
         games = []
         for number, entry in enumerate(fields["games"]):
             players = self.fixtures[number].players
@@ -70,8 +69,8 @@ class Tournament:
             if tuple(entry["players"]) != players or not end.is_over:
                 raise ValueError("a game is out of place or unfinished")
             lapses = tuple(
-                Lapse(int(lapse["move"]), Fault(lapse["fault"]), str(lapse["message"]))
+                Lapse(int(lapse["move"]), Foul(lapse["fault"]), str(lapse["message"]))
                 for lapse in entry["lapses"]
             )
-            games.append(Game(players, end.moves or (), points_for_x(end), lapses))
+            games.append(PlayedGame(players, end.moves or (), points_for_x(end), lapses))
         return games

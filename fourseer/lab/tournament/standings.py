@@ -12,10 +12,10 @@ import numpy as np
 from fourseer.core.files import write_bytes
 from fourseer.game.notation import format_moves
 from fourseer.lab.tally import Tally
+from fourseer.lab.tournament.entrants import Foul
 from fourseer.lab.tournament.plan import Plan
 from fourseer.lab.tournament.ratings import Rating, ratings_from
-from fourseer.lab.tournament.referee import Game, Lapse
-from fourseer.lab.tournament.seat import Fault
+from fourseer.lab.tournament.referee import Lapse, PlayedGame
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ class Standing:
         }
 
     def faults(self) -> dict[str, int]:
-        return {fault.value: sum(one.fault is fault for one in self.lapses) for fault in Fault}
+        return {fault.value: sum(one.fault is fault for one in self.lapses) for fault in Foul}
 
 
-def standings_of(agents: Sequence[str], games: Iterable[Game]) -> list[Standing]:
+def standings_of(agents: Sequence[str], games: Iterable[PlayedGame]) -> list[Standing]:
     """The strongest first."""
     points, tallies = np.zeros((len(agents), len(agents))), [Tally()] * len(agents)
     lapses: list[list[Lapse]] = [[] for _ in agents]
@@ -89,7 +89,7 @@ def cross_table(standings: Sequence[Standing]) -> str:
 
 
 def write_tables(
-    folder: Path, plan: Plan, standings: Sequence[Standing], games: Iterable[Game]
+    folder: Path, plan: Plan, standings: Sequence[Standing], games: Iterable[PlayedGame]
 ) -> None:
     table = [
         one.fields() | {f"v {other.agent}": one.against.get(other.agent) for other in standings}
