@@ -10,7 +10,7 @@ from fourseer.lab.evolution.fitness import trial
 from fourseer.lab.evolution.presets import BOARD, PRESETS
 from fourseer.lab.match import fixtures_between, openings_for, play_game, points_for_x
 from fourseer.lab.parallel import workers
-from fourseer.lab.tally import Tally
+from fourseer.lab.results import Results
 
 PUBLISHED = {1: "; published 49 of 50", 3: "; published 50 of 50"}
 LONG_RUN = 200_000
@@ -18,9 +18,9 @@ LONG_RUN = 200_000
 
 def match(
     a: str, b: str, games: int, seed: int, rules: Rules = STANDARD, opening: int = 0
-) -> Tally:
+) -> Results:
     fixtures = fixtures_between((0, 1), games, openings_for(rules, games, opening, seed), seed)
-    tally = Tally()
+    tally = Results()
     with workers() as pool:
         ends = pool.map(partial(play_game, (parse_agent(a), parse_agent(b)), rules, 5.0), fixtures)
         for fixture, end in zip(fixtures, ends, strict=True):

@@ -20,8 +20,7 @@ from fourseer.game.position import Position
 from fourseer.hardware.images import Picture, image_from
 from fourseer.vision import reading, watcher
 from fourseer.vision.events import Event
-from fourseer.vision.geometry import Array
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Array, Orientation
 from fourseer.vision.problems import Audience, Medium
 from fourseer.vision.setup import BoardSetup, orientation_from
 

@@ -31,7 +31,7 @@ from fourseer.lab.match import (
     play_game,
     points_for_x,
 )
-from fourseer.lab.tally import Tally
+from fourseer.lab.results import Results
 
 First = Annotated[str, typer.Argument(metavar="A", help=f"human, {lab_options.AGENTS}")]
 Second = Annotated[str, typer.Argument(metavar="B", help="The opponent, named in the same way.")]
@@ -68,7 +68,7 @@ def play(
 
     from fourseer.lab.parallel import workers
 
-    tally, distinct = Tally(), set()
+    tally, distinct = Results(), set()
     ends: Iterator[Position]
     with workers(jobs, scheduler) as pool:
         if show:

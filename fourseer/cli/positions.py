@@ -29,7 +29,7 @@ ZeroBased = Annotated[
 ]
 
 
-class Source(NamedTuple):
+class PositionSource(NamedTuple):
     """What stands for one position. `label` is what to call it in the results."""
 
     label: str
@@ -37,25 +37,25 @@ class Source(NamedTuple):
     is_piped: bool = False
 
 
-class Understood(NamedTuple):
+class ReadPosition(NamedTuple):
     """`notes` say what was assumed, or is unusual."""
 
     position: Position
     notes: list[str]
 
 
-def source_of(argument: str) -> Source:
-    return Source(argument, Path(argument) if inputs.names_a_file(argument) else argument)
+def source_of(argument: str) -> PositionSource:
+    return PositionSource(argument, Path(argument) if inputs.names_a_file(argument) else argument)
 
 
-def sources_of(arguments: list[str]) -> Iterator[Source]:
+def sources_of(arguments: list[str]) -> Iterator[PositionSource]:
     """Standard input, and a file of JSON lines, stand for one position a line."""
     for argument in arguments:
         source = source_of(argument)
         if argument == "-":
-            yield from (Source(_label_of(line), line, True) for line in _piped_positions())
+            yield from (PositionSource(_label_of(line), line, True) for line in _piped_positions())
         elif len(lines := _json_lines(source.content)) > 1:
-            yield from (Source(_label_of(line), line) for line in lines)
+            yield from (PositionSource(_label_of(line), line) for line in lines)
         else:
             yield source
 
@@ -79,7 +79,7 @@ class PositionReader:
         rules = options.rules_from(self.board.size, self.board.connect)
         self._size = (rules.columns, rules.rows) if self.board.size else None
 
-    def read(self, source: Source) -> Understood:
+    def read(self, source: PositionSource) -> ReadPosition:
         """Raises an InputError for a photo that was not read surely."""
         notes: list[str] = []
         content, given = source.content, (self._size, self.board.connect, self.board.first)
@@ -101,7 +101,7 @@ class PositionReader:
         if not rules.can_be_won:
             notes.append(rules.why_nobody_wins())
         turn = f"{inputs.ASSUMED_TURN} If it is O's, add --first O."
-        return Understood(position, [turn if n == inputs.ASSUMED_TURN else n for n in notes])
+        return ReadPosition(position, [turn if n == inputs.ASSUMED_TURN else n for n in notes])
 
     @cached_property
     def _photos(self) -> "PhotoReader":

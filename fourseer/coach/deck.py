@@ -1,24 +1,107 @@
-"""Which puzzle comes next: the player's own mistakes, then the graded set from easy to hard."""
+"""Which puzzle comes next, and the file that remembers which were solved.
+
+The player's own mistakes come first, then the graded set from easy to hard.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from fourseer.coach.game_folder import GameFolder
 from fourseer.coach.past_games import PastGame, past_games
-from fourseer.coach.progress import Progress, Searched, load_progress, save_progress
-from fourseer.coach.puzzles import GRADES, Puzzle, graded_set, puzzle_from
+from fourseer.coach.puzzles import GRADES, Goal, Puzzle, graded_set, puzzle_from
 from fourseer.coach.review import Game, Move
 from fourseer.core.errors import InputError
-from fourseer.game.board import STANDARD, Rules
+from fourseer.core.files import read_document, write_document
+from fourseer.game.board import STANDARD, Board, Player, Rules
 from fourseer.game.position import Position
 from fourseer.game.record import load_record
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.settings import Engine, Settings
 
+VERSION = 1
+MAX_BYTES = 20_000_000
 _TO_MOVE_UP = 8  # puzzles solved at a grade
 _RETURNS_AFTER = 3  # other puzzles
 _SEARCH = Settings(Engine.SOLVER, playouts=100_000)  # a near win or loss needs far less
+
+
+@dataclass
+class SearchedGame:
+    """One game's `mistakes` as of the board it had then, and the keys of those since `solved`."""
+
+    board: str
+    mistakes: list[Puzzle]
+    solved: list[str]
+
+
+@dataclass
+class Progress:
+    """`solved` holds the graded set's keys by person, with "" for anyone; `games` is by file."""
+
+    solved: dict[str, list[str]] = field(default_factory=dict)
+    games: dict[str, SearchedGame] = field(default_factory=dict)
+
+
+def load_progress(path: Path) -> Progress:
+    if not path.exists():
+        return Progress()
+    document = read_document(path, "practice", VERSION, MAX_BYTES)
+    try:
+        return Progress(
+            {name: _keys(keys) for name, keys in document["solved"].items()},
+            {
+                name: SearchedGame(
+                    game["board"], list(map(_puzzle, game["mistakes"])), _keys(game["solved"])
+                )
+                for name, game in document["games"].items()
+            },
+        )
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is a damaged record of practice. Delete it to start afresh."
+        ) from error
+
+
+def save_progress(path: Path, progress: Progress) -> None:
+    games = {
+        name: {
+            "board": game.board,
+            "mistakes": list(map(_fields, game.mistakes)),
+            "solved": game.solved,
+        }
+        for name, game in progress.games.items()
+    }
+    write_document(path, "practice", VERSION, {"solved": progress.solved, "games": games})
+
+
+def _fields(puzzle: Puzzle) -> dict[str, Any]:
+    board = puzzle.position.board
+    return {
+        "board": board.rows,
+        "connect": board.connect,
+        "first": puzzle.position.first,
+        "goal": puzzle.goal,
+        "answers": [column + 1 for column in puzzle.answers],
+    }
+
+
+def _puzzle(fields: dict[str, Any]) -> Puzzle:
+    board = Board(tuple(fields["board"]), int(fields["connect"]))
+    position = Position(board, Player(fields["first"]))
+    answers = tuple(int(column) - 1 for column in fields["answers"])
+    if not answers or not set(answers) <= set(position.legal_columns()):
+        raise ValueError("an answer cannot be played")
+    return Puzzle(position, Goal(fields["goal"]), answers)
+
+
+def _keys(keys: Any) -> list[str]:
+    if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
+        raise TypeError("keys must be a list of strings")
+    return keys
 
 
 class Deck:
@@ -51,7 +134,7 @@ class Deck:
             if len(list(self._own(self._progress()))) >= enough:
                 break
             mistakes, progress = list(self._search(game, each_move)), self._progress()
-            progress.games[game.path.stem] = Searched(
+            progress.games[game.path.stem] = SearchedGame(
                 str(game.end.board), mistakes, known.solved if known else []
             )
             kept = {one.path.stem for one in games}
@@ -70,7 +153,8 @@ class Deck:
         if puzzle is None:
             raise InputError(
                 "There is no puzzle for this board: the graded set is for 7x6 with a run of 4, and "
-                "no saved game on this size has an unsolved mistake. Play one with `fourseer live`."
+                "no saved game on this size has an unsolved mistake. "
+                "Play a game with Fourseer watching first."
             )
         self._dealt.append(puzzle)
         return puzzle

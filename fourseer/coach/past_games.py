@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from fourseer.coach.game_folder import GameFolder
+from fourseer.coach.remarks import Remark
 from fourseer.coach.review import Game
-from fourseer.coach.slips import Tag, costly_slip
+from fourseer.coach.slips import WHAT_A_SLIP_IS, Tag, costly_slip
+from fourseer.coach.wording import counted, sentences
 from fourseer.core.errors import InputError
 from fourseer.game.board import Names, Player
 from fourseer.game.notation import format_moves
@@ -19,6 +21,7 @@ from fourseer.game.record import Seating, load_record
 from fourseer.mcts.reasons import capitalised
 
 MOST_LISTED = 5_000
+_TREND = 5  # games
 
 
 @dataclass(frozen=True)
@@ -115,3 +118,42 @@ def _summary(path: Path, version: object) -> PastGame | None:
     return PastGame(
         path, record.started, record.names, seating, game.end, game.result(), seen, slips
     )
+
+
+class GameBrowser:
+    """`games` has at least one, the latest first. It opens at the latest."""
+
+    def __init__(self, games: list[PastGame]) -> None:
+        self._games, self._series = games, mistakes_over_time(games)
+        self._show(0)
+
+    def step(self, games: int) -> None:
+        """Forwards in time."""
+        self._show(min(max(self._index - games, 0), len(self._games) - 1))
+
+    def _show(self, index: int) -> None:
+        game, count = self._games[index], len(self._games)
+        level = f", level {game.seating.level}" if game.seating.level else ""
+        detail = sentences(
+            " against ".join(map(game.introduced, Player)) + level,
+            *(self._slips(game, player) for player in game.people if game.seen[player]),
+        )
+        place = f"Game {count - index} of {count}, {game.started:%Y-%m-%d %H:%M}"
+        self._index, self.game = index, game
+        self.remark = Remark(
+            "games",
+            game.result,
+            sentences(detail, place, WHAT_A_SLIP_IS),
+            game.end.winner,
+            say=sentences(game.result, detail),
+            board=game.end.board,
+            names=game.colours,
+        )
+
+    def _slips(self, game: PastGame, player: Player) -> str:
+        name = game.called(player)
+        series = next(s for who, s in self._series.items() if who.casefold() == name.casefold())
+        place = next(index for index, (one, _) in enumerate(series) if one is game)
+        earlier = ", ".join(str(count) for _, count in series[:place][-_TREND:])
+        words = f"{name} made {counted(game.slips[player].total(), 'slip')}"
+        return f"{words}, after {earlier} in earlier games" if earlier else words

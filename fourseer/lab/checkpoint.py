@@ -15,7 +15,7 @@ VERSION = 1
 _MAX_BYTES = 100_000_000
 
 
-class Checkpoint:
+class SavedProgress:
     """`settings` holds all that decides the result. With no `folder`, they name one."""
 
     def __init__(self, kind: str, settings: Mapping[str, Any], folder: Path | None) -> None:

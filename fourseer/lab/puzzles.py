@@ -20,7 +20,7 @@ class Solution(NamedTuple):
     nodes: int
 
 
-class Puzzle(NamedTuple):
+class SearchPuzzle(NamedTuple):
     """At an odd `depth` one column alone wins; at an even one, one alone does not lose."""
 
     depth: int
@@ -34,27 +34,27 @@ class Puzzle(NamedTuple):
 
 
 PUZZLES = (
-    Puzzle(1, "6557555157711664633"),
-    Puzzle(1, "222262451354154151"),
-    Puzzle(1, "555552222666663333443"),
-    Puzzle(2, "566557565543332363"),
-    Puzzle(2, "1655556642252664227111574"),
-    Puzzle(2, "6666233333622241145775"),
-    Puzzle(3, "444444233332126"),
-    Puzzle(3, "4457635576555273"),
-    Puzzle(3, "222226666135555473477"),
-    Puzzle(4, "4444414711771752367162"),
-    Puzzle(4, "5524554444646766363"),
-    Puzzle(4, "62457364664477755575"),
-    Puzzle(5, "43742644463736636"),
-    Puzzle(5, "766266222753323313316775"),
-    Puzzle(5, "552472443675772556646"),
-    Puzzle(6, "26664345443533644655"),
-    Puzzle(6, "333233612422261166364"),
-    Puzzle(6, "4211212221115635555633"),
-    Puzzle(7, "2222644644466342573"),
-    Puzzle(7, "1266662262277716544555"),
-    Puzzle(7, "6613755553733423651644446"),
+    SearchPuzzle(1, "6557555157711664633"),
+    SearchPuzzle(1, "222262451354154151"),
+    SearchPuzzle(1, "555552222666663333443"),
+    SearchPuzzle(2, "566557565543332363"),
+    SearchPuzzle(2, "1655556642252664227111574"),
+    SearchPuzzle(2, "6666233333622241145775"),
+    SearchPuzzle(3, "444444233332126"),
+    SearchPuzzle(3, "4457635576555273"),
+    SearchPuzzle(3, "222226666135555473477"),
+    SearchPuzzle(4, "4444414711771752367162"),
+    SearchPuzzle(4, "5524554444646766363"),
+    SearchPuzzle(4, "62457364664477755575"),
+    SearchPuzzle(5, "43742644463736636"),
+    SearchPuzzle(5, "766266222753323313316775"),
+    SearchPuzzle(5, "552472443675772556646"),
+    SearchPuzzle(6, "26664345443533644655"),
+    SearchPuzzle(6, "333233612422261166364"),
+    SearchPuzzle(6, "4211212221115635555633"),
+    SearchPuzzle(7, "2222644644466342573"),
+    SearchPuzzle(7, "1266662262277716544555"),
+    SearchPuzzle(7, "6613755553733423651644446"),
 )
 
 
@@ -63,11 +63,11 @@ def solve(position: Position, depth: int, algorithm: Algorithm) -> Solution:
     signs = {Player.X: 1, Player.O: -1, None: 0}
     if position.is_over or depth == 0:
         return Solution(signs[position.winner], None, 0)
-    from fourseer.lab.search import Search, order_of
+    from fourseer.lab.search import MinimaxSearch, order_of
     from fourseer.mcts.bit_position import BitPosition
 
     root = BitPosition.of(position)
-    search = Search(root.shape, 0.0, prunes=algorithm is Algorithm.ALPHABETA, textbook=True)
+    search = MinimaxSearch(root.shape, 0.0, prunes=algorithm is Algorithm.ALPHABETA, textbook=True)
     found = search.run(root, depth, order_of(range(root.shape.columns)))
     outcome = (found.value > 0) - (found.value < 0)
     return Solution(outcome * signs[position.to_move], found.column, found.nodes)

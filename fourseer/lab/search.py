@@ -48,7 +48,7 @@ def task_for(shape: Shape, depth: int, *, prunes: bool = True, textbook: bool = 
     return np.array([(depth, prunes, textbook, order, 0, 0)], TASK)
 
 
-class Search:
+class MinimaxSearch:
     def __init__(
         self,
         shape: Shape,

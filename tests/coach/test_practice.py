@@ -9,11 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from fourseer.coach.deck import Deck
-from fourseer.coach.exercise import Exercise
+from fourseer.coach.deck import Deck, load_progress
 from fourseer.coach.game_folder import GameFile, GameFolder
-from fourseer.coach.practice import Practice
-from fourseer.coach.progress import load_progress
+from fourseer.coach.practice import Exercise, Practice
 from fourseer.coach.puzzles import GRADES, Goal, Puzzle, graded_set
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Player, Rules

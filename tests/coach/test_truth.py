@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from fourseer.coach import hints
-from fourseer.coach.blunders import blunder
 from fourseer.coach.explanations import column_remark, deciding_threat
+from fourseer.coach.match import blunder
 from fourseer.coach.remarks import discs_of
 from fourseer.coach.slips import Tag, slips_of
 from fourseer.coach.wording import Wording

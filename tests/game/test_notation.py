@@ -112,6 +112,8 @@ def test_zero_based_moves_and_the_other_starter():
         ("5) 4\n6) 3", "numbered 5, 6"),
         ("1. 4 4 2. 5 3. 3 3", "different counts"),
         ("Red: 4 5\nYellow: 4 3", "do not take turns"),
+        ("http://pi/explore?board=......./......./...OX..&moves=12", "also sets board="),
+        ("http://pi/explore?moves=12&size=8x7", "also sets size=8x7"),
         ("https://example.org/game/4453", "links are never opened"),
         pytest.param("4" * 30_000, "limit", id="huge"),
     ],

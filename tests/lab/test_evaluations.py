@@ -16,7 +16,7 @@ from fourseer.lab.expression import (
     format_prefix,
     parse_expression,
 )
-from fourseer.lab.search import Search, centre_first
+from fourseer.lab.search import MinimaxSearch, centre_first
 from fourseer.mcts.bit_position import BitPosition
 from tests.lab.boards import RULES, positions
 
@@ -93,7 +93,9 @@ def test_finished_games_get_the_extremes(evaluation):
 @given(positions(), st.sampled_from([(BASIC, basic), (BETTER, better)]), st.integers(1, 2))
 def test_compiled_and_python_searches_agree(position, twins, depth):
     root = BitPosition.of(position)
-    found = [Search(root.shape, one).run(root, depth, centre_first(root.shape)) for one in twins]
+    found = [
+        MinimaxSearch(root.shape, one).run(root, depth, centre_first(root.shape)) for one in twins
+    ]
     assert found[0] == found[1]
 
 
@@ -101,7 +103,7 @@ def test_compiled_and_python_searches_agree(position, twins, depth):
 def test_pruning_keeps_the_value_and_the_column(position, tree, depth):
     root = BitPosition.of(position)
     plain, pruned = (
-        Search(root.shape, tree, prunes=prunes).run(root, depth, centre_first(root.shape))
+        MinimaxSearch(root.shape, tree, prunes=prunes).run(root, depth, centre_first(root.shape))
         for prunes in (False, True)
     )
     assert plain[:2] == pruned[:2]

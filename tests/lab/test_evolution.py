@@ -14,8 +14,7 @@ from fourseer.lab.agents.names import parse_agent
 from fourseer.lab.evolution import run
 from fourseer.lab.evolution.breeding import MAX_SIZE, Breeder, ranked
 from fourseer.lab.evolution.champion import load_champion, shipped_champion
-from fourseer.lab.evolution.duel import RANDOM, Side, duel
-from fourseer.lab.evolution.fitness import fitness_of, trial
+from fourseer.lab.evolution.fitness import RANDOM, Side, duel, fitness_of, trial
 from fourseer.lab.evolution.presets import BOARD, CLASSIC_TERMINALS, PRESETS
 from fourseer.lab.evolution.run import Evolution
 from fourseer.lab.expression import size_of

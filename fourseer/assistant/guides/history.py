@@ -4,10 +4,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from fourseer.coach.game_folder import GameFolder
-from fourseer.coach.past_games import past_games
+from fourseer.coach.past_games import GameBrowser, past_games
 from fourseer.coach.remarks import Remark
 from fourseer.coach.review import Game
-from fourseer.coach.shelf import Shelf
 from fourseer.coach.walkthrough import Walkthrough
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Rules
@@ -23,7 +22,7 @@ class GameHistory:
         self.walkthrough: Walkthrough | None = None
         self._empty, self._far_seat = Board.empty(rules), far_seat
         self._played: GameRecord | None = None  # outlasts the clearing of the board
-        self._shelf: Future[Shelf | None] | None = None
+        self._shelf: Future[GameBrowser | None] | None = None
 
     def consider(self, settled: Settled) -> None:
         self.walkthrough = self._shelf = None
@@ -81,10 +80,10 @@ class GameHistory:
         return shelf.remark if shelf else Remark("games", words, say=words, board=self._empty)
 
     @property
-    def _open_shelf(self) -> Shelf | None:
+    def _open_shelf(self) -> GameBrowser | None:
         return self._shelf.result() if self._shelf and self._shelf.done() else None
 
 
-def _read_the_shelf() -> Shelf | None:
+def _read_the_shelf() -> GameBrowser | None:
     games = past_games(GameFolder())
-    return Shelf(games) if games else None
+    return GameBrowser(games) if games else None

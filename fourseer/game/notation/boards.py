@@ -26,7 +26,7 @@ from fourseer.game.notation.marks import (
     player_called,
     player_named,
 )
-from fourseer.game.notation.moves import has_moves
+from fourseer.game.notation.moves import has_link, has_moves
 
 _BLANK = ""  # a spreadsheet's empty field: a hole, or else outside the board
 _DASHES = frozenset("-_")
@@ -57,6 +57,8 @@ class _Row(NamedTuple):
 def is_board(text: str) -> bool:
     """Whether `text` is meant as a board, rather than as moves."""
     lines = clean_lines(text)
+    if len(lines) == 1 and has_link(text):
+        return False
     rows = _rows(lines, None)
     cells = [cell for row in rows for cell in row.cells]
     if set(cells) <= {_BLANK, *_DASHES} and has_moves(

@@ -40,6 +40,7 @@ def parse_moves(
 ) -> Position:
     """Play the game in `text` from the empty board. X starts unless `first` or the text says."""
     lines = clean_lines(text)
+    _check_link(text, rules, first)
     labels = range(1 - zero_based, rules.columns + 1 - zero_based)
     game = _game_lines(_from_table(lines), rules.columns, remark)
     if not game and re.search(r"\w", without_turn(text)):
@@ -200,6 +201,17 @@ def _after_label(text: str, columns: int) -> str | None:
     """The moves of a line such as `Game 3: 4453`."""
     found = re.fullmatch(r"(?i)(?:[^:=]+[:=]|moves\b)\s*(.+)", text)
     return found[1] if found and _is_moves(found[1], columns) else None
+
+
+def _check_link(text: str, rules: Rules, first: Player | None) -> None:
+    """An address of the analysis board may hold more than moves from the empty board."""
+    assumed = {"size": f"{rules.columns}x{rules.rows}", "connect": str(rules.connect)}
+    assumed["first"] = first or Player.X
+    for name, value in re.findall(r"[?&#](board|size|connect|first)=([^&#\s]*)", text):
+        if value != assumed.get(name):
+            raise InputError(
+                f"The link also sets {name}={value:.20}. Open it with `fourseer explore`."
+            )
 
 
 def _only_line(text: str) -> str:

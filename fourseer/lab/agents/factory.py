@@ -30,19 +30,19 @@ def _searching_agent(name: AgentName, rules: Rules, generator: Random) -> Agent:
     from fourseer.lab.agents.searching import DeepeningAgent, FixedDepthAgent
     from fourseer.lab.evaluations import BASIC, BETTER
     from fourseer.lab.evolution.champion import load_champion, shipped_champion
-    from fourseer.lab.search import Search
+    from fourseer.lab.search import MinimaxSearch
     from fourseer.mcts.compiled.shape import shape_of
 
     shape = shape_of(rules)
     if name.kind == "evolved":
         champion = load_champion(name.file) if name.file else shipped_champion(name.preset)
         depth = champion.depth if name.depth is None else name.depth
-        return FixedDepthAgent(Search(shape, champion.expression), depth, None)
+        return FixedDepthAgent(MinimaxSearch(shape, champion.expression), depth, None)
     if isinstance(name.eval, Code):
-        search = Search(shape, guest_evaluation(name.eval), prunes=name.kind == "alphabeta")
+        search = MinimaxSearch(shape, guest_evaluation(name.eval), prunes=name.kind == "alphabeta")
     else:
         tree = BASIC if name.eval == "basic" else BETTER
-        search = Search(shape, tree, prunes=name.kind == "alphabeta")
+        search = MinimaxSearch(shape, tree, prunes=name.kind == "alphabeta")
     if name.kind == "minimax" or (name.depth and not name.time):
         return FixedDepthAgent(search, name.depth or _MINIMAX_DEPTH, generator)
     return DeepeningAgent(search, name.depth, name.time, generator)

@@ -79,7 +79,7 @@ def guest_search(code: Code) -> Callable[[Position, int], Solution]:
             case (score, column, nodes) if is_whole(nodes) and (column is None or is_whole(column)):
                 if isinstance(score, Real) and score in (-1, 0, 1):
                     return Solution(
-                        round(score), column if column is None else int(column), int(nodes)
+                        int(float(score)), column if column is None else int(column), int(nodes)
                     )
         raise FourseerError(
             f"{code} returned {reprlib.repr(answer)}. It must return (score, column, nodes): "

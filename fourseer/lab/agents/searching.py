@@ -7,14 +7,14 @@ from fourseer.game.position import Position
 from fourseer.lab.agents.clock import deadline_for
 from fourseer.lab.compiled.minimax import shuffled
 from fourseer.lab.compiled.program import LIMIT
-from fourseer.lab.search import Search, centre_first
+from fourseer.lab.search import MinimaxSearch, centre_first
 from fourseer.mcts.bit_position import BitPosition
 
 
 class FixedDepthAgent:
     """Ignores the clock. Of equal columns it takes any, or with no `generator` the most central."""
 
-    def __init__(self, search: Search, depth: int, generator: Random | None) -> None:
+    def __init__(self, search: MinimaxSearch, depth: int, generator: Random | None) -> None:
         self._search, self._depth, self._generator = search, depth, generator
 
     def choose(self, position: Position, seconds: float) -> int:
@@ -30,7 +30,7 @@ class DeepeningAgent:
     """Searches one move deeper each time, until the clock, `depth` or a proof stops it."""
 
     def __init__(
-        self, search: Search, depth: int | None, time: float | None, generator: Random
+        self, search: MinimaxSearch, depth: int | None, time: float | None, generator: Random
     ) -> None:
         self._search, self._depth, self._time, self._generator = search, depth, time, generator
 

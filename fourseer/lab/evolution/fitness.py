@@ -1,14 +1,54 @@
-"""How good an individual is: against its rivals for breeding, and against a fixed yardstick."""
+"""How good an individual is, by games played wholly in compiled code."""
 
 from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
+from fourseer.game.board import Rules
+from fourseer.lab.compiled.games import play_games
+from fourseer.lab.compiled.minimax import FRAME
+from fourseer.lab.compiled.program import program_of
 from fourseer.lab.evaluations import BASIC
-from fourseer.lab.evolution.duel import RANDOM, Side, duel
 from fourseer.lab.evolution.presets import Recipe
 from fourseer.lab.expression import Expression, size_of
-from fourseer.lab.tally import Tally
+from fourseer.lab.results import Results
+from fourseer.lab.search import centre_first, task_for
+from fourseer.mcts.compiled.shape import shape_of
+
+
+class Side(NamedTuple):
+    """Plays as the agents do: evolved ones take the most central of equal columns."""
+
+    expression: "Expression | None"
+    depth: int
+    evolved: bool = True
+
+
+RANDOM = Side(None, 0, evolved=False)
+
+
+def duel(rules: Rules, sides: tuple[Side, Side], games: int, opening: int, seed: str) -> np.ndarray:
+    """How each game ended: 0 a draw, else 1 more than the holes left, negative if side 0 lost."""
+    shape = shape_of(rules)
+    programs = [
+        program_of(0.0)[:0] if side.expression is None else program_of(side.expression)
+        for side in sides
+    ]
+    endings = np.zeros(games, np.int64)
+    play_games(
+        shape,
+        (programs[0], programs[1]),
+        (task_for(shape, sides[0].depth), task_for(shape, sides[1].depth)),
+        (centre_first(shape) * sides[0].evolved, centre_first(shape) * sides[1].evolved),
+        np.zeros(shape.size, FRAME),
+        shape.pack(0, 0),
+        opening,
+        np.frombuffer(Random(seed).randbytes(8 * (games + 1 >> 1)), "<i8"),
+        endings,
+    )
+    return endings
 
 
 def fitness_of(recipe: Recipe, rivals: Sequence[Side], seed: str, tree: Expression) -> float:
@@ -28,10 +68,10 @@ def fitness_of(recipe: Recipe, rivals: Sequence[Side], seed: str, tree: Expressi
     return int(points.sum()) / (most * len(endings)) - recipe.size_penalty * size_of(tree)
 
 
-def trial(recipe: Recipe, against: str, games: int, seed: str, tree: Expression) -> Tally:
+def trial(recipe: Recipe, against: str, games: int, seed: str, tree: Expression) -> Results:
     """Games from the empty board against `random`; from openings against `basic`, as deep."""
     rival, opening = (RANDOM, 0)
     if against == "basic":
         rival, opening = Side(BASIC, recipe.depth, evolved=False), recipe.opening
     endings = duel(recipe.rules, (Side(tree, recipe.depth), rival), games, opening, seed)
-    return Tally(*(int(np.count_nonzero(np.sign(endings) == sign)) for sign in (1, 0, -1)))
+    return Results(*(int(np.count_nonzero(np.sign(endings) == sign)) for sign in (1, 0, -1)))

@@ -8,15 +8,14 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from fourseer.lab.checkpoint import Checkpoint
+from fourseer.lab.checkpoint import SavedProgress
 from fourseer.lab.evolution.breeding import Breeder, ranked
 from fourseer.lab.evolution.champion import Champion
-from fourseer.lab.evolution.duel import RANDOM, Side
-from fourseer.lab.evolution.fitness import fitness_of, trial
+from fourseer.lab.evolution.fitness import RANDOM, Side, fitness_of, trial
 from fourseer.lab.evolution.presets import PEERS_MET, Recipe, Rivals
 from fourseer.lab.expression import Expression, format_expression, parse_expression, size_of
 from fourseer.lab.parallel import Workers
-from fourseer.lab.tally import Tally
+from fourseer.lab.results import Results
 
 TEST_GAMES = 1_000
 
@@ -46,7 +45,7 @@ class Evolution:
         settings = asdict(recipe)
         for stopping_rule in ("generations", "enough"):  # a run may be told to go on longer
             del settings[stopping_rule]
-        self._checkpoint = Checkpoint("evolution", settings, folder)
+        self._checkpoint = SavedProgress("evolution", settings, folder)
         self.folder = self._checkpoint.folder
         self.champion_path = self.folder / "champion.json"
         self.history, self._ranked = self._checkpoint.load(self._read) or ([], [])
@@ -74,7 +73,7 @@ class Evolution:
         trees = sorted(map(parse_expression, texts), key=size_of)
         return Champion(self._best_of(trees, _FINAL_LENGTH, "final", workers)[0], self.recipe.depth)
 
-    def test(self, champion: Champion) -> dict[str, Tally]:
+    def test(self, champion: Champion) -> dict[str, Results]:
         """Fresh games, which had no part in choosing the champion."""
         seed = f"{self.recipe.seed} test"
         return {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fourseer.game.notation import format_moves, parse_moves
-from fourseer.lab.checkpoint import Checkpoint
+from fourseer.lab.checkpoint import SavedProgress
 from fourseer.lab.match import points_for_x
 from fourseer.lab.parallel import Workers
 from fourseer.lab.tournament.entrants import Foul, dismiss_idle
@@ -23,7 +23,7 @@ _SAVING_SHARE = 0.02
 class Tournament:
     def __init__(self, plan: Plan, folder: Path | None = None) -> None:
         self.plan, self.fixtures = plan, plan.fixtures()
-        self._checkpoint = Checkpoint("tournament", plan.settings(), folder)
+        self._checkpoint = SavedProgress("tournament", plan.settings(), folder)
         self.folder = self._checkpoint.folder
         self.games = self._checkpoint.load(self._read) or []
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from fourseer.core.files import write_bytes
 from fourseer.game.notation import format_moves
-from fourseer.lab.tally import Tally
+from fourseer.lab.results import Results
 from fourseer.lab.tournament.entrants import Foul
 from fourseer.lab.tournament.plan import Plan
 from fourseer.lab.tournament.ratings import Rating, ratings_from
@@ -24,7 +24,7 @@ class Standing:
 
     agent: str
     rating: Rating
-    tally: Tally
+    tally: Results
     against: dict[str, float]
     lapses: list[Lapse]
 
@@ -46,7 +46,7 @@ class Standing:
 
 def standings_of(agents: Sequence[str], games: Iterable[PlayedGame]) -> list[Standing]:
     """The strongest first."""
-    points, tallies = np.zeros((len(agents), len(agents))), [Tally()] * len(agents)
+    points, tallies = np.zeros((len(agents), len(agents))), [Results()] * len(agents)
     lapses: list[list[Lapse]] = [[] for _ in agents]
     for game in games:
         x, o = game.players

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Tally(NamedTuple):
+class Results(NamedTuple):
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -20,9 +20,9 @@ class Tally(NamedTuple):
     def share(self) -> float:
         return self.points / self.games
 
-    def after(self, points: float) -> "Tally":
+    def after(self, points: float) -> "Results":
         """With one more game, in which this side took 1, 0.5 or 0."""
-        return Tally(
+        return Results(
             self.wins + (points == 1), self.draws + (points == 0.5), self.losses + (points == 0)
         )
 
