@@ -18,7 +18,7 @@ from fourseer.vision.events import (
 
 
 def is_about_the_game(event: Event, settled: Settled | None) -> bool:
-    """Such events are no news while a puzzle is set up, in any order."""
+    """Such events are not printed while a puzzle is set up, since discs go in out of turn."""
     if isinstance(event, Warned):
         return bool(settled and settled.problems and settled.problems[0] in event.message)
     return not isinstance(event, Remarked | BoardLost | BoardFound)

@@ -105,7 +105,8 @@ def _keys(keys: Any) -> list[str]:
 
 
 class Deck:
-    """`person` keeps their own progress and gets only their own mistakes; `grade` gets none.
+    """Deals puzzles. With `person`, only their mistakes and progress count; with `grade`, only
+    that grade of the set is dealt.
 
     The file is read before each change, since the page and a command may share it.
     """

@@ -56,7 +56,7 @@ class Score:
 
 
 class Match:
-    """Tell it each position, give it the advice that it wants, and ask for its remark.
+    """Call `see` with each position, supply the advice that `wants_*` ask for, and show `remark`.
 
     `own` is the colour that Fourseer plays. If `coached` is set, the other colour gets no coaching.
     """
@@ -125,7 +125,7 @@ class Match:
         self._judged[_key(advice.position)] = advice
 
     def remark(self, wording: Wording, level: str | None) -> Remark | None:
-        """None if the plain status says it all."""
+        """None if there is nothing to add to the usual status line."""
         position = self._position
         if position is None:
             return None

@@ -12,10 +12,11 @@ from fourseer.coach.game_folder import GameFolder
 from fourseer.coach.remarks import Remark
 from fourseer.coach.review import Game
 from fourseer.coach.slips import WHAT_A_SLIP_IS, Tag, costly_slip
-from fourseer.coach.wording import counted, sentences
+from fourseer.coach.wording import sentences
 from fourseer.core.errors import InputError
 from fourseer.game.board import Names, Player
 from fourseer.game.notation import format_moves
+from fourseer.game.plurals import counted
 from fourseer.game.position import Position
 from fourseer.game.record import Seating, load_record
 from fourseer.mcts.reasons import capitalised
@@ -103,7 +104,7 @@ def mistakes_over_time(games: list[PastGame]) -> dict[str, list[tuple[PastGame, 
 
 @lru_cache(maxsize=MOST_LISTED)
 def _summary(path: Path, version: object) -> PastGame | None:
-    """`version` tells the cache when a game has moved on."""
+    """`version` changes with the file, so that the cache does not give a stale summary."""
     record = load_record(path)
     if not record.line:
         return None
@@ -121,14 +122,14 @@ def _summary(path: Path, version: object) -> PastGame | None:
 
 
 class GameBrowser:
-    """`games` has at least one, the latest first. It opens at the latest."""
+    """Shows the saved games one at a time, from the latest. `games` is latest first, not empty."""
 
     def __init__(self, games: list[PastGame]) -> None:
         self._games, self._series = games, mistakes_over_time(games)
         self._show(0)
 
     def step(self, games: int) -> None:
-        """Forwards in time."""
+        """Move that many games later, or earlier if it is negative."""
         self._show(min(max(self._index - games, 0), len(self._games) - 1))
 
     def _show(self, index: int) -> None:

@@ -1,4 +1,4 @@
-"""A game's moves, each set against the best one."""
+"""The review of a game: each move graded against the best one, and what decided it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,10 +9,11 @@ from typing import Any
 
 from fourseer.coach.remarks import Marks, discs_of, threat_marks
 from fourseer.coach.slips import Slip, Tag, slips_of
-from fourseer.coach.wording import Wording, counted, listed, sentences
+from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Names, Player
 from fourseer.game.notation import format_moves
 from fourseer.game.order import orders_between
+from fourseer.game.plurals import counted, listed
 from fourseer.game.position import Position
 from fourseer.game.record import GameRecord
 from fourseer.mcts.advice import Advice, Verdict
@@ -157,7 +158,7 @@ class Move:
 
     @property
     def is_mistake(self) -> bool:
-        """In theory, or to the eye."""
+        """It worsens the outcome, or is a slip that another column would have avoided."""
         return self.is_error or self.costly_slip is not None
 
     def punishment(self, after: Advice | None) -> tuple[int, ...]:
@@ -210,6 +211,10 @@ class Review:
     @property
     def wording(self) -> Wording:
         return Wording(self.game.names, self.game.end.board.rules.columns, self.far_seat)
+
+    @property
+    def is_proved(self) -> bool:
+        return all(move.proved for move in self.moves)
 
     @property
     def turning_point(self) -> Move | None:
@@ -285,13 +290,13 @@ class Review:
         )
 
     def _hedge(self, move: Move) -> str:
-        """A later move that was not seen may have mattered more."""
+        """Words to put first if a later move was not seen, since that may have mattered more."""
         later = sum(other.number > move.number for other in self.moves)
         return "As far as was seen, " * (move.number + later < self.game.end.board.count())
 
     def _story_without_a_turn(self) -> str:
-        proved, wording = all(move.proved for move in self.moves), self.wording
-        changed = "changed" if proved else "was shown to change"
+        wording = self.wording
+        changed = "changed" if self.is_proved else "was shown to change"
         if not self.game.unseen:
             story = f"There was no turning point: no move {changed} the outcome."
         else:
@@ -335,8 +340,8 @@ class Review:
         if game.turn_assumed:
             starter = self.wording.name(game.end.first)
             caveats.append(f"That {starter} started is a guess, and the order rests on it.")
-        if not all(move.proved for move in self.moves):
-            caveats.append("Some verdicts are estimates. A longer --time may prove them.")
+        if not self.is_proved:
+            caveats.append("Some verdicts are estimates.")
         return caveats
 
     def to_json(self) -> dict[str, Any]:

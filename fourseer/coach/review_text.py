@@ -33,7 +33,8 @@ def review_text(review: Review) -> str:
     tallies = [f"{review.tally(player)}." for player in Player]
     lead = textwrap.wrap(f"{review.game.result()}. {review.lesson() or review.story()}", 80)
     story = textwrap.wrap(review.story(), 80) if review.lesson() else []
-    return "\n".join([*lead, "", *table, "", *story, *tallies, *review.caveats()])
+    remedy = [] if review.is_proved else ["A longer --time may prove them."]
+    return "\n".join([*lead, "", *table, "", *story, *tallies, *review.caveats(), *remedy])
 
 
 def _bar(move: Move) -> str:

@@ -77,7 +77,7 @@ def slips_of(position: Position, column: int) -> tuple[Slip, ...]:
 
 
 def costly_slip(position: Position, column: int) -> Slip | None:
-    """The gravest that another column would have avoided."""
+    """The gravest slip of this move that another column would have avoided."""
     return next((slip for slip in slips_of(position, column) if slip.instead), None)
 
 

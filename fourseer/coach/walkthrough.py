@@ -20,7 +20,7 @@ class Walkthrough:
 
     @property
     def wants_judgement(self) -> Position | None:
-        """From the end backwards, as in any review."""
+        """The next position to analyse, from the last move back; None once all are done."""
         left = len(self._game.turns) - len(self._moves)
         return self._game.turns[left - 1][0] if left else None
 

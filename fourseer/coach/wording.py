@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fourseer.game.board import Names, Player
+from fourseer.game.plurals import listed
 from fourseer.mcts.reasons import capitalised
 
 
@@ -25,15 +26,6 @@ class Wording:
     def column(self, *columns: int) -> str:
         """As in "column 4" or "column 1, 3 or 6"."""
         return f"column {listed(self.numbers(columns), 'or')}"
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def sentences(*parts: str) -> str:

@@ -9,9 +9,10 @@ from fourseer.assistant.explore.exploration import Exploration, Moves
 from fourseer.assistant.explore.snapshot import Snapshot
 from fourseer.coach.explanations import advice_marks
 from fourseer.coach.remarks import Marks, discs_of
-from fourseer.coach.wording import counted, sentences
+from fourseer.coach.wording import sentences
 from fourseer.game import legality
 from fourseer.game.notation import format_moves
+from fourseer.game.plurals import counted
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import cell_json

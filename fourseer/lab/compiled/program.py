@@ -17,7 +17,7 @@ _STEP = np.dtype([(name, np.int64) for name in ("action", "left", "right")] + [(
 
 
 def program_of(tree: Expression) -> np.ndarray:
-    """Whatever the tree repeats is worked out once. Running writes to it, so share it with none."""
+    """A repeated subtree gets one step. Running writes to the array, so it cannot be shared."""
     steps: dict[tuple[int, int, int, float], int] = {}
 
     def place(node: Expression) -> int:

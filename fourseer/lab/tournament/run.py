@@ -48,7 +48,7 @@ class Tournament:
             dismiss_idle()
 
     def _save(self) -> float:
-        """Says when to save next."""
+        """Returns when to save next, on `time.monotonic`."""
         start = time.monotonic()
         games = [
             {
