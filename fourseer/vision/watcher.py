@@ -26,9 +26,9 @@ from fourseer.vision.tracking import Tracker
 _LOST_AFTER = 1.0  # without a board
 _TURN_AFTER = 1.0  # for which a board must look upside down, unlike a falling disc
 _REREAD_AFTER = 0.5  # which bounds the delay of a faint change
-_IDLE_AFTER = 6.0  # with no change, by when the tracker has learned the scene
-_IDLE_REREAD_AFTER = 10.0
-_IDLE_SEARCH_AFTER = 2.0  # with no board in view
+_REREAD_UNCHANGED_AFTER = 10.0  # for a board that is sure, and shows not even a faint change
+_IDLE_AFTER = 3.0  # with no board and no change, from when searches are spaced out
+_IDLE_SEARCH_AFTER = 2.0
 
 # A pixel has changed if it differs by so many levels of 255, plus its own level divided by so much.
 _CLEAR, _FAINT = (7, 12), (3, 50)
@@ -73,10 +73,12 @@ class Watcher:
         image, time, last, changes = frame.image, frame.time, self.reading, self._changes
         if time is None:  # a still
             return self._reader.read(frame, self._search(frame))
-        if changes.can_skip(image, time, self.in_doubt) and last:
+        doubted = last is not None and last.status is not Status.OK
+        is_sure = not (doubted or self.in_doubt or (last and last.looks_turned))
+        if changes.can_skip(image, time, is_sure) and last:
             return replace(last, frame=frame.index, time=time)
 
-        recent, doubted = changes.is_recent(time), last is not None and last.status is not Status.OK
+        recent = changes.is_recent(time)
         search = self._keeper.grid_in(frame, doubted, quick=recent)
         if search.grid is None:
             changes.note_search(image, time)
@@ -241,17 +243,16 @@ class _ChangeDetector:
     def is_recent(self, time: float) -> bool:
         return self._board is not None and 0 <= time - self._read_at < _REREAD_AFTER
 
-    def can_skip(self, image: Image, time: float, in_doubt: bool) -> bool:
-        """Whether the last reading holds for `image`. It holds longer once the scene is idle."""
-        change = self._change_in(image)
-        has_board = self._board is not None
-        if change is _Change.CLEAR or (in_doubt and has_board) or time < self._read_at:
+    def can_skip(self, image: Image, time: float, is_sure: bool) -> bool:
+        """Whether the last reading holds for `image`. One that `is_sure` holds for longer."""
+        change, age = self._change_in(image), time - self._read_at
+        if change is _Change.CLEAR or age < 0:
             self._changed_at = time
-        if change is _Change.CLEAR:
             return False
-        if time - self._changed_at < _IDLE_AFTER or (change is _Change.FAINT and has_board):
-            return self.is_recent(time)
-        return time - self._read_at < (_IDLE_REREAD_AFTER if has_board else _IDLE_SEARCH_AFTER)
+        if self._board is None:
+            return time - self._changed_at >= _IDLE_AFTER and age < _IDLE_SEARCH_AFTER
+        unchanged = is_sure and change is _Change.NONE
+        return age < (_REREAD_UNCHANGED_AFTER if unchanged else _REREAD_AFTER)
 
     def has_only_moved(self, image: Image) -> bool:
         """Whether the grid has moved and the holes look the same.

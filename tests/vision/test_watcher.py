@@ -104,14 +104,12 @@ def readings_made(watcher, image, start, seconds):
 
 def test_an_idle_board_is_seldom_read_but_even_a_faint_change_is_read():
     watcher, image = fourseer.Watcher(), small("44")
-    assert readings_made(watcher, image, 0, 5) == 10
-    readings_made(watcher, image, 5, 5)
-    assert readings_made(watcher, image, 10, 20) == 2
+    assert readings_made(watcher, image, 0, 25) == 3
     fainter = cv2.circle(np.zeros_like(image), watcher.centres[5, 0].astype(int), 9, (6,) * 3, -1)
     before = watcher.reading.evidence
-    watcher.see(cv2.subtract(image, fainter), 30)
+    watcher.see(cv2.subtract(image, fainter), 25)
     assert watcher.reading.evidence is not before
-    watcher.see(small("445"), 31)
+    watcher.see(small("445"), 26)
     assert watcher.reading.board == board_of("445")
 
 
@@ -123,11 +121,11 @@ def test_an_idle_scene_with_no_board_is_seldom_searched_until_one_appears(monkey
         Reader.search,
     )
     monkeypatch.setattr(Reader, "search", lambda *given: searched.append(given) or search(*given))
-    readings_made(watcher, wall, 0, 7)
+    readings_made(watcher, wall, 0, 4)
     searched.clear()
-    readings_made(watcher, wall, 7, 10)
+    readings_made(watcher, wall, 4, 10)
     assert len(searched) == 5
-    watcher.see(small("44"), 17)
+    watcher.see(small("44"), 14)
     assert watcher.reading.board == board_of("44")
 
 

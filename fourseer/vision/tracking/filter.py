@@ -54,9 +54,11 @@ class Filter:
         """Take in one reading. If that settles a new board, it is returned: pass it to `expect`."""
         evidence, time, model = reading.evidence, reading.time, self._model
         assert evidence is not None
-        if self._at_rest and self._frame and self._frame.evidence is evidence:
-            return None
         step = 0.0 if time is None or self._time is None else time - self._time
+        is_repeat = self._frame is not None and self._frame.evidence is evidence
+        # A repeat still teaches the templates, but they learn as much from one long step.
+        if is_repeat and self._at_rest and 0 <= step < _LONGEST_STEP:
+            return None
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
         self._frame = frame = model.score(evidence)
 
