@@ -94,8 +94,20 @@ def video_of(image, shake, rng):
         yield cv2.add(moved, noise[index % 40 :][:720]), index / 30
 
 
+def idle_time(frame, rng):
+    """The mean time of a frame over the 12 s after a scene has stood still for three."""
+    watcher = fourseer.Watcher()
+    times = [
+        timed(watcher.see, image, start + seconds)[1]
+        for start in np.arange(5) * 91 / 30
+        for image, seconds in video_of(frame, 0, rng)
+    ]
+    return np.mean(times[91:])
+
+
 def speed(labels):
     rng, finding, following = np.random.default_rng(0), [], {0: [], 8: []}
+    idle, no_board = [], []
     fourseer.read(labels[0].path)  # loads the network
     for number, label in enumerate(labels):
         photo = load_image(label.path)
@@ -105,10 +117,15 @@ def speed(labels):
             watcher = fourseer.Watcher()
             _, *rest = (timed(watcher.see, *each)[1] for each in video_of(frame, shake, rng))
             times.append((np.mean(rest), decoding))
+        if number % 36 == 0:
+            idle.append((idle_time(frame, rng), decoding))
+            no_board.append((idle_time(cv2.blur(frame, (151, 151)), rng), decoding))
     for title, times in (
         ("finding and reading", finding),
         ("following, camera still", following[0]),
         ("following, camera moving in every frame", following[8]),
+        ("idle, with a board", idle),
+        ("idle, with none", no_board),
     ):
         ours, decoding = np.mean(times, axis=0)
         print(f"{title}: {1000 * ours:.2f} ms, {ours / decoding:.2f} decodes")

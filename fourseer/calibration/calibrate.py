@@ -7,12 +7,13 @@ import numpy as np
 
 from fourseer.calibration.adding import with_more
 from fourseer.calibration.guessing import examples_of, has_both_colours
-from fourseer.calibration.judging import Calibration, counted, judge
+from fourseer.calibration.judging import Calibration, judge
 from fourseer.calibration.labels import UNSEEN
 from fourseer.calibration.teaching import ONE_COLOUR
 from fourseer.calibration.views import Hints, LocatedBoards, SampledFrame, locate_boards
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import EMPTY, STANDARD, Player, Rules
+from fourseer.game.plurals import counted
 from fourseer.vision.colours import name_colours
 from fourseer.vision.discs.evidence import weigh
 from fourseer.vision.discs.examples import UNKNOWN, Example
@@ -36,7 +37,7 @@ def calibrate(
     hints = hints or Hints()
     if not shots:
         raise FourseerError("There are no pictures to calibrate from. Record some first.")
-    report(f"Finding the grid in {counted(len(shots))}")
+    report(f"Finding the grid in {counted(len(shots), 'picture')}")
     viewing = locate_boards(shots, rules, hints)
     marks = _marks(viewing, rules, hints)
 

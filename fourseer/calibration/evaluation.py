@@ -14,6 +14,7 @@ from fourseer.calibration.labels import UNSEEN, Label
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import EMPTY, Cell
+from fourseer.game.plurals import counted
 from fourseer.hardware.images import load_image
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Reading, Status
@@ -117,7 +118,7 @@ def _score(
         return None
     result.wrong_and_ok += sure
     cells = tuple(Cell(*place) for place in np.argwhere(wrong).tolist())
-    count = f"{len(cells)} wrong cell{'s' * (len(cells) > 1)}"
+    count = counted(len(cells), "wrong cell")
     if label.corners is not None:
         gaps = np.linalg.norm(label.corners[:, None] - grid.corners, axis=-1).min(axis=1)
         if gaps.max() > 0.6 * grid.pitch:

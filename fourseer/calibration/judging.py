@@ -15,6 +15,7 @@ from fourseer.calibration.lesson import Question
 from fourseer.calibration.views import Hints, LocatedBoard, LocatedBoards
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
+from fourseer.game.plurals import counted
 from fourseer.vision.discs.examples import UNKNOWN, Labels, labels_of
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.geometry import Array
@@ -88,17 +89,13 @@ def judge(profile: Profile, viewing: LocatedBoards, hints: Hints) -> Calibration
         )
     plain = grade is ProfileGrade.UNCHECKED and _is_plain(profile, views, readings)
     verdict = (
-        f"{grade}: the grid was clear in {len(views)} of {counted(pictures)}, and {len(sure)} "
+        f"{grade}: the grid was clear in {len(views)} of {counted(pictures, 'picture')}, and {len(sure)} "
         f"read surely. {_remarks(profile, grade, against, _positions(sure))}"
     )
     tiles = _tiles(viewing, readings, matches, hints)
     return Calibration(
         profile, grade, verdict, tiles, pictures, len(views), len(sure), plain, viewing
     )
-
-
-def counted(pictures: int) -> str:
-    return f"{pictures} picture{'s' * (pictures != 1)}"
 
 
 def _matches(view: LocatedBoard, reading: Reading, profile: Profile, hints: Hints) -> bool | None:
@@ -164,7 +161,7 @@ def _remarks(profile: Profile, grade: ProfileGrade, against: int, positions: int
             f"Pictures will be turned clockwise by {profile.orientation.rotate} degrees."
         )
     if against:
-        sentences.append(f"The reading differs from the label in {counted(against)}.")
+        sentences.append(f"The reading differs from the label in {counted(against, 'picture')}.")
     if grade is ProfileGrade.POOR:
         sentences.append(
             "Teach it a board, or record one set again in steadier light, with the whole board "

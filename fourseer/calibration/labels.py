@@ -13,6 +13,7 @@ import numpy as np
 from fourseer.core.errors import InputError
 from fourseer.core.files import numbered_lines, read_text
 from fourseer.game.board import EMPTY, MAX_SIDE, Board
+from fourseer.game.notation import lettered_rows
 from fourseer.hardware.images import list_images
 from fourseer.vision.geometry import Array, HoleMask, Points
 from fourseer.vision.reading import Colours
@@ -82,7 +83,7 @@ def load_labels(path: Path) -> list[Label]:
             if label.path in labels:
                 raise InputError(f"{label.path.name} is labelled twice. Keep one line")
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}.") from error
+            raise InputError(f"{path}, line {number}: {str(error).rstrip('.')}.") from error
         labels[label.path] = label
     if not labels:
         raise InputError(f"{path} holds no labels. Write a line such as {EXAMPLE}.")
@@ -108,10 +109,14 @@ def _spelling(name: str) -> str:
 
 
 def _marks(rows: Any) -> Array:
+    """`rows` is one string, or a list with a string or a list of marks for each row."""
+    rows = [rows] if isinstance(rows, str) else rows
+    if isinstance(rows, list):
+        rows = [",".join(map(str, row)) if isinstance(row, list) else row for row in rows]
     if not (isinstance(rows, list) and rows and all(isinstance(row, str) for row in rows)):
         raise InputError('"rows" is not a list of strings. Give one for each row, the top first')
-    rows = ["".join(row.split()).upper() for row in rows]
-    if len(set(map(len, rows))) > 1 or not rows[0] or max(len(rows), len(rows[0])) > MAX_SIDE:
+    rows = lettered_rows(rows)
+    if len(set(map(len, rows))) != 1 or not rows[0] or max(len(rows), len(rows[0])) > MAX_SIDE:
         raise InputError(f"the rows are not of one length from 1 to {MAX_SIDE}. Count them again")
     letters = set("".join(rows)) - {EMPTY, UNSEEN}
     if len(letters) > 2 or not all(letter.isalpha() for letter in letters):

@@ -19,6 +19,7 @@ from fourseer.calibration.profile_file import (
 )
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import data_folder, read_bytes, write_bytes
+from fourseer.game.plurals import counted
 from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
 
@@ -234,7 +235,7 @@ def listing(folder: ProfileFolder) -> list[ProfileEntry]:
     entries = []
     for name in folder.names():
         earlier = len(folder.earlier(name))
-        versions = f"; {earlier} earlier version{'s' * (earlier > 1)}" if earlier else ""
+        versions = f"; {counted(earlier, 'earlier version')}" if earlier else ""
         try:
             profile = folder.load(name)
         except InputError as error:
@@ -243,7 +244,7 @@ def listing(folder: ProfileFolder) -> list[ProfileEntry]:
         colours, rules, examples = profile.colours, profile.rules, profile.examples
         summary = (
             f"{colours.x.name} and {colours.o.name}, {rules.columns}x{rules.rows}; "
-            f"{len(examples)} picture{'s' * (len(examples) != 1)}, "
+            f"{counted(len(examples), 'picture')}, "
             f"{sum(one.taught for one in examples)} taught{versions}"
         )
         entries.append(ProfileEntry(name, summary, earlier))

@@ -26,9 +26,8 @@ from fourseer.vision.tracking import Tracker
 _LOST_AFTER = 1.0  # without a board
 _TURN_AFTER = 1.0  # for which a board must look upside down, unlike a falling disc
 _REREAD_AFTER = 0.5  # which bounds the delay of a faint change
-_REREAD_UNCHANGED_AFTER = 10.0  # for a board that is sure, and shows not even a faint change
-_IDLE_AFTER = 3.0  # with no board and no change, from when searches are spaced out
-_IDLE_SEARCH_AFTER = 2.0
+_IDLE_REREAD_AFTER = 10.0  # for a scene that is not changing
+_IDLE_AFTER = 3.0  # with no board and no change, before the search is given a rest
 
 # A pixel has changed if it differs by so many levels of 255, plus its own level divided by so much.
 _CLEAR, _FAINT = (7, 12), (3, 50)
@@ -250,9 +249,9 @@ class _ChangeDetector:
             self._changed_at = time
             return False
         if self._board is None:
-            return time - self._changed_at >= _IDLE_AFTER and age < _IDLE_SEARCH_AFTER
+            return time - self._changed_at >= _IDLE_AFTER and age < _IDLE_REREAD_AFTER
         unchanged = is_sure and change is _Change.NONE
-        return age < (_REREAD_UNCHANGED_AFTER if unchanged else _REREAD_AFTER)
+        return age < (_IDLE_REREAD_AFTER if unchanged else _REREAD_AFTER)
 
     def has_only_moved(self, image: Image) -> bool:
         """Whether the grid has moved and the holes look the same.

@@ -51,7 +51,7 @@ def test_labels_as_people_save_them(load, text, encoding):
         ("[" * 100_000, "not a label"),
         ('{"file": "a.jpg", "rows": ["..", "..."]}', "not of one length"),
         ('{"file": "a.jpg", "rows": ["RYB"]}', "use B, R, Y"),
-        ('{"file": "a.jpg", "rows": ["010"]}', "use 0, 1"),
+        ('{"file": "a.jpg", "rows": ["R7R"]}', "use 7, R"),
         ('{"file": "a.jpg", "rows": ["R"], "corners": [1, 2]}', "four pairs"),
         ('{"file": "b.jpg", "rows": null}', "labelled twice"),
     ],
@@ -60,6 +60,21 @@ def test_labels_as_people_save_them(load, text, encoding):
 def test_a_bad_label_is_named_by_its_line(load, line, cause):
     with pytest.raises(InputError, match=f"line 3: .*{cause}"):
         load(CLEAN + line)
+
+
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        (["⚪⚪⚪", "🔴🟡⚪"], "RY."),
+        (["| - | - | - |", "| r | y | ? |"], "RY?"),
+        (".../RY.", "RY."),
+        ([[0, 0, 0], [1, 2, 0]], "XO."),
+    ],
+    ids=["emoji", "bars", "one string", "numbers"],
+)
+def test_rows_as_people_type_them(load, rows, last):
+    (label,) = load(json.dumps({"file": "a.jpg", "rows": rows}))
+    assert label.marks.tolist() == [list("..."), list(last)]
 
 
 def test_a_label_without_its_picture_is_reported(load):

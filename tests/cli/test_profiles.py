@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import pytest
 
 import fourseer
@@ -75,3 +76,15 @@ def test_doctor_names_it_and_any_that_is_damaged(data_folder):
 def test_a_mistake_is_explained(capsys, command, status, words):
     done = run(capsys, *command.split())
     assert done.status == status and words in done.err
+
+
+def test_of_two_profiles_of_one_scene_the_closer_wins_and_then_the_first_by_name():
+    profile, folder = riddle_profile(), ProfileFolder()
+    bluer = tuple(replace(one, flat=cv2.add(one.flat, (12, 0, 0, 0))) for one in profile.examples)
+    folder.keep(replace(profile, name="attic", examples=bluer))
+    assert fourseer.read(riddle()).profile == "riddle"
+    folder.keep(replace(profile, name="den"))
+    assert fourseer.read(riddle()).profile == "den"
+    for name in ("den", "riddle"):
+        folder.remove(name)
+    assert fourseer.read(riddle()).profile == "attic"

@@ -124,7 +124,7 @@ def test_an_idle_scene_with_no_board_is_seldom_searched_until_one_appears(monkey
     readings_made(watcher, wall, 0, 4)
     searched.clear()
     readings_made(watcher, wall, 4, 10)
-    assert len(searched) == 5
+    assert len(searched) == 1
     watcher.see(small("44"), 14)
     assert watcher.reading.board == board_of("44")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -15,7 +16,8 @@ _LOG = np.round(255 * np.log1p(np.arange(256) / 16) / np.log1p(255 / 16)).astype
 # Lightness, red against green and yellow against blue; on logarithms the last two ignore shade.
 _OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [0, -0.8, 0.8, 128], [-0.8, 0.4, 0.4, 128]])
 _MOST = 700  # bounds the work on pictures full of dots
-_BLOCK = 128
+# A noisy picture has so many of these that all at once would take tens of megabytes.
+_OUTLINES_AT_ONCE, _BLOBS_AT_ONCE = 1000, 128
 
 
 @dataclass(frozen=True)
@@ -34,15 +36,20 @@ def find_blobs(pyramid: Pyramid, size: int, thorough: bool) -> Blobs:
     """The blobs in a copy of the picture with about size * size pixels, roundest first."""
     scale = min(size / np.sqrt(pyramid.width * pyramid.height), 3.0)
     small = pyramid.resized(scale)
-    outlines = [
+    outlines = (
         outline
         for mask in _masks(small, thorough)
         for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
         if 10 <= len(outline) <= size
-    ]
-    if not outlines:
+    )
+    batches = []
+    while batch := list(islice(outlines, _OUTLINES_AT_ONCE)):
+        batches.append(_ellipses(batch))
+    if not batches:
         return Blobs(np.empty((0, 2)), np.empty((0, 2, 2)))
-    blobs = _distinct(_ellipses(outlines))
+    centres, shapes, fills = map(np.concatenate, zip(*batches, strict=True))
+    order = np.argsort(-fills, kind="stable")
+    blobs = _distinct(Blobs(centres[order], shapes[order]))
     factor = np.array([pyramid.width / small.shape[1], pyramid.height / small.shape[0]])
     return Blobs((blobs.centres + 0.5) * factor - 0.5, blobs.shapes * np.outer(factor, factor))
 
@@ -60,8 +67,11 @@ def _masks(image: Image, thorough: bool) -> Iterator[Array]:
             yield cv2.dilate(cv2.Canny(colours, level, 2 * level), np.ones((2, 2), np.uint8))
 
 
-def _ellipses(outlines: list[Array]) -> Blobs:
-    """Keep the outlines that fill their ellipse of inertia, by Green's theorem on all at once."""
+def _ellipses(outlines: list[Array]) -> tuple[Points, Array, Array]:
+    """The centre, shape and fill of each outline that fills its ellipse of inertia.
+
+    The moments of all the outlines come from one pass, by Green's theorem.
+    """
     lengths = np.array([len(outline) for outline in outlines])
     starts = np.cumsum(lengths) - lengths
     x, y = np.concatenate(outlines).reshape(-1, 2).T.astype(np.float64, order="C")
@@ -83,9 +93,8 @@ def _ellipses(outlines: list[Array]) -> Blobs:
     spread = np.sqrt(np.maximum(xx * yy - xy * xy, 1e-9))
     fill = np.abs(area) / (4 * np.pi * spread)  # 1 for an ellipse, 0.955 for a rectangle
     kept = np.flatnonzero((np.abs(area) >= 9) & (fill > 0.94) & (xx + yy < 3.2 * spread))
-    kept = kept[np.argsort(-fill[kept], kind="stable")]
     shapes = 4 * np.stack([xx, xy, xy, yy], axis=1)[kept].reshape(-1, 2, 2)
-    return Blobs(np.stack([cx, cy], axis=1)[kept], shapes)
+    return np.stack([cx, cy], axis=1)[kept], shapes, fill[kept]
 
 
 def _distinct(blobs: Blobs) -> Blobs:
@@ -93,8 +102,8 @@ def _distinct(blobs: Blobs) -> Blobs:
     centres, radii = blobs.centres[: 2 * _MOST], blobs.radii[: 2 * _MOST].astype(np.float32)
     x, y = centres.T.astype(np.float32)
     repeated = np.zeros(len(x), bool)
-    for start in range(0, len(x), _BLOCK):  # all pairs at once would take tens of megabytes
-        end = start + _BLOCK
+    for start in range(0, len(x), _BLOBS_AT_ONCE):
+        end = start + _BLOBS_AT_ONCE
         squares = (x[:end] - x[start:end, None]) ** 2 + (y[:end] - y[start:end, None]) ** 2
         later, earlier = np.nonzero(squares < (0.6 * radii[:end]) ** 2)
         later += start
