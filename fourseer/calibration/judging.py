@@ -89,8 +89,8 @@ def judge(profile: Profile, viewing: LocatedBoards, hints: Hints) -> Calibration
         )
     plain = grade is ProfileGrade.UNCHECKED and _is_plain(profile, views, readings)
     verdict = (
-        f"{grade}: the grid was clear in {len(views)} of {counted(pictures, 'picture')}, and {len(sure)} "
-        f"read surely. {_remarks(profile, grade, against, _positions(sure))}"
+        f"{grade}: the grid was clear in {len(views)} of {counted(pictures, 'picture')}, "
+        f"and {len(sure)} read surely. {_remarks(profile, grade, against, _positions(sure))}"
     )
     tiles = _tiles(viewing, readings, matches, hints)
     return Calibration(
