@@ -28,6 +28,8 @@ Remark: TypeAlias = Callable[[str], None]
 
 ASSUMED_TURN = "It is taken to be X's turn."
 
+_NOT_READ = {"unsure": "was not read surely", "no_board": "was not found", "error": "was not read"}
+
 
 def names_a_file(text: str) -> bool:
     """Moves stay moves even if a file has that name; `./4453` names the file."""
@@ -42,7 +44,7 @@ def names_a_file(text: str) -> bool:
 
 def is_json(text: str) -> bool:
     """Whether it starts as a JSON object. `{4, 4, 5, 3}` is moves."""
-    return bool(re.match(r'\ufeff?\s*\{\s*"[a-z_]+"\s*:', text))
+    return bool(re.match(r'\{\s*"[a-z_]+"\s*:', _unfenced(text)))
 
 
 def read_position(
@@ -115,7 +117,8 @@ def position_from_json(
     if fields.get("status", "ok") != "ok":
         problems = fields.get("problems")
         why = "; ".join(map(str, problems)).rstrip(".") if isinstance(problems, list) else ""
-        what = "was not read surely" if fields["status"] == "unsure" else "was not read"
+        status = str(fields["status"])
+        what = _NOT_READ.get(status, f"has the status {status!r:.20} and not 'ok'")
         raise InputError(
             f"The board {what}, so there is no advice{f': {why:.400}' if why else ''}. "
             "Try another photo, or correct the board in `fourseer explore`."
@@ -178,11 +181,15 @@ def _rules(size: Size | None, connect: int) -> Rules:
 
 def json_object(text: str) -> dict[str, Any]:
     try:
-        return json.loads(text.lstrip("\ufeff"))
+        return json.loads(_unfenced(text))
     except (ValueError, RecursionError) as error:
         raise InputError(
             "The text is not one whole JSON object. Give a line of what `read --json` prints."
         ) from error
+
+
+def _unfenced(text: str) -> str:
+    return text.strip("\ufeff \t\n`").removeprefix("json").lstrip()
 
 
 def _end_of(

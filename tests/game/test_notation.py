@@ -50,6 +50,7 @@ SHEET = drawn(["", "R", "Y"], ",")
         "# Tuesday\n```\n4453\n```\n",
         "\ufeff4453\r\n",
         '{"moves": [4, 4, 5, 3]}',
+        '```json\n{"moves": "4453"}\n```\n',
     ],
 )
 def test_moves_as_people_type_them(text):
@@ -90,6 +91,8 @@ def test_zero_based_moves_and_the_other_starter():
         ("4,-1", "Move 2 is '-1'"),
         ("4,,5", "missing in '4,,5'"),
         ("#4453", "Move 1 is '#4453'"),
+        ("move,column", "neither moves nor a board"),
+        ("ddxc", "neither moves nor a board"),
         ("4.5", "Move 1 is '4.5'"),
         ("NaN\n4\n5", "Move 1 is 'NaN'"),
         ("ddh", "no column h; they run from a to g"),
@@ -171,6 +174,7 @@ BOARDS = [
     "| |1|2|3|4|5|6|7|\n" + "|:-:" * 8 + "|\n" + drawn(" XO", "|", "|{2}|{0}|"),
     ",A,B,C,D,E,F,G\n" + drawn(["", "R", "Y"], ",", "{1},{0}"),
     *(drawn(" XO", gap, line) for gap, line in (("", "|{}|"), (" ", "|{}|"), (" ", "| {} |"))),
+    drawn(".XO", ",", "{},checked"),
     drawn(["[ ]", "[X]", "[O]"]),
     drawn(["", "red", "yellow"], ";"),
     "board = np.array([" + drawn(["0", "1", "-1"], ", ", "[{}],") + "], dtype=np.int8)",

@@ -130,7 +130,7 @@ def _rows(lines: list[TextLine], size: tuple[int, int] | None) -> list[_Row]:
     written = written[top:bottom]
     if len(written) == 1 and all(len(_cells(row.text)) > 1 for row in split_rows(written[0])):
         written = split_rows(written[0])
-    written = _spaces_as_holes(_without_labels(written))
+    written = _spaces_as_holes(_without_labels(_without_notes(written)))
     rows = [_Row(number, _cells(text)) for number, text in written]
     rows = _without_ruled_lines([row for row in rows if row.cells])
     columns, height = size or (STANDARD.columns, STANDARD.rows)
@@ -180,6 +180,18 @@ def _is_footer(text: str) -> bool:
     """A caption under a board. A row of fields with unknown words in them is not one."""
     fields = len(re.findall(r"[,;|\t]", text))
     return _is_caption(text) and fields < 3 and bool(re.search(r"[^\W\d_]{3}", text))
+
+
+def _without_notes(lines: list[TextLine]) -> list[TextLine]:
+    """A sheet's last column goes if it holds words, and no disc or hole."""
+    for separator in ",;\t":
+        parts = [line.text.rpartition(separator) for line in lines]
+        notes = {last.strip('" ').upper() for _, _, last in parts} - {_BLANK}
+        are_words = all(len(note) > 2 and note.replace(" ", "").isalpha() for note in notes)
+        is_sheet = len({line.text.count(separator) for line in lines}) == 1 and parts[0][1]
+        if is_sheet and notes and are_words and not notes & _WORDS.keys():
+            return [TextLine(line.number, part[0]) for line, part in zip(lines, parts, strict=True)]
+    return lines
 
 
 def _without_labels(lines: list[TextLine]) -> list[TextLine]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
+from typing import NoReturn
 from urllib.parse import unquote_plus
 
 from fourseer.core.errors import InputError
@@ -43,8 +44,8 @@ def parse_moves(
     _check_link(text, rules, first)
     labels = range(1 - zero_based, rules.columns + 1 - zero_based)
     game = _game_lines(_from_table(lines), rules.columns, remark)
-    if not game and re.search(r"\w", without_turn(text)):
-        game = [_only_line(text)]
+    if not (game or _LINK.search(text)) and re.search(r"\w", without_turn(text)):
+        _refuse(text, rules, zero_based)
     players = [player_named("".join(n)) for line in game for n in _PLAYER.findall(line)]
     words = _words([_PLAYER.sub(" ", line) for line in game], labels)
     if {_kind(word) for word in words} == {"number", "letter"}:
@@ -214,16 +215,21 @@ def _check_link(text: str, rules: Rules, first: Player | None) -> None:
             )
 
 
-def _only_line(text: str) -> str:
-    """With no line of moves, the first line is read as one, so that its fault gets named."""
-    if _LINK.search(text):
-        return ""
+def _refuse(text: str, rules: Rules, zero_based: bool) -> NoReturn:
+    """Say why a text with words in it has no line of moves."""
     if has_link(text):
         raise InputError(
             "The link has no moves in it, and links are never opened. "
             "Give one that ends like ?pos=4453, or the moves themselves."
         )
-    return text.strip().splitlines()[0]
+    line = text.strip().splitlines()[0]
+    if not re.search(r"[^\W\d_]{4}", line):  # mistyped moves, whose fault this names
+        labels = range(1 - zero_based, rules.columns + 1 - zero_based)
+        play_moves(_split(line, labels), rules, Player.X, zero_based)
+    raise InputError(
+        f"{line[:30]!r} is neither moves nor a board. Write columns as in 4453 or ddec, or "
+        "a board with one row a line."
+    )
 
 
 # Splitting it into moves
