@@ -5,13 +5,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
-from fourseer.assistant.overlay.palette import AMBER, GREY
 from fourseer.assistant.overlay.sheet import marked
+from fourseer.assistant.overlay.sprites import AMBER, GREY, INK, WHITE, Sketch, wrap
 from fourseer.calibration.lesson import Lesson, Question
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Player
-from fourseer.hardware.sprites import INK, WHITE, Sketch, wrap
 from fourseer.hardware.window import Click, Window
 from fourseer.vision.colours import SWATCHES, colours_called
 

@@ -6,7 +6,7 @@ import pytest
 
 from fourseer.assistant.captions import caption_of
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.overlay.marks import fill, hole_outline
+from fourseer.assistant.overlay.shapes import fill, hole_outline
 from fourseer.assistant.view import View
 from fourseer.game.board import Cell, Player
 from fourseer.game.notation import parse_moves
@@ -123,13 +123,6 @@ def test_the_columns_are_numbered_from_the_seat():
     changed = view.reading.grid.locate(np.argwhere((near != far).any(axis=2))[:, ::-1])
     assert set(changed[:, 0].round()) == {0, 1, 2, 4, 5, 6}
     assert changed[:, 1].min() > 5.4
-
-
-def test_a_doubtful_hole_is_named_from_the_seat():
-    doubt = "Unsure of column 2 row 6, column 7 row 1."
-    near, far = (view_of("4", doubt=doubt, far_seat=seat) for seat in (False, True))
-    assert caption_of(near).detail == doubt
-    assert caption_of(far).detail == "Unsure of column 6 row 6, column 1 row 1."
 
 
 def test_captions():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from fourseer.assistant.overlay.sprites import INK
 from fourseer.assistant.recording import Recording
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles, Setup
@@ -15,7 +16,6 @@ from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.hardware.base import CellCorrection
 from fourseer.hardware.images import load_image
-from fourseer.hardware.sprites import INK
 from fourseer.vision.colours import SWATCHES
 from tests.assistant.process import fourseer
 from tests.assistant.table import board_of, photo

@@ -1,21 +1,30 @@
-"""Draws a View over its picture. Each element has a file here, and `Overlay.draw` lists them."""
-
-from dataclasses import replace
+"""Draws a View over its picture. The elements mark the board, and the panels keep clear of it."""
 
 import cv2
 import numpy as np
 
 from fourseer.assistant.captions import caption_of
-from fourseer.assistant.overlay import columns, diagnostic, marks, pointers, verdicts
+from fourseer.assistant.overlay import columns, diagnostic, marks, verdicts
 from fourseer.assistant.overlay.bar import Keys, status_bar
+from fourseer.assistant.overlay.canvas import Canvas, Element
 from fourseer.assistant.overlay.diagram import diagram_of
 from fourseer.assistant.overlay.inset import inset
 from fourseer.assistant.overlay.placing import Layout, Panels, arrange
+from fourseer.assistant.overlay.sprites import Sprite, label
 from fourseer.assistant.view import View
 from fourseer.core.frame import Image
-from fourseer.hardware.sprites import Sprite, label
 from fourseer.vision.geometry import Grid
 
+# From the bottom up.
+_ELEMENTS: tuple[Element, ...] = (
+    marks.draw_doubts,
+    marks.draw_winning_line,
+    verdicts.draw,
+    marks.draw_next_disc,
+    marks.draw_pointers,
+    columns.draw,
+)
+_DIAGNOSTIC_ELEMENTS: tuple[Element, ...] = (diagnostic.draw, columns.draw)
 _JITTER = 0.04  # cells
 _LEAST_UNIT = 0.72  # below this, the text cannot be read
 
@@ -51,13 +60,10 @@ class Overlay:
         image = self._layout.zoom.picture(view.image)
         if view.fault:
             image = cv2.convertScaleAbs(image, alpha=0.35)
-        if grid and view.reading:
-            shown = self._layout.zoom.grid(grid)
-            if diagnose:
-                diagnostic.draw(image, shown, view.reading, unit)
-            else:
-                self._mark(image, shown, view, unit)
-            columns.draw_numbers(image, shown, unit, view.far_seat)
+        if grid:
+            canvas = Canvas(image, self._layout.zoom.grid(grid), unit)
+            for element in _DIAGNOSTIC_ELEMENTS if diagnose else _ELEMENTS:
+                element(canvas, view)
         if small := self._inset(view, width, unit, self._layout.inset_scale):
             small.paste(image, *self._layout.inset(panels)[:2])
         used = 0
@@ -104,22 +110,6 @@ class Overlay:
             boxes = columns.boxes_to_keep_clear(grid, unit, self._had_advice, (width, height))
             self._layout = arrange(boxes, panels, self._layout)
         return panels
-
-    def _mark(self, image: Image, grid: Grid, view: View, unit: float) -> None:
-        if view.doubt and view.reading:
-            marks.doubtful_cells(image, grid, view.reading.doubtful)
-        if view.winning_line:
-            marks.winning_line(image, grid, view.winning_line)
-        shown, advice = view.marks, view.advice
-        if advice and view.landing and (mover := advice.position.to_move):
-            verdicts.draw(image, grid, advice, unit)
-            if not shown.line:
-                colour = view.colours.of(mover).bgr
-                marks.next_disc(image, grid, view.landing, colour, advice.final)
-            shown = replace(
-                shown, threats=tuple(t for t in shown.threats if t.cell != view.landing)
-            )
-        pointers.draw(image, grid, shown, view.colours)
 
     def _steady(self, grid: Grid | None) -> Grid | None:
         held = self._grid

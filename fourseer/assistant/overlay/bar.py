@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from fourseer.assistant.captions import Caption, Tone
-from fourseer.assistant.overlay.palette import AMBER, GREY
-from fourseer.assistant.overlay.verdicts import sketch_badge
-from fourseer.hardware.sprites import (
+from fourseer.assistant.overlay.sprites import (
+    AMBER,
+    GREY,
     INK,
     WHITE,
     Bgr,
@@ -16,6 +16,7 @@ from fourseer.hardware.sprites import (
     text_width,
     wrap,
 )
+from fourseer.assistant.overlay.verdicts import sketch_badge
 from fourseer.mcts.advice import Outcome, Verdict
 
 Keys: TypeAlias = tuple[tuple[str, str], ...]  # each key, and what it does
@@ -24,7 +25,7 @@ _LEGEND = (
     (Verdict(Outcome.WIN, True), "win"),
     (Verdict(Outcome.DRAW, True), "draw"),
     (Verdict(Outcome.LOSS, True), "loss"),
-    (Verdict(Outcome.WIN, False), "estimate"),
+    (Verdict(Outcome.DRAW, False), "estimate"),
 )
 _MARGIN, _HEADLINE, _DETAIL, _SMALL = 10, 20, 12.5, 11
 _STATUS_ROW, _DETAIL_ROW, _SMALL_ROW = 32, 14.5, 16

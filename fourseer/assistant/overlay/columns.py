@@ -5,8 +5,17 @@ from functools import lru_cache
 import numpy as np
 
 from fourseer.assistant.captions import column_number
-from fourseer.core.frame import Image
-from fourseer.hardware.sprites import INK, WHITE, Bgr, Sketch, Sprite, detail_for, text_width
+from fourseer.assistant.overlay.canvas import Canvas
+from fourseer.assistant.overlay.sprites import (
+    INK,
+    WHITE,
+    Bgr,
+    Sketch,
+    Sprite,
+    detail_for,
+    text_width,
+)
+from fourseer.assistant.view import View
 from fourseer.vision.geometry import Array, Grid
 
 _HOLE_REACH = 1.1  # radii
@@ -26,10 +35,11 @@ def beyond(grid: Grid, top: bool, pixels: float) -> tuple[Array, Array]:
     return edge - inwards * pixels, inwards
 
 
-def draw_numbers(image: Image, grid: Grid, unit: float, far_seat: bool) -> None:
+def draw(canvas: Canvas, view: View) -> None:
+    image, grid, unit = canvas
     size = _number_size(grid, unit)
     for column, (x, y) in enumerate(beyond(grid, False, size / 2)[0]):
-        number = column_number(column, grid.columns, far_seat)
+        number = column_number(column, grid.columns, view.far_seat)
         numeral(number, size, INK, WHITE).paste(image, x - size / 2, y - size / 2)
 
 

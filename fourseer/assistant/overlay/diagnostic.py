@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from fourseer.assistant.overlay import marks
-from fourseer.assistant.overlay.palette import AMBER, GREY
-from fourseer.core.frame import Image
+from fourseer.assistant.overlay import shapes
+from fourseer.assistant.overlay.canvas import Canvas
+from fourseer.assistant.overlay.sprites import AMBER, GREY, WHITE, label
+from fourseer.assistant.view import View
 from fourseer.game.board import Cell, Player
-from fourseer.hardware.sprites import WHITE, label
 from fourseer.vision.geometry import Grid
 from fourseer.vision.reading import Reading, sides_of
 
 _CLEAR_ODDS = 3.0
 
 
-def draw(image: Image, grid: Grid, reading: Reading, unit: float) -> None:
+def draw(canvas: Canvas, view: View) -> None:
     """Each hole gets a ring in its likelier content's colour, and the chance of a disc."""
-    evidence = reading.evidence
-    if evidence is None or reading.board is None:
+    (image, grid, unit), reading = canvas, view.reading
+    if not (reading and (evidence := reading.evidence) and reading.board):
         return
     x_side = 1 if (sides_of(reading.board) * evidence.side_odds).sum() >= 0 else -1
     size = max(round(min(0.24 * grid.pitch, 22 * unit)), 7)
@@ -25,12 +25,12 @@ def draw(image: Image, grid: Grid, reading: Reading, unit: float) -> None:
     for row, column in np.ndindex(tens.shape):
         odds, hidden = evidence.disc_odds[row, column], evidence.hidden_odds[row, column] > 0
         player = Player.X if x_side * evidence.side_odds[row, column] > 0 else Player.O
-        outline = marks.hole_outline(grid, Cell(row, column), 1.0)
+        outline = shapes.hole_outline(grid, Cell(row, column), 1.0)
         if odds > 0 and not hidden:
-            marks.stroke(image, outline, WHITE, 0.11 * grid.pitch)
-            marks.stroke(image, outline, reading.colours.of(player).bgr, 0.06 * grid.pitch)
+            shapes.stroke(image, outline, WHITE, 0.11 * grid.pitch)
+            shapes.stroke(image, outline, reading.colours.of(player).bgr, 0.06 * grid.pitch)
         else:
-            marks.stroke(image, outline, GREY, 0.025 * grid.pitch)
+            shapes.stroke(image, outline, GREY, 0.025 * grid.pitch)
         words = "?" if hidden else f"{10 * tens[row, column]}"
         tag = label(words, size, 10 * size, AMBER if hidden or abs(odds) < _CLEAR_ODDS else WHITE)
         tag.paste(image, *(centres[row, column] - (tag.width / 2, tag.height / 2)))

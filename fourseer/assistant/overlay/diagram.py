@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from fourseer.assistant.overlay import marks
+from fourseer.assistant.overlay import shapes
+from fourseer.assistant.overlay.sprites import INK, Bgr
 from fourseer.assistant.view import View
 from fourseer.coach.drawing import paints_of
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Names, Player
-from fourseer.hardware.sprites import INK, Bgr
 from fourseer.vision.geometry import Grid, Lens
 from fourseer.vision.reading import Colours, DiscColour, Reading, Status
 
@@ -52,10 +52,10 @@ def _picture(
     image = np.full((height, width, 3), INK, np.uint8)
     right, bottom = columns - 0.45, rows - 0.45
     outline = grid.project([(-0.55, -0.55), (right, -0.55), (right, bottom), (-0.55, bottom)])
-    marks.fill(image, outline, _FRAME)
+    shapes.fill(image, outline, _FRAME)
     for cell in board.cells():
         disc = board[cell]
-        marks.fill(
-            image, marks.hole_outline(grid, cell, 1), colours.of(disc).bgr if disc else _HOLE
+        shapes.fill(
+            image, shapes.hole_outline(grid, cell, 1), colours.of(disc).bgr if disc else _HOLE
         )
     return image, grid

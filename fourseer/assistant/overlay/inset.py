@@ -2,9 +2,17 @@
 
 from functools import lru_cache
 
-from fourseer.assistant.overlay.palette import BLUE, GREY, SLATE
+from fourseer.assistant.overlay.sprites import (
+    BLUE,
+    GREY,
+    INK,
+    SLATE,
+    WHITE,
+    Sketch,
+    Sprite,
+    detail_for,
+)
 from fourseer.game.board import Board, Cell, Line
-from fourseer.hardware.sprites import INK, WHITE, Sketch, Sprite, detail_for
 from fourseer.vision.reading import Colours
 
 

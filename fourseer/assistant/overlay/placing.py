@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fourseer.assistant.overlay.sprites import INK, Box
 from fourseer.core.frame import Image
-from fourseer.hardware.sprites import INK, Box
 from fourseer.vision.geometry import Array, Grid
 
 _GAP = 4  # pixels

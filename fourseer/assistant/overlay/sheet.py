@@ -6,10 +6,10 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from fourseer.assistant.overlay.sprites import INK, WHITE, Bgr, Sketch, Sprite, label, text_width
 from fourseer.calibration.head_on import Tile
 from fourseer.core.frame import LUMA, Image
 from fourseer.game.board import Board, Cell
-from fourseer.hardware.sprites import INK, WHITE, Bgr, Sketch, Sprite, label, text_width
 from fourseer.vision.reading import Colours
 
 _WIDTH, _HEIGHT, _CAPTION, _GAP = 392, 336, 50, 8

@@ -1,4 +1,4 @@
-"""Smooth text and shapes, drawn once with Pillow and then pasted cheaply onto every frame.
+"""Colours, and smooth text and shapes, drawn once with Pillow and then pasted cheaply.
 
 OpenCV's own text differs in size and looks between its versions.
 """
@@ -21,6 +21,12 @@ Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
 WHITE: Bgr = (255, 255, 255)
 INK: Bgr = (34, 24, 18)
+BLUE: Bgr = (255, 140, 20)  # advice, and nothing else
+AMBER: Bgr = (60, 190, 255)
+GREY: Bgr = (205, 195, 188)
+SLATE: Bgr = (96, 78, 66)
+GREEN: Bgr = (130, 215, 70)
+ROSE: Bgr = (135, 120, 255)
 
 
 @dataclass(frozen=True, eq=False)
