@@ -8,15 +8,17 @@ They need a core of their own, so measure on a quiet machine.
 """
 
 import argparse
+import asyncio
 import multiprocessing
-import selectors
-import socket
 import statistics
 import tempfile
 import threading
 import time
 from itertools import count, islice
 from pathlib import Path
+
+import aiohttp
+import numpy as np
 
 from fourseer.assistant.guides.advice import AdviceGuide
 from fourseer.assistant.loop import Loop, Outlets
@@ -37,13 +39,18 @@ VIEWERS = 10
 
 
 class Footage(Source):
-    """The demo's first move, played and taken back for ever."""
+    """The demo's first move, played and taken back for ever.
+
+    A corner of the picture blinks, so that no frame is still and every one could be sent.
+    """
 
     name, is_live = "Footage", True
 
     def __init__(self) -> None:
         pictures = [frame.image for frame in islice(demo_film(), 20, 70)]
-        self._pictures, self.frames = pictures + pictures[::-1], 0
+        self._pictures, self.frames = list(map(np.copy, pictures + pictures[::-1])), 0
+        for picture in self._pictures[::2]:
+            picture[:32, :32] = 255
         self.lap = len(self._pictures)
 
     def watch(self):
@@ -51,26 +58,33 @@ class Footage(Source):
             yield Frame(self._pictures[self.frames % self.lap], self.frames, self.frames / 15)
 
 
+async def watch(session: aiohttp.ClientSession, url: str, pictures: list[None]) -> None:
+    """As the page does: ask for the next picture when the last has come."""
+    async with session.ws_connect(url) as socket:
+        await socket.send_str("picture")
+        async for message in socket:
+            if message.type is aiohttp.WSMsgType.BINARY:
+                pictures.append(None)
+                await socket.send_str("picture")
+
+
+async def watch_until_ordered(url: str, orders) -> float:
+    """The pictures a second that each viewer got, but for the one that never reads."""
+    pictures, started = [], time.monotonic()
+    async with aiohttp.ClientSession() as session, session.ws_connect(url) as stalled:
+        await stalled.send_str("picture")
+        viewers = [asyncio.create_task(watch(session, url, pictures)) for _ in range(VIEWERS - 1)]
+        await asyncio.to_thread(orders.recv)
+        received = len(pictures) / len(viewers) / (time.monotonic() - started)
+        for viewer in viewers:
+            viewer.cancel()
+        await asyncio.wait(viewers)
+    return received
+
+
 def view(port: int, orders) -> None:
-    """Watch between each two orders, and report the pictures a second that a viewer got."""
     while orders.recv():
-        sockets, pictures, started = [], 0, time.monotonic()
-        with selectors.DefaultSelector() as selector:
-            for viewer in range(VIEWERS):
-                for path in ("/video", "/api/events"):
-                    sockets.append(connection := socket.create_connection(("127.0.0.1", port)))
-                    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-                    if viewer:  # the first never reads
-                        selector.register(connection, selectors.EVENT_READ)
-                    else:
-                        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-            while not orders.poll():
-                for key, _ in selector.select(0.05):
-                    pictures += key.fileobj.recv(1 << 20).count(b"image/jpeg")
-        for connection in sockets:
-            connection.close()
-        orders.recv()
-        orders.send(pictures / (VIEWERS - 1) / (time.monotonic() - started))
+        orders.send(asyncio.run(watch_until_ordered(f"http://127.0.0.1:{port}/api/socket", orders)))
 
 
 def rate(footage: Footage, laps: int = 3) -> float:
@@ -95,7 +109,9 @@ def main() -> None:
         serving(Site(footage, Setup(), SavedGames(Path(folder))), listener, None, None) as screen,
         AdviceGuide(Settings(level="strong")) as coach,  # it soon stops thinking, and adds no noise
     ):
-        outlets = Outlets(screen.announce, screens=[screen], tape=Recording(None, Path(folder)))
+        outlets = Outlets(
+            screen.announce, screens=[screen], recording=Recording(None, Path(folder))
+        )
         loop = threading.Thread(target=Loop(footage, Session(Setup(), coach), outlets, False).run)
         loop.start()
         try:

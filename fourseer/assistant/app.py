@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fourseer.assistant.agents import AdvisorSpec
-from fourseer.assistant.desktop import DesktopScreen
+from fourseer.assistant.desktop import COACH_HINTS, PUZZLE_HINTS, DesktopScreen
 from fourseer.assistant.guides.game import GameGuide
 from fourseer.assistant.guides.puzzles import PuzzleGuide
-from fourseer.assistant.keys import COACH_HINTS, PUZZLE_HINTS
 from fourseer.assistant.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.page_settings import load_settings, settings_path
 from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Screen
@@ -23,7 +23,8 @@ from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import lighting, speaking
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
-from fourseer.assistant.web.site import PageOptions, Site
+from fourseer.assistant.web.site import PageOptions, Site, page_audience
+from fourseer.core.errors import InputError
 from fourseer.hardware.base import Source
 from fourseer.hardware.leds import Leds
 from fourseer.hardware.recording import Recorder
@@ -54,6 +55,7 @@ class RunOptions:
     saves_games: bool = False
     linger: bool = False
     patient: bool = False  # as for Loop
+    inherits: bool = True  # the settings last chosen on the page, if there is one
     puzzles: PuzzleGuide | None = None  # in place of a game
 
 
@@ -70,12 +72,15 @@ def run(
     source: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, listener: Listener
 ) -> int:
     """Follow `source`, and close it. Returns how many parts of it could not be read."""
+    audience = page_audience(source, setup) if options.page else None
     with ExitStack() as stack:
         stack.enter_context(source)
+        if spec and options.page and options.inherits:
+            setup, spec = _with_page_settings(setup, spec, listener.inform)
         guide = stack.enter_context(GameGuide(spec, setup)) if spec else options.puzzles
         outlets = _outlets(stack, source, setup, options, listener, advises=spec is not None)
         stack.callback(source.close)  # first, since the rest may take a while to stop
-        loop = Loop(source, Session(setup, guide), outlets, options.patient)
+        loop = Loop(source, Session(setup, guide, audience), outlets, options.patient)
         with suppress(*[KeyboardInterrupt] * options.linger):  # the only way to end
             loop.run(options.linger)
     return loop.faults
@@ -95,6 +100,19 @@ def serve_without_camera(
         on_ready(url)
         while True:
             time.sleep(_WAIT_SECONDS)
+
+
+def _with_page_settings(
+    setup: Setup, spec: AdvisorSpec, inform: Callable[[str], None]
+) -> tuple[Setup, AdvisorSpec]:
+    try:
+        chosen = load_settings(settings_path()).applied(setup, spec)
+    except InputError as error:
+        inform(f"Warning: {error}")
+        return setup, spec
+    if chosen != (setup, spec):
+        inform("Using the settings that were last chosen on the page.")
+    return chosen
 
 
 def _outlets(

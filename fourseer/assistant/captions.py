@@ -1,6 +1,5 @@
 """The status in plain words."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -9,9 +8,26 @@ from fourseer.assistant.view import View
 from fourseer.coach.explanations import decider_words
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Names, Player
+from fourseer.hardware.base import Cause, Fault
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.reasons import capitalised
 from fourseer.vision.events import Settled
+from fourseer.vision.problems import Audience
+
+# Whoever reads the page may be nowhere near a terminal.
+_PAGE_REMEDIES = {
+    Cause.STARTING: "",
+    Cause.ASKING: "Allow it on the computer's own screen",
+    Cause.ABSENT: "Plug it in, and the picture comes back by itself",
+    Cause.BUSY: "Close the other program that is using it",
+    Cause.NOT_PERMITTED: "Allow Fourseer to use it, in the computer's settings",
+    Cause.UNREACHABLE: "Check that it is on, and on the same network",
+    Cause.BLACK: "Open its privacy shutter, or add light",
+    Cause.NOT_INSTALLED: "Fourseer has printed what to install, on the computer",
+    Cause.PHONE_OFF: "Start the camera on this page, on a phone",
+    Cause.PHONE_SILENT: "Keep its page open and its screen on",
+}
+_ANY_REMEDY = "Check its cable or its network, and the picture comes back by itself"
 
 
 class Tone(Enum):
@@ -37,21 +53,20 @@ def column_number(column: int, columns: int, far_seat: bool) -> int:
     return columns - column if far_seat else column + 1
 
 
-def from_the_seat(words: str, view: View) -> str:
-    """The reader names a hole as the camera sees it, and one hole must have one name."""
-    if not (view.far_seat and view.board):
-        return words
-    columns = view.board.rules.columns
-    return re.sub(r"(?<=column )\d+(?= row)", lambda n: str(columns + 1 - int(n[0])), words)
+def fault_words(fault: Fault, audience: Audience) -> str:
+    on_page = sentences(fault.problem, _PAGE_REMEDIES.get(fault.cause, _ANY_REMEDY))
+    return audience.choose(terminal=fault.message, page=on_page)
 
 
 def caption_of(view: View) -> Caption:
+    if view.fault and view.camera_off:
+        return Caption("Waiting for the camera", view.fault)
     if view.fault:
         return Caption("No picture", view.fault, Tone.WARNING)
     if view.doubt:
         seen = view.reading and view.reading.grid
         headline = "Not sure of the board" if seen else "Can't see the board"
-        return Caption(headline, from_the_seat(view.doubt, view), Tone.WARNING)
+        return Caption(headline, view.doubt, Tone.WARNING)
     if remark := view.remark:
         tone = Tone.WARNING if remark.warning else Tone.CALM
         waiting = view.waiting if remark.kind == "thinking" else None

@@ -9,10 +9,9 @@ from fourseer.synthetic.film import demo_film
 
 
 class DemoSource(Source):
-    name = "The demo"
-
     def __init__(self, seed: int, endless: bool = False) -> None:
         self._endless = endless
+        self.name = "The demo restarts when it ends" if endless else "The demo"
         self._film = demo_film(seed % 2**32)
         self.fps, self.length = self._film.fps, len(self._film)
 

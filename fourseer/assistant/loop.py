@@ -6,22 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from fourseer.assistant.recorded_setup import RecordedState
-from fourseer.assistant.recording import Recording
-from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import Command, Controls, Request, Screen
+from fourseer.assistant.recording import Recording, RecordingNews
+from fourseer.assistant.saved_games import SavedGames, SaveProblem
+from fourseer.assistant.screens import Command, Controls, Request, Screen, SetPaused
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles
 from fourseer.assistant.view import View
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Fault, Item, NewGame, Source, TurnFlip
+from fourseer.hardware.base import Correction, Fault, Item, NewGame, Source
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.sources import device_after
 from fourseer.vision.events import Event, Settled, Warned
 
 STILL_SECONDS = 1.5  # how long a still picture, or the last frame, is shown
-_IDLE_SECONDS = 0.03
+REST_SECONDS = 0.2  # between looks at a still scene, or a paused one
+_IDLE_SECONDS = 0.03  # between looks for advice that is due
 _RETRY_SECONDS = 2.0  # between tries at a save that failed
+_SAVED_AGAIN = "The game is being saved again"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Outlets:
     signals: Sequence[Callable[[View], None]] = ()  # like screens, but they take no commands
     each_frame: Sequence[Callable[[View], None]] = ()
     saved_games: SavedGames | None = None
-    tape: Recording = field(default_factory=lambda: Recording(None, None))
+    recording: Recording = field(default_factory=lambda: Recording(None, None))
 
 
 class Loop:
@@ -49,7 +51,7 @@ class Loop:
         self._running, self._paused, self._stepping = True, False, False
         self._ended = False
         self._shown: tuple[float, float] | None = None  # the last frame's time, and the clock's
-        self._save_problem: str | None = None
+        self._save_problem: SaveProblem | None = None
         self._retry_at = 0.0
 
     def run(self, linger: bool = False) -> None:
@@ -73,32 +75,44 @@ class Loop:
             if isinstance(item, Frame) and (view := self._session.view()):
                 for outlet in self._outlets.each_frame:
                     outlet(view)
+            if self._may_rest:
+                self._attend(REST_SECONDS)
         self._ended, self._paused, self._stepping = True, False, False
         self._wait_until(math.inf if linger else time.monotonic() + STILL_SECONDS)
+
+    @property
+    def _may_rest(self) -> bool:
+        """A camera drops the frames that come meanwhile, most of them undecoded."""
+        is_camera = self._source.is_live and not self._patient
+        is_idle = self._session.is_still and not self._session.owes_advice
+        return is_camera and is_idle and self._running
 
     def _finish(self) -> None:
         if games := self._outlets.saved_games:
             games.flush()
             if games.problem:
-                self._warn(f"{games.problem} The last moves are lost.")
-        if self._outlets.tape.recording:
+                self._warn(f"{games.problem.words()} The last moves are lost.")
+        if self._outlets.recording.folder:
             try:
-                self._outlets.tape.stop()
+                self._outlets.recording.stop()
             except FourseerError as error:
                 self._warn(str(error))
 
     def _take(self, item: Item) -> None:
+        session = self._session
         if isinstance(item, Frame):
-            frame = self._outlets.tape.keep_frame(item, self._circumstances(), self._warn)
-            self._publish(self._session.see(frame))
+            frame = self._outlets.recording.keep_frame(item, self._recorded_state(), self._warn)
+            self._publish(session.see(frame))
         elif not isinstance(item, Fault):
-            self._outlets.tape.keep_correction(item, self._warn)
-            events = self._session.correct(item)
+            self._outlets.recording.keep_correction(item, self._warn)
+            if isinstance(item, NewGame) and self._outlets.saved_games and session.tracker.settled:
+                self._outlets.saved_games.set_aside()
+            events = session.correct(item)
             self._publish(events)
             if len(events) == 1 and isinstance(events[0], Warned):  # it was refused
                 self._notify(events[0].message)
         elif self._source.is_live:
-            self._publish(self._session.lose_camera(item))
+            self._publish(session.lose_camera(item))
         else:
             self.faults += 1
             self._warn(item.message)
@@ -106,10 +120,12 @@ class Loop:
     def _publish(self, events: list[Event]) -> None:
         # Saved first, so that a move which anyone has heard of survives a kill.
         if self._outlets.saved_games:
-            coach = self._session.coach
-            self._outlets.saved_games.keep(events, coach.seating if coach else None)
-        if any(isinstance(event, Settled) and event.resumed for event in events):
-            self._outlets.tape.keep_resumed(self._circumstances(), self._warn)
+            guide = self._session.guide
+            self._outlets.saved_games.keep(events, guide.seating if guide else None)
+        if any(
+            isinstance(event, Settled) and event.resumed and not event.by_hand for event in events
+        ):
+            self._outlets.recording.keep_resumed(self._recorded_state(), self._warn)
         for event in events:
             self._outlets.announce(event)
 
@@ -123,11 +139,13 @@ class Loop:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
         before, self._save_problem = self._save_problem, games.problem
         if games.problem and not before:
-            self._warn(games.problem)
+            self._outlets.announce(self._session.warning(games.problem.words()))
+            self._notify(games.problem.words(self._session.audience))
         elif before and not games.problem:
-            self._remark("The game is being saved again")
+            self._outlets.inform(_SAVED_AGAIN)
+            self._notify(_SAVED_AGAIN)
 
-    def _circumstances(self) -> RecordedState:
+    def _recorded_state(self) -> RecordedState:
         session = self._session
         return RecordedState(session.watcher.setup, session.tracker.settled, session.profile)
 
@@ -144,9 +162,15 @@ class Loop:
             time.sleep(seconds)
 
     def _show(self, view: View) -> None:
-        coach, recording = self._session.coach, self._outlets.tape.recording
-        coaching = coach.coaching if coach else None
-        controls = Controls(coaching, self._paused, recording, self._ended, self._save_problem)
+        session, problem = self._session, self._save_problem
+        controls = Controls(
+            session.guide.coaching if session.guide else None,
+            self._paused,
+            self._outlets.recording.folder,
+            self._ended,
+            problem.words(session.audience) if problem else None,
+            session.watcher.can_undo,
+        )
         for screen in self._outlets.screens:
             screen.show(view, controls)
         for signal in self._outlets.signals:
@@ -170,35 +194,39 @@ class Loop:
 
     def _wait_until(self, due: float) -> None:
         while self._watched and self._running and not self._stepping:
-            remaining = _IDLE_SECONDS if self._paused else due - time.monotonic()
+            remaining = math.inf if self._paused else due - time.monotonic()
             if remaining <= 0:
                 break
-            self._attend(min(remaining, _IDLE_SECONDS))
+            self._attend(
+                min(remaining, _IDLE_SECONDS if self._session.owes_advice else REST_SECONDS)
+            )
         if self._stepping:
             self._stepping, self._shown = False, None
 
     def _obey(self, command: Command) -> None:
-        coach, tape = self._session.coach, self._outlets.tape
+        guide, recording = self._session.guide, self._outlets.recording
         match command:
             case Request.QUIT:
                 self._running = False
             case Request.PAUSE if not self._ended:
                 self._paused = not self._paused
+            case SetPaused(paused) if not self._ended:
+                self._paused = paused
             case Request.STEP if not self._ended:
                 self._paused = self._stepping = True
             case Request.NEXT_CAMERA:
                 self._next_camera()
             case Request.SAVE_CLIP:
-                self._attempt(tape.save_clip)
+                self._attempt(recording.save_clip)
             case Request.START_RECORDING:
-                self._attempt(tape.start)
+                self._attempt(recording.start)
             case Request.STOP_RECORDING:
-                self._attempt(tape.stop)
+                self._attempt(recording.stop)
             case Profiles():
                 self._publish(self._session.use(command))
-            case TurnFlip() | CellCorrection() | NewGame():
+            case _ if isinstance(command, Correction):
                 self._take(command)
-            case _ if coach and (notice := coach.obey(command)):
+            case _ if guide and (notice := guide.obey(command)):
                 self._notify(notice)
 
     def _next_camera(self) -> None:
@@ -208,17 +236,14 @@ class Loop:
             else:
                 self._notify("There is no other camera")
 
-    def _attempt(self, job: Callable[[], str]) -> None:
+    def _attempt(self, job: Callable[[], RecordingNews]) -> None:
         try:
-            remark = job()
+            news = job()
         except FourseerError as error:
             self._warn(str(error))
         else:
-            self._remark(remark)
-
-    def _remark(self, remark: str) -> None:
-        self._outlets.inform(remark)
-        self._notify(remark)
+            self._outlets.inform(news.words())
+            self._notify(news.words(self._session.audience))
 
     def _warn(self, message: str) -> None:
         self._outlets.announce(self._session.warning(message))

@@ -12,7 +12,7 @@ from fourseer.game.board import Rules
 from fourseer.game.record import load_record, save_record
 from fourseer.hardware.recording import MANIFEST, Compressed, Recorder, read_manifest
 from fourseer.vision.events import Settled
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from fourseer.vision.setup import BoardSetup
 
 _GAME = "game.json"

@@ -1,5 +1,6 @@
 """Every game is saved as it goes, one file a game."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -12,12 +13,27 @@ from fourseer.game.board import Board
 from fourseer.game.order import holds
 from fourseer.game.record import MAX_SIGHTINGS, GameRecord, Seating
 from fourseer.vision.events import Event, Settled
+from fourseer.vision.problems import TERMINAL, Audience
 
 if TYPE_CHECKING:
     from fourseer.vision.tracking import Tracker
 
 _MOST_OFFERED = 50  # games that a restart looks through
 _OPENING = 2  # discs that are more likely a rematch than what is left of the last game
+_MOST_UNDONE = 100
+
+
+class SaveProblem(NamedTuple):
+    folder: Path
+    cause: str
+
+    def words(self, audience: Audience = TERMINAL) -> str:
+        return audience.choose(
+            terminal=f"The game is not being saved in {self.folder}: {self.cause}. "
+            "Free some space, or set FOURSEER_DATA to a writable folder.",
+            page=f"The game is not being saved: {self.cause}. Make room on the computer's disk, "
+            "by deleting a recording, say.",
+        )
 
 
 class _Game(NamedTuple):
@@ -31,17 +47,22 @@ class SavedGames(GameFolder):
 
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__(folder)
-        self.problem: str | None = None
+        self.problem: SaveProblem | None = None
         self._offered: list[tuple[Path, GameRecord]] = []
         self._game: _Game | None = None
         self._uncorrected: _Game | None = None  # as of the last board that the camera saw
         self._unsaved: dict[GameFile, GameRecord | None] = {}
+        self._set_aside: deque[tuple[_Game | None, _Game | None]] = deque(maxlen=_MOST_UNDONE)
 
     def resume(self, tracker: "Tracker") -> None:
         """Offer `tracker` the latest games, of which it takes up one that the board continues."""
         self._offered = list(islice(self.newest_first(), _MOST_OFFERED))
         if self._offered:  # or a recording's own game stands
             tracker.resume([record for _, record in self._offered])
+
+    def set_aside(self) -> None:
+        """Before the user drops the game for a new one, which they may undo."""
+        self._set_aside.append((self._game, self._uncorrected))
 
     def keep(self, events: Iterable[Event], seating: Seating | None = None) -> None:
         """Save the positions among `events`, before they are announced."""
@@ -59,14 +80,22 @@ class SavedGames(GameFolder):
                 self.write(file, record)
             except FourseerError as error:
                 cause = getattr(error.__cause__, "strerror", None) or error.__cause__
-                self.problem = (
-                    f"The game is not being saved in {self.folder}: {cause}. "
-                    "Free some space, or set FOURSEER_DATA to a writable folder."
-                )
+                self.problem = SaveProblem(self.folder, str(cause))
                 return
             del self._unsaved[file]
 
+    def _take_up_again(self) -> None:
+        """The game that was set aside is as it was, and the one begun since leaves no trace."""
+        since, (self._game, self._uncorrected) = self._game, self._set_aside.pop()
+        if since:
+            self._unsaved[since.file] = None
+        if self._game:
+            self._unsaved[self._game.file] = self._game.record
+
     def _add(self, settled: Settled, seating: Seating) -> None:
+        if settled.by_hand and settled.resumed and self._set_aside:
+            self._take_up_again()
+            return
         for path, record in self._offered:
             if record is settled.resumed:
                 file = GameFile(path, (record.order, record.writer), record.line)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from typing import Protocol, TypeAlias
 
 from fourseer.assistant.agents import AdvisorSpec
@@ -29,6 +30,11 @@ class Request(Enum):
     GAMES = auto()  # likewise
     START_RECORDING = auto()
     STOP_RECORDING = auto()
+
+
+@dataclass(frozen=True)
+class SetPaused:
+    paused: bool
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,7 @@ class StepReview:
 
 
 Setting: TypeAlias = SetLevel | SetSide | HideHints | SetPlay | SetCoach | SetName
-Command: TypeAlias = Request | Correction | Setting | Explain | StepReview | Profiles
+Command: TypeAlias = Request | SetPaused | Correction | Setting | Explain | StepReview | Profiles
 
 
 @dataclass(frozen=True)
@@ -101,9 +107,10 @@ class Controls:
 
     coaching: Coaching | None = None
     paused: bool = False
-    recording: bool = False
+    recording: Path | None = None  # the folder that is being recorded into
     ended: bool = False
     save_problem: str | None = None  # why the game is not being saved
+    can_undo: bool = False
 
 
 class Screen(Protocol):

@@ -4,33 +4,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.assistant.captions import sentences
+from fourseer.assistant.captions import fault_words, sentences
 from fourseer.assistant.guides import Guide, Remarked
+from fourseer.assistant.motion import MotionDetector
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
 from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame
+from fourseer.game.board import Cell, Player
+from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame, Undo
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Event, Moved, Settled, Warned
+from fourseer.vision.problems import Audience, BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading
 from fourseer.vision.watcher import Watcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
 _LOSS_SHOWS_AFTER = 0.5
+_STILL_AFTER = 2.0
 _WORDS_STAY = 1.0  # long enough to be read
 _NO_PICTURE = np.zeros((480, 640, 3), np.uint8)
 
 
 class Session:
-    def __init__(self, setup: Setup, coach: Guide | None = None) -> None:
+    """Its events are worded for a terminal, and its views for the `audience` of the screens."""
+
+    def __init__(
+        self, setup: Setup, guide: Guide | None = None, audience: Audience | None = None
+    ) -> None:
+        self.audience = audience or Audience(far_seat=setup.far_seat)
         self.watcher = Watcher(setup)
         self.tracker = self.watcher.tracker
-        self.coach = coach
+        self.guide = guide
         self.profile = setup.profile.name if setup.profile else None  # the one in use
         self._setup = setup
-        self._fault: str | None = None
+        self._motion = MotionDetector()
+        self._fault: Fault | None = None
         self._doubt: str | None = None
         self._doubt_since: float | None = None
         self._worded_at = 0.0
@@ -46,6 +56,7 @@ class Session:
         profiles = self._setup.later_profiles.get(frame.index)
         events = self.use(profiles) if profiles else []
         events += self._follow_up(self.watcher.follow(frame))
+        self._motion.see(frame)
         self._fault = None
         if self._early is not None and self.tracker.settled:
             early, self._early = self._early, None
@@ -60,32 +71,48 @@ class Session:
 
     def lose_camera(self, fault: Fault) -> list[Event]:
         """Withdraw the advice until the next frame. The game is kept."""
-        is_news, self._fault = self._fault is None, fault.message
-        lost = self.watcher.lose_sight("the camera gives no picture")
-        return [self.warning(fault.message), *lost] if is_news else []
+        before, self._fault = self._fault, fault
+        is_news = not (fault.is_expected or (before and before.cause is fault.cause))
+        lost = self.watcher.lose_sight(BoardProblem.NO_PICTURE)
+        return [self.warning(fault.message), *lost] if is_news else lost
 
     def correct(self, correction: Correction) -> list[Event]:
         if isinstance(correction, NewGame):
             self._early = None
-            return self._follow_up(self.watcher.new_game())
         if self._early is not None:
             self._early.append(correction)
             return []
-        if isinstance(correction, CellCorrection):
-            return self._follow_up(self.tracker.correct((correction.row, correction.column)))
-        return self._follow_up(self.tracker.flip_turn())
+        return self._follow_up(self._corrected(correction))
+
+    def _corrected(self, correction: Correction) -> list[Event]:
+        match correction:
+            case NewGame():
+                return self.watcher.new_game()
+            case Undo():
+                return self.watcher.undo()
+            case CellCorrection(row, column, None):
+                return self.tracker.correct(Cell(row, column))
+            case CellCorrection(row, column, str(value)):
+                disc = None if value == "." else Player(value)
+                return self.watcher.set_hole(Cell(row, column), disc)
+        return self.tracker.flip_turn()
+
+    @property
+    def is_still(self) -> bool:
+        """Whether nothing has moved for a while."""
+        return self._fault is None and self._motion.still_seconds >= _STILL_AFTER
 
     @property
     def owes_advice(self) -> bool:
-        return self.coach is not None and self.coach.owes_advice and self._may_advise
+        return self.guide is not None and self.guide.owes_advice and self._may_advise
 
     def conclude(self, wait: bool = False) -> list[Event]:
         """The final advice for the position, if it has come, and any new remark."""
         is_reviewing = (remark := self._remark()) and remark.board  # which needs no camera
-        if not (self.coach and (self._may_advise or is_reviewing)):
+        if not (self.guide and (self._may_advise or is_reviewing)):
             return []
-        events = self.coach.conclude(*self.watcher.now, wait)
-        self._advice = self.coach.advice or self._advice
+        events = self.guide.conclude(*self.watcher.now, wait)
+        self._advice = self.guide.advice or self._advice
         remark, before = self._remark(), self._remarked
         if remark and remark.kind == "thinking":
             return events
@@ -107,15 +134,18 @@ class Session:
             watcher.frame.image if watcher.frame else _NO_PICTURE,
             watcher.reading,
             self.tracker.settled,
-            self.coach.advice if self.coach and self._may_advise else None,
+            self.guide.advice if self.guide and self._may_advise else None,
             in_doubt=watcher.in_doubt,
             profile=self.profile,
             doubt=self._doubt if watcher.in_doubt else None,
-            fault=self._fault,
-            waiting=self.coach.activity if self.coach else None,
+            fault=fault_words(self._fault, self.audience) if self._fault else None,
+            camera_off=bool(self._fault and self._fault.is_expected),
+            waiting=self.guide.activity if self.guide else None,
             far_seat=self._setup.far_seat,
             captured=watcher.captured,
             remark=self._remark(),
+            picture_number=self._motion.changes,
+            is_still=self.is_still,
         ).turned(watcher.turned)
 
     def _remark(self) -> Remark | None:
@@ -123,7 +153,7 @@ class Session:
         settled, setup = self.tracker.settled, self._setup
         names = (settled.colours if settled else RED_AND_YELLOW).names
         wording = Wording(names, setup.rules.columns, setup.far_seat)
-        remark = self.coach.remark(wording) if self.coach else None
+        remark = self.guide.remark(wording) if self.guide else None
         return remark if remark and (settled or remark.board) else None
 
     @property
@@ -134,8 +164,8 @@ class Session:
         if (reading := self.watcher.reading) and reading.evidence:  # it outlasts a passing hand
             self.profile = reading.profile
         for event in events:
-            if self.coach and isinstance(event, Settled):
-                self.coach.consider(event)
+            if self.guide and isinstance(event, Settled):
+                self.guide.consider(event)
         return [self._with_advice(one) if isinstance(one, Moved) else one for one in events]
 
     def _with_advice(self, move: Moved) -> Moved:
@@ -158,4 +188,5 @@ class Session:
             if self._doubt and reading.time - self._worded_at < _WORDS_STAY:
                 return
             self._worded_at = reading.time
-        self._doubt = sentences(*reading.problems[:1]) or "Keep it still and in full view."
+        words = [doubt.words(self.audience) for doubt in reading.doubts[:1]]
+        self._doubt = sentences(*words) or "Keep it still and in full view."

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from fourseer.coach.match import CoachMode
 from fourseer.game.record import GameRecord
+from fourseer.vision.problems import Problem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reading import Colours
-from fourseer.vision.setup import BoardSetup, unknown_colour
+from fourseer.vision.setup import BoardSetup, colour_problem
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Setup(BoardSetup):
     """`side` is a colour's name, or X or O. Only that side is advised, if it is given.
 
     `play` is the colour that Fourseer plays. `people` holds names by colour; "" is its rival.
+    `stated` has "level" and "coach" if options gave them, though they be the defaults.
     A recording adds the `game` that it starts in, and `later_profiles` by their first frames.
     """
 
@@ -42,11 +44,13 @@ class Setup(BoardSetup):
     play: str | None = None
     coach_mode: CoachMode = CoachMode.OFF
     people: Mapping[str, str] = field(default_factory=dict)
+    hide_hints: bool = False
+    stated: frozenset[str] = frozenset()
     game: GameRecord | None = None
     later_profiles: Mapping[int, Profiles] = field(default_factory=dict)
 
-    def unknown_colours(self, colours: Colours) -> list[str]:
-        named = [("--for", self.side), ("--play", self.play)]
-        named += [("--name", colour) for colour in self.people if colour]
-        unknown = (words for option in named for words in unknown_colour(*option, colours))
-        return [*super().unknown_colours(colours), *unknown]
+    def colour_problems(self, colours: Colours) -> list[Problem]:
+        named = [("for", self.side), ("play", self.play)]
+        named += [("name", colour) for colour in self.people if colour]
+        unknown = (problem for option in named for problem in colour_problem(*option, colours))
+        return [*super().colour_problems(colours), *unknown]

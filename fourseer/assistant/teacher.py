@@ -111,7 +111,7 @@ class Teacher:
         self._saved = amend
         profile = replace(profile, name=name)
         # This also does the slow part of the first comparison, which the loop would wait for.
-        is_picked = profile.likeness(profile.examples[-1].flat).strangeness < 1
+        is_picked = profile.likeness(profile.examples[-1].flat).worst < 1
         given = profile if self.profiles.given or not is_picked else None
         self._apply(Profiles(given, (*self._others(name), profile)))
         try:

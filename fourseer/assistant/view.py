@@ -8,7 +8,7 @@ from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Settled
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
 
 
@@ -23,11 +23,14 @@ class View:
     in_doubt: bool = False
     doubt: str | None = None  # the cause and remedy, once the doubt has lasted
     fault: str | None = None  # why the camera gives no picture
+    camera_off: bool = False  # the fault is no trouble: it is starting, or was stopped
     waiting: str | None = None  # what the engine is doing, while its advice is due
     profile: str | None = None  # the name of the one in use
     far_seat: bool = False  # people count the columns from the far side
     captured: Frame | None = None  # as the source gave it, before it was turned upright
     remark: Remark | None = None  # what the opponent or the coach says, in place of the status
+    picture_number: int = 0  # the same while the picture shows no motion
+    is_still: bool = False  # nothing has moved for a while
 
     def turned(self, degrees: int) -> "View":
         """With the picture turned clockwise, so that a board on its side is shown standing."""
@@ -43,9 +46,17 @@ class View:
         return self.reading.time if self.reading else None
 
     @property
+    def facts(self) -> tuple[object, ...]:
+        """Equal for two views that differ in nothing but the picture."""
+        reading = self.reading
+        seen = reading and reading.grid and (reading.turned, self.doubt and reading.doubtful)
+        sight = seen, self.board, self.colours, self.in_doubt, self.doubt, self.fault, self.profile
+        return *sight, self.settled, self.advice, self.waiting, self.remark
+
+    @property
     def content(self) -> tuple[object, ...]:
         """Equal for two views that would be drawn alike."""
-        return self.reading, self.settled, self.advice, self.fault, self.waiting, self.remark
+        return self.picture_number, *self.facts
 
     @property
     def board(self) -> Board | None:

@@ -22,6 +22,12 @@ Record = Annotated[
     Path | None,
     typer.Option("--record", metavar="DIR", help="Keep the frames, for replay or calibrate."),
 ]
+Resolution = Annotated[
+    str | None,
+    typer.Option(
+        "--resolution", metavar="WxH", help="The size to ask a camera for.  [default: 1280x720]"
+    ),
+]
 
 
 @with_groups
@@ -33,28 +39,28 @@ def live(
     source: Annotated[
         str | None,
         typer.Argument(
-            help="A camera's number, pi, phone, or a stream's URL.  [default: any camera]"
+            help="A camera's number or name, pi, phone, or a stream's URL.  [default: any camera]"
         ),
     ] = None,
     record: Record = None,
+    resolution: Resolution = None,
     as_json: Json = False,
 ) -> None:
     """Follow a game through a camera, and show the best column, play or coach."""
     spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
-    camera, outlets = camera_named(source, outlets)
+    camera, outlets = camera_named(source, outlets, resolution)
     follow_live(camera, setup, spec, outlets, record, as_json)
 
 
-def camera_named(source: str | None, outlets: OutletOptions) -> tuple["Source", OutletOptions]:
+def camera_named(
+    source: str | None, outlets: OutletOptions, resolution: str | None = None
+) -> tuple["Source", OutletOptions]:
     """With the outlets that it needs."""
     from fourseer.hardware.phone import PhoneCamera
-    from fourseer.hardware.sources import open_first_camera, open_source
+    from fourseer.hardware.sources import open_live
 
-    if source is None:
-        return open_first_camera(note), outlets
-    if source.strip().lower() == "phone":
-        return PhoneCamera(), replace(outlets, lan=True)
-    return open_source(source), outlets
+    camera = open_live(source, note, resolution)
+    return camera, replace(outlets, lan=True) if isinstance(camera, PhoneCamera) else outlets
 
 
 def follow_live(

@@ -21,13 +21,13 @@ class MatchOptions:
         typer.Option("--play", metavar="COLOUR", help="Play this colour against you, at --level."),
     ] = None
     coach: Annotated[
-        CoachMode,
+        CoachMode | None,
         typer.Option(
             "--coach",
             case_sensitive=False,
-            help="Show no verdicts, but warn of blunders or give hints on request.",
+            help="Show no verdicts, but warn of blunders or give hints on request.  [default: off]",
         ),
-    ] = CoachMode.OFF
+    ] = None
     names: Annotated[
         list[str] | None,
         typer.Option(
@@ -38,9 +38,8 @@ class MatchOptions:
     ] = None
 
     def applied(self, setup: "Setup", advice: AdviceOptions) -> "Setup":
-        if advice.no_advice and (
-            self.play is not None or self.coach is not CoachMode.OFF or self.names
-        ):
+        coach = self.coach or CoachMode.OFF
+        if advice.no_advice and (self.play is not None or coach is not CoachMode.OFF or self.names):
             raise UsageError("--play, --coach and --name need the engine. Leave out --no-advice.")
         if self.play is not None and advice.side is not None:
             raise UsageError("With --play, the other colour is yours. Leave out --for.")
@@ -55,4 +54,5 @@ class MatchOptions:
             if colour in people or (self.play and colour == self.play.strip().lower()):
                 raise UsageError(f"--name {text}: that colour has a player already. Leave it out.")
             people[colour] = checked_name(name)
-        return replace(setup, play=self.play, coach_mode=self.coach, people=people)
+        stated = setup.stated | {"coach"} if self.coach else setup.stated
+        return replace(setup, play=self.play, coach_mode=coach, people=people, stated=stated)

@@ -64,6 +64,7 @@ def watch(
         if not (options.window or options.page or source.is_live):
             advance = stack.enter_context(progress_bar(source.name, source.length))
             each_frame.append(lambda view: advance())
+        options = replace(options, inherits=not as_json)
         listener = app.Listener(announce, note, each_frame)
         watched.faults = app.run(source, setup, spec, options, listener)
     if options.out:

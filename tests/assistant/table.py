@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from fourseer.assistant.overlay.palette import BLUE
+from fourseer.assistant.overlay.sprites import BLUE
 from fourseer.game.board import Board
 from fourseer.game.notation import parse_moves
 from fourseer.hardware.video import writing_video

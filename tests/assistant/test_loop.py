@@ -1,14 +1,15 @@
 import errno
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from fourseer.assistant.agents import AgentPlan
-from fourseer.assistant.captions import caption_of
+from fourseer.assistant.captions import Tone, caption_of
 from fourseer.assistant.guides.advice import AdviceGuide, Advised
-from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.loop import REST_SECONDS, Loop, Outlets
 from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import HideHints, Request, SetLevel
@@ -16,12 +17,16 @@ from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import CellCorrection, Fault, NewGame, Source, TurnFlip
+from fourseer.game.board import Cell
+from fourseer.hardware.base import Cause, CellCorrection, Fault, NewGame, Source, TurnFlip, Undo
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import BoardFound, BoardLost, GameBegan, Moved, Settled, Warned
+from fourseer.vision.problems import Audience, HoleCause, Medium, UnsureHoles
+from fourseer.vision.reader import Reader
+from fourseer.vision.reading import Status
 from tests.assistant.table import photo
 
 QUICK = Settings("mcts", playouts=200, seed=1)
@@ -142,7 +147,7 @@ def test_a_full_disk_warns_once_for_each_loss_and_play_goes_on(tmp_path, monkeyp
     tape, screen = Recording(Recorder(tmp_path / "tape"), None), Viewer()
     monkeypatch.setattr(Path, "write_bytes", full)
     source = Shots("", "4", "44", live=True)
-    events = play(source, saved_games=SavedGames(tmp_path), tape=tape, screens=[screen])
+    events = play(source, saved_games=SavedGames(tmp_path), recording=tape, screens=[screen])
     assert of_kind(Settled, events)[-1].position.moves == (3, 3)
     recording, saving, at_exit = (event.message for event in of_kind(Warned, events))
     assert all("No space left" in message for message in (recording, saving, at_exit))
@@ -170,7 +175,7 @@ def test_a_failed_save_is_tried_again_with_no_further_move(data_folder, monkeypa
 
 def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
     source = Shots("", TurnFlip(), TurnFlip(), "4", CellCorrection(5, 3), "44", live=True)
-    live = play(source, tape=Recording(Recorder(tmp_path), None))
+    live = play(source, recording=Recording(Recorder(tmp_path), None))
     assert [event.first for event in of_kind(Settled, live)[:3]] == ["X", "O", "X"]
     assert "...O..." in [event.board.rows[5] for event in of_kind(Settled, live)]
     assert play(open_source(tmp_path)) == live
@@ -178,7 +183,7 @@ def test_a_recording_replays_to_the_same_events_corrections_included(tmp_path):
 
 def test_a_clip_holds_the_last_ten_seconds(tmp_path):
     screen = Viewer(lambda view: [Request.SAVE_CLIP] * (view.reading.frame == 60))
-    play(Shots(*["4"] * 8, live=True), tape=Recording(None, tmp_path), screens=[screen])
+    play(Shots(*["4"] * 8, live=True), recording=Recording(None, tmp_path), screens=[screen])
     (clip,) = (tmp_path / "clips").iterdir()
     assert [frame.time for frame in open_source(clip)] == [index / 5 for index in range(10, 61)]
     assert str(clip) in screen.notices[0]
@@ -213,10 +218,60 @@ def test_a_new_level_advises_the_same_position_again(coach):
 
 def test_a_new_game_forgets_the_moves_and_replays_alike(tmp_path):
     source = Shots("", "4", "43", "435", "4352", NewGame(), "4352", live=True)
-    live = play(source, tape=Recording(Recorder(tmp_path), None))
+    live = play(source, recording=Recording(Recorder(tmp_path), None))
     assert [event.position.moves for event in of_kind(Settled, live)[-2:]] == [(3, 2, 4, 1), None]
     assert isinstance(live[-1], GameBegan)
     assert play(open_source(tmp_path)) == live
+
+
+def test_a_chosen_disc_and_an_undone_new_game_replay_alike_and_leave_one_saved_game(tmp_path):
+    undone = (CellCorrection(1, 0, "O"), NewGame(), "4352", NewGame(), Undo(), Undo(), Undo())
+    source = Shots("", "4", "43", "435", "4352", *undone, "43521", live=True)
+    games = SavedGames(tmp_path)
+    live = play(source, recording=Recording(Recorder(tmp_path / "film"), None), saved_games=games)
+    assert "O......" in [event.board.rows[1] for event in of_kind(Settled, live)]
+    ((_, saved),) = games.newest_first()
+    assert saved.moves == of_kind(Settled, live)[-1].position.moves == (3, 2, 4, 1, 0)
+    assert [seen.board.count() for seen in saved.seen] == [1, 2, 3, 4, 5]
+    assert play(open_source(tmp_path / "film")) == live
+
+
+def test_the_loop_rests_only_while_a_cameras_picture_is_still():
+    class Timed(Viewer):
+        def commands(self, seconds):
+            rests.extend([self.views[-1].reading.frame] * (seconds == REST_SECONDS))
+            return []
+
+    rests, screen = [], Timed()
+    play(Shots("4", "4", "44", live=True), patient=False, screens=[screen])
+    assert rests[:6] == list(range(10, 16)) and not set(rests) & set(range(16, 23))
+    assert {view.picture_number for view in screen.views} == {1, 2}
+
+
+def test_a_camera_that_is_off_is_no_fault_but_its_later_failure_is():
+    starting, screen = Fault("It is starting.", cause=Cause.STARTING), Viewer()
+    busy = Fault("It is busy.", "Run `fuser`.", Cause.BUSY)
+    events, session = [], Session(Setup(), audience=Audience(Medium.PAGE))
+    outlets = Outlets(events.append, screens=[screen])
+    Loop(Shots(starting, busy, busy, live=True), session, outlets, True).run()
+    assert [event.message for event in of_kind(Warned, events)] == ["It is busy. Run `fuser`."]
+    calm, warning = map(caption_of, screen.views[:2])
+    assert (calm.tone, warning.tone) == (Tone.CALM, Tone.WARNING)
+    assert warning.detail == "It is busy. Close the other program that is using it."
+
+
+def test_a_doubt_is_worded_for_the_seat_and_the_screen(monkeypatch):
+    def doubtful(reader, frame, *arguments):
+        doubt = UnsureHoles((Cell(5, 1),), 7, HoleCause.COLOURS_ALIKE)
+        reading = read(reader, frame, *arguments)
+        return replace(reading, status=Status.UNSURE, evidence=None, doubts=(doubt,))
+
+    read = Reader.read
+    monkeypatch.setattr(Reader, "read", doubtful)
+    session = Session(Setup(far_seat=True), audience=Audience(Medium.PAGE, far_seat=True))
+    session.see(Frame(photo("4")))
+    words = caption_of(session.view()).detail
+    assert "column 6 row 6" in words and "press Calibrate" in words
 
 
 def test_new_game_works_on_a_paused_replay():

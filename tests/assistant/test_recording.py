@@ -20,7 +20,7 @@ from fourseer.hardware import recording
 from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from tests.assistant.table import board_of, photo, run
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 
@@ -65,7 +65,7 @@ def no_pacing(monkeypatch):
 
 def film(tape, *steps, setup=None, games=None):
     script, events = Script(*steps), []
-    outlets = Outlets(events.append, screens=[script], tape=tape, saved_games=games)
+    outlets = Outlets(events.append, screens=[script], recording=tape, saved_games=games)
     Loop(script, Session(setup or Setup()), outlets, True).run()
     return [event.to_json() for event in events]
 

@@ -213,7 +213,7 @@ def test_a_full_disk_loses_nothing(data_folder, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         play.play("4453", start=3).play("1")
-    assert "No space left" in play.games.problem
+    assert "No space left" in play.games.problem.words()
     assert saved_moves() == ["44"]
     play.games.flush()
     assert (play.games.problem, saved_moves()) == (None, ["1", "4453"])

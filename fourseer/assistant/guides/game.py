@@ -20,7 +20,7 @@ from fourseer.assistant.setup import Setup
 from fourseer.coach.match import CoachMode, Match
 from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording
-from fourseer.game.board import Player, Rules
+from fourseer.game.board import Names, Player, Rules
 from fourseer.game.position import Position
 from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice
@@ -63,12 +63,15 @@ class GameGuide:
     """Use it in a `with` block, which ends the engines' threads."""
 
     def __init__(self, spec: AdvisorSpec, setup: Setup) -> None:
-        self._coach = AdviceGuide(spec, setup.rules, setup.side)
+        self._adviser = AdviceGuide(spec, setup.rules, setup.side)
+        self._adviser.hide_hints(setup.hide_hints)
         self._judge = Judge(spec, setup.rules)
         self._match = Match(setup.coach_mode)
         self._setup = setup
         self._settled: Settled | None = None
         self._past = GameHistory(setup.rules, setup.far_seat)
+        self._resumed_names: Names = {}  # from the saved game, while it lasts
+        self._names_before: Names = {}  # for a new game that is undone
         self._announced: Advice | None = None
         self._seat()
 
@@ -77,14 +80,15 @@ class GameGuide:
 
     def __exit__(self, *exception: object) -> None:
         self._judge.close()
-        self._coach.__exit__()
+        self._adviser.__exit__()
 
     def consider(self, settled: Settled) -> None:
         self._settled, self._announced = settled, None
         self._past.consider(settled)
+        self._recall_names(settled)
         self._seat()
         self._match.see(settled.position, settled.new_game)
-        self._brief_the_coach()
+        self._brief_the_adviser()
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         if wait:
@@ -95,8 +99,8 @@ class GameGuide:
         if self._past.remark:
             return []
         if self._advises:
-            return self._coach.conclude(frame, time, wait)
-        if self._match.wants_move and (choice := self._coach.choice(wait)):
+            return self._adviser.conclude(frame, time, wait)
+        if self._match.wants_move and (choice := self._adviser.choice(wait)):
             self._match.hear_move(bare_advice(choice.position, choice.column, choice.seconds))
         move = self._match.move
         if move is None or move is self._announced or self._settled is None:
@@ -105,7 +109,7 @@ class GameGuide:
         return [Advised(frame, time, move, self._settled, is_own_move=True)]
 
     def obey(self, command: Command) -> str | None:
-        level, notice = self._coach.coaching.level, None
+        level, notice = self._adviser.coaching.level, None
         match command:
             case SetPlay(colour):
                 self._setup = replace(self._setup, play=colour)
@@ -133,25 +137,25 @@ class GameGuide:
             case Explain() if not self._advises:
                 return "Verdicts are not shown while Fourseer plays or coaches"
             case _:
-                notice = self._coach.obey(command)
-        if level != self._coach.coaching.level:
+                notice = self._adviser.obey(command)
+        if level != self._adviser.coaching.level:
             self._match.reconsider()
         self._seat()
         if isinstance(command, SetPlay | SetCoach) or command is Request.NEXT_COACH:
             self._match.hint_step = 0
-            self._brief_the_coach()
+            self._brief_the_adviser()
         return notice
 
     def remark(self, wording: Wording) -> Remark | None:
         if remark := self._past.remark:
             return remark
         if self._advises:
-            return self._coach.remark(wording)
-        return self._match.remark(wording, self._coach.coaching.level)
+            return self._adviser.remark(wording)
+        return self._match.remark(wording, self._adviser.coaching.level)
 
     @property
     def coaching(self) -> Coaching:
-        coaching, match = self._coach.coaching, self._match
+        coaching, match = self._adviser.coaching, self._match
         return replace(
             coaching,
             withheld=coaching.withheld if self._advises else match.can_hint,
@@ -162,26 +166,27 @@ class GameGuide:
 
     @property
     def advice(self) -> Advice | None:
-        return self._coach.advice if self._advises else self._match.move
+        return self._adviser.advice if self._advises else self._match.move
 
     @property
     def owes_advice(self) -> bool:
         if remark := self._past.remark:
             return remark.kind == "thinking"
         if self._advises:
-            return self._coach.owes_advice
+            return self._adviser.owes_advice
         return bool(self._match.wants_move or self._match.wants_judgement)
 
     @property
     def activity(self) -> str | None:
-        return PREPARING if self._judge.is_compiling else self._coach.activity
+        return PREPARING if self._judge.is_compiling else self._adviser.activity
 
     @property
     def seating(self) -> Seating:
         own = self._match.own
-        people = {self._whose(colour): name for colour, name in self._setup.people.items()}
-        named = {player: name for player, name in people.items() if player and player is not own}
-        return Seating(named, own, self._coach.coaching.level if own else None)
+        given = {self._whose(colour): name for colour, name in self._setup.people.items()}
+        people = (*self._resumed_names.items(), *given.items())
+        named = {player: name for player, name in people if player and player is not own}
+        return Seating(named, own, self._adviser.coaching.level if own else None)
 
     @property
     def _advises(self) -> bool:
@@ -196,6 +201,15 @@ class GameGuide:
         own = self._match.own
         return player_called(colour, self._colours) if colour else own and own.opponent
 
+    def _recall_names(self, settled: Settled) -> None:
+        if settled.resumed and settled.by_hand:  # a new game was undone
+            self._resumed_names = self._names_before
+        elif settled.resumed:
+            saved = settled.resumed.lettered_as(settled.colours.names)
+            self._resumed_names = saved.seating.people
+        elif settled.new_game:
+            self._names_before, self._resumed_names = self._resumed_names, {}
+
     def _seat(self) -> None:
         """Until both colours are on the board, the name of the missing one is only a guess."""
         play, settled = self._setup.play, self._settled
@@ -205,10 +219,10 @@ class GameGuide:
             own = missing[0] if len(missing) == 1 else self._match.own or settled.first.opponent
         self._match.own = own
         self._match.coached = (
-            None if own else player_called(self._coach.coaching.side, self._colours)
+            None if own else player_called(self._adviser.coaching.side, self._colours)
         )
 
-    def _brief_the_coach(self) -> None:
+    def _brief_the_adviser(self) -> None:
         position = self._settled.position if self._settled else None
         is_needed = self._advises or (position and position.to_move is self._match.own)
-        self._coach.consider(self._settled if is_needed else None)
+        self._adviser.consider(self._settled if is_needed else None)

@@ -29,7 +29,7 @@ class GameHistory:
         played, now = self._played, settled.record()
         if not (settled.position and settled.board.count()):
             return
-        if played is None or settled.new_game:
+        if played is None or settled.new_game or settled.resumed:
             self._played = now
         elif not holds(played.line[-1], settled.board):
             self._played = replace(now, seen=(*played.seen, *now.seen))

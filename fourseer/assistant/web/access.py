@@ -1,20 +1,17 @@
 """How a phone on the same network reaches the page: an address, and a token that lasts."""
 
 import io
-import ipaddress
 import re
 import secrets
 import socket
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import ifaddr
-
+from fourseer.assistant.web.listener import lan_addresses
 from fourseer.core.errors import InputError
 from fourseer.core.files import read_document, write_document
 
 VERSION = 1
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "wg")
 
 
 @dataclass(frozen=True)
@@ -73,10 +70,3 @@ def grant_access(data: Path, port: int, secure: bool) -> Access:
 
 def host_name() -> str:
     return socket.gethostname().partition(".")[0].lower()
-
-
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, with those of real network cards first."""
-    adapters = sorted(ifaddr.get_adapters(), key=lambda one: one.nice_name.startswith(_VIRTUAL))
-    found = [ipaddress.ip_address(str(ip.ip)) for one in adapters for ip in one.ips if ip.is_IPv4]
-    return [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]

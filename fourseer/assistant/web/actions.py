@@ -9,6 +9,7 @@ from fourseer.assistant.screens import (
     SetCoach,
     SetLevel,
     SetName,
+    SetPaused,
     SetPlay,
     SetSide,
     Setting,
@@ -18,12 +19,13 @@ from fourseer.assistant.web.site import NoCamera, Site
 from fourseer.coach.match import CoachMode
 from fourseer.game.board import Player
 from fourseer.game.record import checked_name
-from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip
+from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip, Undo
 from fourseer.mcts.settings import Level
 
 _PLAIN: dict[str, Command] = {
     "flip_turn": TurnFlip(),
     "new_game": NewGame(),
+    "undo": Undo(),
     "hint": Request.HINT,
     "next_puzzle": Request.NEXT_PUZZLE,
     "best_line": Explain(None),
@@ -32,7 +34,7 @@ _PLAIN: dict[str, Command] = {
     "save_clip": Request.SAVE_CLIP,
     "next_camera": Request.NEXT_CAMERA,
 }
-_FOR_FILES = (Request.PAUSE, Request.STEP)
+_FOR_FILES = (Request.PAUSE, Request.STEP, SetPaused(True), SetPaused(False))
 _FOR_CAMERAS = (
     Request.SAVE_CLIP,
     Request.NEXT_CAMERA,
@@ -60,9 +62,18 @@ def command_from(fields: object, site: Site, controls: Controls) -> Command:
     return command
 
 
+def _counts(number: int, most: int) -> bool:
+    """Python takes JSON's true for 1."""
+    return not isinstance(number, bool) and 1 <= number <= most
+
+
 def _parse(fields: object, site: Site) -> Command:
     rules = site.setup.rules
     match fields:
+        case {"action": "pause", "value": paused} if paused is not None:
+            if isinstance(paused, bool):
+                return SetPaused(paused)
+            raise Refusal(400, "Give a value of true or false, or none to toggle.")
         case {"action": str(name)} if name in _PLAIN:
             return _PLAIN[name]
         case {"action": "level", "value": str(level)} if level in tuple(Level):
@@ -75,15 +86,17 @@ def _parse(fields: object, site: Site) -> Command:
             return SetCoach(CoachMode(mode))
         case {"action": "name", "player": ("X" | "O") as player, "value": str(name)}:
             return SetName(Player(player), name.strip() and checked_name(name))
-        case {"action": "explain", "column": int(column)} if 1 <= column <= rules.columns:
+        case {"action": "explain", "column": int(column)} if _counts(column, rules.columns):
             return Explain(column - 1)
         case {"action": "hide_hints", "value": bool(hidden)}:
             return HideHints(hidden)
         case {"action": "record", "value": bool(on)}:
             return Request.START_RECORDING if on else Request.STOP_RECORDING
-        case {"action": "correct", "row": int(row), "column": int(column)}:
-            if 1 <= row <= rules.rows and 1 <= column <= rules.columns:
-                return CellCorrection(row - 1, column - 1)
+        case {"action": "correct", "row": int(row), "column": int(column), **rest}:
+            if (value := rest.get("value")) not in (None, "X", "O", "."):
+                raise Refusal(400, 'Give a value of "X", "O" or "." for empty, or none.')
+            if _counts(row, rules.rows) and _counts(column, rules.columns):
+                return CellCorrection(row - 1, column - 1, value)
             raise Refusal(
                 400, f"Give a row of 1 to {rules.rows} and a column of 1 to {rules.columns}."
             )
@@ -93,5 +106,5 @@ def _parse(fields: object, site: Site) -> Command:
         f"side or play, with X, O or null; coach, with {', '.join(CoachMode)}; "
         "name, with a player and a value; explain, with a column; "
         "hide_hints or record, with true or false; "
-        "or correct, with a row and a column.",
+        "or correct, with a row, a column and, if you like, a value.",
     )

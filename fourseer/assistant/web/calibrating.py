@@ -19,6 +19,7 @@ from fourseer.calibration.judging import Calibration
 from fourseer.calibration.views import Hints, spread_of
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
+from fourseer.vision.problems import error_words
 
 WATCH_SECONDS = 10.0
 _PICTURES = 24
@@ -55,11 +56,11 @@ class Calibrator:
         return web.json_response({**state, "pictures": self._tiles if state["done"] else []})
 
     def _run(self, run: str) -> None:
-        result, message = None, "Calibration failed. See Fourseer's log."
+        result, message = None, "Calibration failed. Try again, or press Teach."
         try:
             result, message = self._calibrate(run)
         except (FourseerError, Refusal) as error:
-            message = str(error)
+            message = error_words(error, self._site.audience)
         except Exception:  # nobody awaits this job, so it would vanish
             logging.getLogger(__name__).exception("Calibration failed")
         tiles = result.tiles[:_SHOWN] if result else []

@@ -10,7 +10,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from fourseer.assistant.web.access import host_name
+from fourseer.assistant.web.refusal_page import refusal_page
 from fourseer.core.errors import FourseerError
+from fourseer.vision.problems import Audience, Medium, error_words
 
 _PAGES = ("/", "/explore")  # what people open, as against what those pages ask for
 _COOKIE = "fourseer"
@@ -52,7 +54,7 @@ def guard(token: str | None, admitted: Callable[[], None]) -> Middleware:
         except Refusal as refusal:
             return _refuse(request, refusal.status, str(refusal))
         except FourseerError as error:
-            return _refuse(request, 400, str(error))
+            return _refuse(request, 400, error_words(error, Audience(Medium.PAGE)))
         except web.HTTPClientError as error:
             return _refuse(request, error.status, f"{error.reason}. Check the route and method.")
         if token and request.path in _PAGES:
@@ -119,14 +121,20 @@ def _check_origin(request: web.Request) -> None:
 def _check_token(request: web.Request, token: str) -> None:
     scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
     in_header = bearer.strip() if scheme.lower() == "bearer" else ""
-    offered = request.query.get("token") or in_header or request.cookies.get(_COOKIE, "")
+    offered = (
+        request.query.get("token", "").strip() or in_header or request.cookies.get(_COOKIE, "")
+    )
     if not secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
         raise Refusal(
-            401, "The token is missing or wrong. `fourseer doctor` prints the whole address."
+            401,
+            "The token is missing or wrong. Scan the code that Fourseer printed when it started, "
+            "or give the token from the end of the address under that code.",
         )
 
 
 def _refuse(request: web.Request, status: int, message: str) -> web.Response:
     if "text/html" in request.headers.get("Accept", ""):  # a person, not a program
-        return web.Response(status=status, text=message)
+        return web.Response(
+            status=status, text=refusal_page(status, message), content_type="text/html"
+        )
     return web.json_response({"error": message}, status=status)

@@ -12,7 +12,7 @@ from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.calibration.lesson import Question
-from fourseer.calibration.listing import listing
+from fourseer.calibration.remembered import listing
 from fourseer.game.board import Board
 from fourseer.vision.colours import SWATCHES
 from fourseer.vision.events import cell_json, colours_json
@@ -82,6 +82,7 @@ class Lessons:
                     "Give an action: begin, resume or keep_correction; skip, with the question's "
                     "id; or answer, with that, a board and its colours.",
                 )
+        self._screen.forward([])  # there may be no correction left to keep
         return {"message": message, "question": self._question_report()}
 
     def _current(self) -> tuple[Question | None, str]:

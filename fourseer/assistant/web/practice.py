@@ -49,7 +49,7 @@ class PagePractice:
                 await asyncio.to_thread(practice.next_puzzle)
             case {"action": "hint"} if practice:
                 practice.exercise.ask_for_hint()
-            case {"action": "play", "column": int(column)} if practice:
+            case {"action": "play", "column": int(column)} if practice and type(column) is int:
                 if column - 1 not in practice.exercise.board.open_columns():
                     raise Refusal(400, f"Column {column} is full or does not exist. Try another.")
                 await asyncio.to_thread(practice.play, column - 1)

@@ -7,21 +7,28 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from fourseer.assistant.page_settings import remember, settings_path
+from fourseer.assistant.screens import Setting
+from fourseer.assistant.web import recordings
 from fourseer.assistant.web.actions import command_from
 from fourseer.assistant.web.calibrating import Calibrator
 from fourseer.assistant.web.explore import ExploreRoutes
+from fourseer.assistant.web.feed import Feed
 from fourseer.assistant.web.games import PastGames
 from fourseer.assistant.web.guards import add_headers, guard, read_json
 from fourseer.assistant.web.jobs import Jobs
 from fourseer.assistant.web.lessons import Lessons
+from fourseer.assistant.web.phone import PhoneRoutes
 from fourseer.assistant.web.practice import PagePractice
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.assistant.web.state import state_report
-from fourseer.assistant.web.streams import EventStream, VideoStream
+from fourseer.assistant.web.streams import Streams
 from fourseer.assistant.web.uploads import Uploads
+from fourseer.core.errors import FourseerError
 
 _MAX_CONTROL_BYTES = 1_000
+_NOT_KEPT = "That is in force, but cannot be saved. Choose it again after a restart."
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -36,26 +43,38 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
         return {**state_report(site, *screen.shown), **teaching}
 
     async def get_state(request: web.Request) -> web.Response:
-        return web.json_response(state())
+        return web.json_response(text=await feed.state_json())
 
     async def control(request: web.Request) -> web.Response:
         fields = await read_json(request, _MAX_CONTROL_BYTES, '{"action": "flip_turn"}')
-        screen.ask(command_from(fields, site, screen.shown[1]))
+        screen.ask(command := command_from(fields, site, screen.shown[1]))
+        if isinstance(command, Setting):
+            await asyncio.shield(keep(command))  # even if the page is closed meanwhile
         return web.json_response({}, status=202)
 
-    loop, events = asyncio.get_running_loop(), EventStream(state)
-    screen.forward = lambda reports: loop.call_soon_threadsafe(events.publish, reports)
+    async def keep(setting: Setting) -> None:
+        try:
+            async with keeping:
+                await asyncio.to_thread(remember, setting, settings_path())
+        except FourseerError:
+            screen.forward([{"event": "notice", "message": _NOT_KEPT}])
+
+    feed, keeping = Feed(screen, state), asyncio.Lock()
+    streams, phone = Streams(feed), PhoneRoutes(site.source, screen)
+    recorded = recordings.RecordingRoutes(site.games.folder.parent, screen)
     games, uploads = PastGames(site, jobs), Uploads(site, screen, jobs, lessons.teacher)
     practice = PagePractice(site, jobs)
     app = web.Application(middlewares=[guard(token, screen.visited.set)])
     app.on_response_prepare.append(add_headers)
     ExploreRoutes(site, screen, jobs, lessons.teacher).add_to(app)
+    app.cleanup_ctx.append(feed.running)
     app.add_routes(
         [
             *_files(),
-            web.get("/video", VideoStream(screen).serve, allow_head=False),
+            web.get("/video", streams.video, allow_head=False),
             web.get("/games/{name:game-[A-Za-z0-9-]{1,80}}", games.review),
-            web.get("/api/events", events.serve, allow_head=False),
+            web.get("/api/events", streams.events, allow_head=False),
+            web.get("/api/socket", streams.socket, allow_head=False),
             web.get("/api/state", get_state),
             web.get("/api/games", games.listing),
             web.delete("/api/games/{name:game-[A-Za-z0-9-]{1,80}}", games.delete),
@@ -63,7 +82,11 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
             web.post("/api/practice", practice.act),
             web.post("/api/control", control),
             web.post("/api/photo", uploads.photo),
-            web.post("/api/camera", uploads.frame),
+            web.post("/api/camera", phone.frame),
+            web.delete("/api/camera", phone.stop),
+            web.get("/api/recordings", recorded.listing),
+            web.get(recordings.ROUTE, recorded.download, allow_head=False),
+            web.delete(recordings.ROUTE, recorded.delete),
             web.post("/api/calibrate", calibrator.start),
             web.get("/api/calibration", calibrator.result),
             web.post("/api/lesson", lessons.lesson),

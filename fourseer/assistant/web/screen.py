@@ -4,22 +4,30 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 from fourseer.assistant.screens import Command, Controls
 from fourseer.assistant.view import View
 from fourseer.assistant.web.guards import Refusal
 from fourseer.vision.events import Event
 
+Report: TypeAlias = dict[str, Any]  # an event, as JSON
+
 _MOST_COMMANDS = 64
 
 
 class WebScreen:
+    """The server sets `forward` and `redraw`, which any thread may call.
+
+    `forward` takes new events, if any, whenever the state may have changed.
+    """
+
     def __init__(self) -> None:
         self.shown: tuple[View | None, Controls] = (None, Controls())
         self.visited = threading.Event()
-        self.forward: Callable[[list[dict[str, Any]]], object] = lambda reports: None
-        self._reports: list[dict[str, Any]] = []
+        self.forward: Callable[[list[Report]], object] = lambda reports: None
+        self.redraw: Callable[[], object] = lambda: None
+        self._reports: list[Report] = []
         self._commands: queue.Queue[Command] = queue.Queue(_MOST_COMMANDS)
 
     def announce(self, event: Event) -> None:
@@ -29,11 +37,13 @@ class WebScreen:
         self._reports.append({"event": "notice", "message": message})
 
     def show(self, view: View, controls: Controls) -> None:
-        self.shown = (view, controls)
+        (old, old_controls), self.shown = self.shown, (view, controls)
         # Only now, so that the state is never older than an event that someone has heard.
-        if self._reports:
+        if self._reports or old is None or (view.facts, controls) != (old.facts, old_controls):
             reports, self._reports = self._reports, []
             self.forward(reports)
+        if old is None or view.content != old.content:
+            self.redraw()
 
     def commands(self, seconds: float) -> list[Command]:
         # One at a time, so that each is followed by a view.

@@ -14,7 +14,7 @@ from aiohttp.http import HttpProcessingError
 
 from fourseer.assistant.web.access import grant_access
 from fourseer.assistant.web.jobs import Jobs
-from fourseer.assistant.web.listener import accept, bind
+from fourseer.assistant.web.listener import accept, bind, firewall_advice
 from fourseer.assistant.web.routes import application
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import PageOptions, Site
@@ -44,6 +44,7 @@ def open_page(
             access = grant_access(data_folder(), port, secure=is_phone)
             token, tls = access.token, tls_context(data_folder())
             url, remarks = f"{url}?token={token}", [access.invitation(options.path)]
+            remarks += filter(None, [firewall_advice()])
         with serving(site, listener, token, tls) as screen:
             for remark in remarks + [_CERTIFICATE] * is_phone:
                 inform(remark)

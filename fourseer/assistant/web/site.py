@@ -8,6 +8,7 @@ from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.setup import Setup
 from fourseer.coach.practice import Practice
 from fourseer.hardware.base import Item, Source
+from fourseer.vision.problems import Audience, Medium
 
 
 class NoCamera(Source):
@@ -27,6 +28,14 @@ class Site:
     practice: Practice | None = None  # already open on the page
     puzzles_on_board: bool = False
     opening: Opening = field(default_factory=Opening)  # what the analysis board shows at first
+
+    @property
+    def audience(self) -> Audience:
+        return page_audience(self.source, self.setup)
+
+
+def page_audience(source: Source, setup: Setup) -> Audience:
+    return Audience(Medium.PAGE, setup.far_seat, can_calibrate=source.is_live)
 
 
 @dataclass(frozen=True)

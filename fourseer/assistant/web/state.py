@@ -9,7 +9,6 @@ from fourseer.assistant.view import View
 from fourseer.assistant.web.site import NoCamera, Site
 from fourseer.coach.remarks import Marks
 from fourseer.game.board import Player
-from fourseer.hardware.camera import Camera
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import cell_json
@@ -28,6 +27,7 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
         "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
         "fault": view.fault if view else None,
+        "camera_off": bool(view and view.camera_off),
         "winning_line": [cell_json(cell) for cell in line] if line else None,
         "status": status_report(caption_of(view) if view else Caption("Starting")),
         "say": spoken(view) if view else None,
@@ -50,7 +50,8 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
         "marks": (view.marks if view else Marks()).to_json(),
         "puzzles_on_board": site.puzzles_on_board,
         "save_problem": controls.save_problem,
-        "recording": controls.recording,
+        "recording": controls.recording is not None,
+        "can_undo": controls.can_undo,
         "paused": controls.paused,
         "ended": controls.ended,
     }
@@ -83,4 +84,4 @@ def _kind(site: Site) -> str:
         return "none"
     if isinstance(site.source, PhoneCamera):
         return "phone"
-    return "camera" if isinstance(site.source, Camera) else "file"
+    return "camera" if site.source.is_live else "file"

@@ -1,150 +1,132 @@
-"""The video and the events. Each is made once for all viewers, and none of them is waited for."""
+"""The routes that carry the feed: the page's socket, server-sent events, and Motion JPEG."""
 
 import asyncio
-import json
-from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+import base64
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 
-from fourseer.assistant.overlay import Overlay
+from fourseer.assistant.web.feed import Feed, News, Viewer
 from fourseer.assistant.web.guards import Refusal
-from fourseer.assistant.web.screen import WebScreen
-from fourseer.hardware.images import encode_jpeg
 
-MAX_VIEWERS = 16  # of each stream
+MAX_VIEWERS = 16  # of each route
 STALLED_AFTER = 20.0  # seconds
-_VIDEO_SECONDS = 1 / 15
-_STATE_SECONDS = 1 / 6  # and at once after an event
-_QUIET_SECONDS = 2.0
-_MOST_UNSENT_EVENTS = 1000
-_VIDEO_SIDE = 960
+_MAX_MESSAGE_BYTES = 100
+_REPEAT_SECONDS = 2.0  # the plain streams repeat themselves, or silence would look like death
+_BEAT_SECONDS = 5.0  # the socket sends an empty message instead
+_BOUNDARY = b"--frame\r\n"
 
 
-class _Viewer:
-    def __init__(self) -> None:
-        self.unsent: deque[bytes] = deque()  # every one of these must arrive
-        self.newest = b""  # and of these only the last
-        self.news = asyncio.Event()
+class Streams:
+    def __init__(self, feed: Feed) -> None:
+        self._feed = feed
+        self._viewers = Counter[str]()
 
+    async def socket(self, request: web.Request) -> web.StreamResponse:
+        """Text is an event, and bytes are a JPEG. Any text from the page asks for one picture.
 
-class _Stream(ABC):
-    """Calls `_refresh` every `period` seconds while anyone is watching."""
-
-    content_type: str
-    opening: bytes
-    period: float
-
-    def __init__(self) -> None:
-        self._viewers: set[_Viewer] = set()
-        self._newest = b""
-        self._ticking: asyncio.Task[None] | None = None
-
-    async def serve(self, request: web.Request) -> web.StreamResponse:
-        if len(self._viewers) >= MAX_VIEWERS:
-            raise Refusal(503, f"There are {MAX_VIEWERS} viewers already. Close one of them.")
-        response, viewer = (
-            web.StreamResponse(headers={"Content-Type": self.content_type}),
-            _Viewer(),
+        A browser allows six HTTP connections to a host among all its tabs, and sockets besides.
+        """
+        socket = web.WebSocketResponse(
+            heartbeat=STALLED_AFTER / 1.5,  # it waits half as long again for the answer
+            compress=False,
+            max_msg_size=_MAX_MESSAGE_BYTES,
         )
-        self._refresh()
-        viewer.unsent.append(self.opening + self._newest)
-        viewer.news.set()
-        self._viewers.add(viewer)
-        if self._ticking is None or self._ticking.done():
-            self._ticking = asyncio.create_task(self._tick())
-        try:
-            await response.prepare(request)
-            with suppress(OSError):
-                await self._feed(viewer, response)
-        finally:
-            self._viewers.discard(viewer)
-            if request.transport:
-                request.transport.abort()  # closing would wait for a stalled viewer
-        return response
+        if not socket.can_prepare(request):
+            raise Refusal(400, "This route is a WebSocket. For plain HTTP, use /api/events.")
+        async with self._viewer(request, hears=True) as viewer:
+            await socket.prepare(request)
+            sending = asyncio.create_task(_send(viewer, socket, request))
+            try:
+                async for _ in socket:
+                    self._feed.ask_for_picture(viewer)
+            finally:
+                sending.cancel()
+        return socket
 
-    async def _feed(self, viewer: _Viewer, response: web.StreamResponse) -> None:
-        while len(viewer.unsent) < _MOST_UNSENT_EVENTS:
-            await viewer.news.wait()
-            viewer.news.clear()
-            content, viewer.newest = b"".join((*viewer.unsent, viewer.newest)), b""
-            viewer.unsent.clear()
+    async def events(self, request: web.Request) -> web.StreamResponse:
+        """With `pictures`, it stands in for the socket, which iPhones refuse our certificate."""
+
+        def frame(news: News, viewer: Viewer) -> bytes:
+            messages = news.messages
+            if news.picture:
+                jpeg = base64.b64encode(news.picture).decode()
+                messages = [*messages, f'{{"event": "picture", "jpeg": "{jpeg}"}}']
+            return "".join(f"data: {one}\n\n" for one in messages or [viewer.state]).encode()
+
+        pictures = "pictures" in request.query
+        async with self._viewer(request, hears=True) as viewer:
+            opening = b"retry: 1000\n\n"
+            return await self._stream(
+                request, "text/event-stream", opening, frame, viewer, pictures
+            )
+
+    async def video(self, request: web.Request) -> web.StreamResponse:
+        """A boundary follows each picture, as browsers wait for one before drawing."""
+
+        def frame(news: News, viewer: Viewer) -> bytes:
+            if not (jpeg := viewer.picture):
+                return b""
+            head = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+            return b"".join((head, jpeg, b"\r\n", _BOUNDARY))
+
+        kind = "multipart/x-mixed-replace; boundary=frame"
+        async with self._viewer(request, hears=False) as viewer:
+            return await self._stream(request, kind, _BOUNDARY, frame, viewer, pictures=True)
+
+    async def _stream(
+        self,
+        request: web.Request,
+        content_type: str,
+        opening: bytes,
+        frame: Callable[[News, Viewer], bytes],
+        viewer: Viewer,
+        pictures: bool,
+    ) -> web.StreamResponse:
+        """The next picture is asked for once the network has taken the last."""
+        response = web.StreamResponse(headers={"Content-Type": content_type})
+
+        async def write(content: bytes) -> None:
             async with asyncio.timeout(STALLED_AFTER):
                 await response.write(content)
+            if pictures:
+                self._feed.ask_for_picture(viewer)
 
-    async def _tick(self) -> None:
-        clock = asyncio.get_running_loop().time
-        sent_at = clock()
-        while self._viewers:
-            started = clock()
-            if self._refresh():
-                sent_at = started
-            elif started - sent_at > _QUIET_SECONDS:  # silence would look like a dead connection
-                sent_at = started
-                self._offer(self._newest)
-            await asyncio.sleep(max(started + self.period - clock(), self.period / 4))
+        with suppress(OSError):
+            await response.prepare(request)
+            await write(opening)
+            async for news in viewer.news(_REPEAT_SECONDS):
+                await write(frame(news, viewer))
+        return response
 
-    def _offer(self, content: bytes) -> None:
-        self._newest = content
-        for viewer in self._viewers:
-            viewer.newest = content
-            viewer.news.set()
-
-    @abstractmethod
-    def _refresh(self) -> bool:
-        """Offer what is new, and say whether anything was."""
-
-
-class VideoStream(_Stream):
-    """Motion JPEG. A boundary follows each picture, as browsers wait for one before drawing."""
-
-    content_type = "multipart/x-mixed-replace; boundary=frame"
-    opening = b"--frame\r\n"
-    period = _VIDEO_SECONDS
-
-    def __init__(self, screen: WebScreen) -> None:
-        super().__init__()
-        self._screen, self._overlay = screen, Overlay(panels=False)
-        self._drawn: object = None
-
-    def _refresh(self) -> bool:
-        view, _ = self._screen.shown
-        if view is None or view.content == self._drawn:
-            return False
-        self._drawn, jpeg = view.content, encode_jpeg(self._overlay.draw(view), _VIDEO_SIDE)
-        head = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-        self._offer(b"".join((head, jpeg, b"\r\n", self.opening)))
-        return True
+    @asynccontextmanager
+    async def _viewer(self, request: web.Request, hears: bool) -> AsyncIterator[Viewer]:
+        if self._viewers[request.path] >= MAX_VIEWERS:
+            raise Refusal(503, f"There are {MAX_VIEWERS} viewers already. Close one of them.")
+        viewer = Viewer(hears)
+        self._viewers[request.path] += 1
+        try:
+            await self._feed.join(viewer)
+            yield viewer
+        finally:
+            self._feed.leave(viewer)
+            self._viewers[request.path] -= 1
+            _hang_up(request)
 
 
-class EventStream(_Stream):
-    """Server-sent events: those of --json, notices, and the state whenever it changes."""
-
-    content_type = "text/event-stream"
-    opening = b"retry: 1000\n\n"
-    period = _STATE_SECONDS
-
-    def __init__(self, state: Callable[[], dict[str, Any]]) -> None:
-        super().__init__()
-        self._state = state
-
-    def publish(self, reports: list[dict[str, Any]]) -> None:
-        if self._viewers:
-            messages = [_message(report) for report in reports]
-            for viewer in self._viewers:
-                viewer.unsent.extend(messages)
-                viewer.news.set()
-            self._refresh()
-
-    def _refresh(self) -> bool:
-        message = _message(self._state())
-        if changed := message != self._newest:
-            self._offer(message)
-        return changed
+async def _send(viewer: Viewer, socket: web.WebSocketResponse, request: web.Request) -> None:
+    with suppress(OSError):
+        async for messages, picture in viewer.news(_BEAT_SECONDS):
+            async with asyncio.timeout(STALLED_AFTER):
+                for message in messages or ([] if picture else [""]):
+                    await socket.send_str(message)
+                if picture:
+                    await socket.send_bytes(picture)
+    _hang_up(request)
 
 
-def _message(fields: dict[str, Any]) -> bytes:
-    return f"data: {json.dumps(fields, allow_nan=False)}\n\n".encode()
+def _hang_up(request: web.Request) -> None:
+    if request.transport:
+        request.transport.abort()  # closing would wait for a stalled viewer

@@ -44,6 +44,15 @@ _NAMED = """
         .filter((one) => top.contains(one) && nameOf(one).includes(name));
     return all.find((one) => nameOf(one) === name) ?? all[0];
 """
+_SPILLS = """
+    const spills = (one) => {
+        const style = getComputedStyle(one);
+        const isMeant = style.textOverflow === "ellipsis" || one.matches(".board *, .mark");
+        return !isMeant && one.clientWidth && one.scrollWidth > one.clientWidth + 1;
+    };
+    return visible("html, body *:not(svg *, select, input)").filter(spills).map((one) =>
+        one.outerHTML.slice(0, 80));
+"""
 _AXE = """
     axe.run(document.querySelector(":modal") ?? document, { iframes: false })
         .then((result) => arguments[0](result.violations));
@@ -153,6 +162,15 @@ class Page:
             for node in found["nodes"]
             if node["impact"] in ("serious", "critical")
         ]
+
+    def flaws(self, name):
+        """What axe-core finds, and whatever spills, at each size. It keeps a picture of each."""
+        found, before = self.serious_violations(), self.size
+        for size in (LAPTOP, SIDEWAYS, before):
+            self.resize(size)
+            found += [(size, words) for words in self.js(_SPILLS)]
+            self.keep_picture(name)
+        return found
 
     def keep_picture(self, name):
         """Set FOURSEER_SCREENSHOTS to a folder to look at what the tests saw."""

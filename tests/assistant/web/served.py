@@ -7,8 +7,9 @@ import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
-from fourseer.assistant.guides.advice import AdviceGuide
+from fourseer.assistant.guides.game import GameGuide
 from fourseer.assistant.loop import Loop, Outlets
+from fourseer.assistant.recording import Recording
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.screens import Request
 from fourseer.assistant.session import Session
@@ -17,13 +18,16 @@ from fourseer.assistant.web.listener import bind
 from fourseer.assistant.web.server import serving
 from fourseer.assistant.web.site import Site
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import Source
+from fourseer.hardware.base import Fault, Source
+from fourseer.mcts.settings import Settings
 from tests.assistant.table import photo
 from tests.hardware.fakes import eventually
 
+QUICK = Settings("mcts", playouts=200, seed=1)
+
 
 class Table(Source):
-    """A camera that shows whatever `game` is set to."""
+    """A camera that shows whatever `game` is set to, or is down while that is a Fault."""
 
     name, is_live = "The table", True
 
@@ -32,13 +36,20 @@ class Table(Source):
 
     def watch(self):
         for index in count():
-            yield Frame(self.picture(self.game), index, index / 5)
-            time.sleep(0.03)
+            game = self.game
+            yield game if isinstance(game, Fault) else Frame(self.picture(game), index, index / 5)
+            time.sleep(0.05)
+
+
+class Film(Table):
+    """A replay that never ends."""
+
+    name, is_live = "A film", False
 
 
 class Client:
     def __init__(self, port, token):
-        self.port = port
+        self.port, self.url = port, f"http://127.0.0.1:{port}/"
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     def open(self, path, body=None, headers=None, method=None):
@@ -75,9 +86,12 @@ def served(source, spec=None, token=None, tls=None, setup=None):
     site, listener = Site(source, setup or Setup(), SavedGames()), bind(lan=False, port=0)
     with ExitStack() as stack:
         screen = stack.enter_context(serving(site, listener, token, tls))
-        coach = stack.enter_context(AdviceGuide(spec)) if spec else None
-        outlets = Outlets(screen.announce, screens=[screen], saved_games=site.games)
-        loop = Loop(source, Session(site.setup, coach), outlets, patient=False)
+        coach = stack.enter_context(GameGuide(spec, site.setup)) if spec else None
+        recording = Recording(None, site.games.folder.parent if source.is_live else None)
+        outlets = Outlets(
+            screen.announce, screens=[screen], saved_games=site.games, recording=recording
+        )
+        loop = Loop(source, Session(site.setup, coach, site.audience), outlets, patient=False)
         thread = threading.Thread(target=loop.run, daemon=True)
         thread.start()
         stack.callback(thread.join, 60)

@@ -4,12 +4,9 @@ from contextlib import ExitStack
 from fourseer.assistant.web import streams
 from fourseer.hardware import phone
 from fourseer.hardware.images import decode_image, encode_jpeg
-from fourseer.mcts.settings import Settings
 from tests.assistant.table import board_of, photo, ringed_holes
-from tests.assistant.web.served import Table, events_of, served
+from tests.assistant.web.served import QUICK, Table, events_of, served
 from tests.hardware.fakes import eventually
-
-QUICK = Settings("mcts", playouts=200, seed=1)
 
 
 def next_picture(video):

@@ -1,26 +1,17 @@
-"""The page's opponent, coach, puzzles and games: over HTTP, and in Chromium."""
+"""The page's opponent, coach, puzzles and games: over HTTP, and in a browser."""
 
 import json
 
-from playwright.sync_api import expect
+from selenium.webdriver import Keys
 
 from fourseer.coach.puzzles import graded_set
 from fourseer.game.board import Player
 from fourseer.game.record import Seating
+from fourseer.mcts.settings import Settings
 from tests.assistant.process import fourseer
-from tests.assistant.table import photo
+from tests.assistant.web.browser import UPRIGHT
 from tests.assistant.web.served import Table, served
-from tests.assistant.web.test_page import (
-    LISTEN_TO_SPEECH,
-    UPRIGHT,
-    chromium,
-    keep_picture,
-    press,
-    says,
-    visit,
-)
 from tests.coach.test_practice import save_game
-from tests.hardware.fakes import MjpegServer, eventually
 
 
 def test_the_new_routes_are_guarded_and_refuse_nonsense():
@@ -38,7 +29,8 @@ def test_the_new_routes_are_guarded_and_refuse_nonsense():
         assert practise(action="start", name=["Ann"]) == practise(action="fly") == 400
         assert practise(action="start", name="x" * 1000) == 413
         assert practise(action="start", grade=1) == 200
-        assert practise(action="play", column=8) == 400
+        assert practise(action="play", column=8) == practise(action="play", column=True) == 400
+        assert client.control("correct", row=True, column=1) == 400
         assert "answers" not in client.ask("/api/practice")[1]["puzzle"]
         assert client.ask("/api/practice", headers={})[0] == delete(paths[0].stem, {}) == 401
         assert delete(paths[0].stem, client.headers | {"Origin": "http://example.org"}) == 403
@@ -48,63 +40,61 @@ def test_the_new_routes_are_guarded_and_refuse_nonsense():
         assert client.control("explain", column=8) == client.control("coach", value="x") == 400
 
 
-def test_reasons_an_opponent_and_its_coach_on_a_phone():
-    game = "141576"
-    with (
-        MjpegServer(lambda: photo(game), fps=5) as camera,
-        fourseer("live", camera.url, "--port", 0, "--time", 60) as live,
-        chromium(UPRIGHT) as page,
-    ):
-        page.add_init_script(LISTEN_TO_SPEECH)
-        visit(page, live.page())
-        says(page, "Red: play column 3")
-        page.get_by_role("button", name="Column 2: a loss in 1").click()
-        says(page, "Yellow answers in column 3")
-        expect(page.locator("#board .step")).to_have_text(["1", "2"])
-        keep_picture(page, "why")
-        page.locator("#play").get_by_label("Yellow").click()
-        page.get_by_label("Blunders").click()
-        page.get_by_label("Speak").click()
-        says(page, "Your move")
-        press(page, "Show hint")
-        says(page, "Yellow threatens to win")
-        expect(page.locator("#verdicts .badge")).to_have_count(0)
-        game = "1415762"
-        eventually(lambda: "Take it back" in page.evaluate("said.at(-1)"), 60)
-        expect(page.locator("#board .remove")).to_have_count(1)
-        keep_picture(page, "blunder")
+def test_reasons_an_opponent_and_its_coach_on_a_phone(page):
+    table = Table("141576")
+    with served(table, Settings(time=60)) as client:
+        page.visit(client.url)
+        page.shows("#status", "Red: play column 3")
+        page.press("Column 2: a loss in 1")
+        page.shows("#status", "Yellow answers in column 3")
+        assert page.texts("#board .step") == ["1", "2"]
+        page.keep_picture("why")
+        page.press("Yellow", within="#play")
+        page.press("Blunders")
+        page.press("Speak")
+        page.shows("#status", "Your move")
+        page.press("Show hint")
+        page.shows("#status", "Yellow threatens to win")
+        page.has("#verdicts .badge", 0)
+        table.game = "1415762"
+        page.until("said.at(-1).includes('Take it back')")
+        page.has("#board .remove", 1)
+        page.keep_picture("blunder")
 
 
-def test_puzzles_and_past_games_with_no_camera():
+def test_puzzles_and_past_games_with_no_camera(page):
     save_game("14157623", Seating({Player.X: "<i>Ann"}, Player.O, "easy"))
-    options = ("--no-camera", "--name", "<i>Ann", "--port", 0)
-    with fourseer("practise", *options) as live, chromium(UPRIGHT) as page:
-        visit(page, live.page())
-        expect(page.locator("#task")).to_have_text("Red: do not let Yellow win next")
-        expect(page.locator("#puzzle-name")).to_have_value("<i>Ann")
-        expect(page.locator("#puzzle-start")).to_be_hidden()
-        press(page, "Play column 2")
-        expect(page.locator("#task")).to_have_text("Try again")
-        keep_picture(page, "puzzle")
-        press(page, "Play column 3")
-        expect(page.locator("#task")).to_have_text("Solved")
-        page.get_by_label("Which puzzles").select_option("3")
-        press(page, "Start")
+    with fourseer("practise", "--no-camera", "--name", "<i>Ann", "--port", 0) as live:
+        page.visit(live.page())
+        page.shows("#task", "Red: do not let Yellow win next")
+        assert page.find("#puzzle-name").get_property("value") == "<i>Ann"
+        page.has("#puzzle-start", 0)
+        page.press("Play column 2")
+        page.shows("#task", "Try again")
+        assert page.flaws("puzzle") == []
+        page.press("Play column 3")
+        page.shows("#task", "Solved")
+        page.select("#puzzle-grade", "3")
+        page.press("Start")
         puzzle = next(one for one in graded_set() if one.grade == 3)
-        expect(page.locator("#puzzle-board .disc")).to_have_count(puzzle.position.board.count())
-        expect(page.locator("#puzzle-start")).to_be_hidden()
+        page.has("#puzzle-board .disc", puzzle.position.board.count())
+        page.has("#puzzle-start", 0)
 
-        expect(page.locator("#mistakes figcaption")).to_have_text("<i>Ann: 2.0 slips a game")
-        expect(page.locator("#mistakes")).to_contain_text("A slip is")
-        press(page, "Yellow won on move 8")
-        review = page.frame_locator("iframe")
-        expect(review.locator(".step:visible h2")).to_have_text("Move 7: Red, column 2")
-        keep_picture(page, "review")
-        review.locator(".step:visible").get_by_text("Next").click()
-        expect(review.locator(".step:visible h2")).to_have_text("Move 8: Yellow, column 3")
-        size = review.locator("html").evaluate("e => [e.scrollWidth - innerWidth, e.scrollHeight]")
-        assert size[0] <= 0 and size[1] < 3 * UPRIGHT[1]
-        press(page, "Close")
-        page.on("dialog", lambda dialog: dialog.accept())
-        press(page, "Delete the game")
-        expect(page.locator("#games li")).to_have_count(0)
+        assert page.texts("#mistakes figcaption") == ["<i>Ann: 2.0 slips a game"]
+        page.shows("#mistakes", "A slip is")
+        page.shows("#games", "Yellow won on move 8")
+        page.press("Review")
+        page.driver.switch_to.frame(page.find("iframe"))
+        page.shows(".step h2", "Move 7: Red, column 2")
+        page.press("Next", within=".step")
+        page.shows(".step h2", "Move 8: Yellow, column 3")
+        size = page.js("const e = document.documentElement; return [e.scrollWidth, e.scrollHeight]")
+        assert size[0] <= page.js("return innerWidth") and size[1] < 3 * UPRIGHT[1]
+        page.keys(Keys.ESCAPE)
+        page.driver.switch_to.default_content()
+        page.has("dialog", 0)
+        page.js("window.confirm = () => true")
+        page.press("Delete the game")
+        page.has("#games li", 0)
+        page.press("Open the analysis board")
+        page.has("#holes", 1)

@@ -20,7 +20,9 @@ from tests.assistant.table import photo
 from tests.assistant.web.served import Table, served
 
 TOKEN = "the-token-of-this-test"
-READS = ["/", "/video", "/static/page.js", "/api/state", "/api/events", "/api/games", "/games/x"]
+RECORDING = "/api/recordings/clips/20260101-120000-000"
+READS = ["/api/socket", "/api/recordings", RECORDING]
+READS += ["/", "/video", "/static/page.js", "/api/state", "/api/events", "/api/games", "/games/x"]
 WRITES = ["/api/control", "/api/photo", "/api/camera", "/api/calibrate"]
 
 
@@ -38,6 +40,8 @@ def test_nothing_is_served_without_the_token():
             for path in READS + WRITES:
                 body = b"{}" if path in WRITES else None
                 assert client.ask(path + query, body, headers)[0] == 401, (path, query)
+        for path in (RECORDING, "/api/camera"):
+            assert client.open(path, headers={}, method="DELETE").status == 401
         with client.open(f"/?token={TOKEN}", headers={}) as page:
             cookie = page.headers["Set-Cookie"]
         assert "HttpOnly" in cookie
@@ -82,6 +86,13 @@ def test_bad_uploads_are_refused_and_the_game_goes_on(capfd):
         ("/api/control", b'{"action": "level", "value": "godlike"}', 400, "easy"),
         ("/api/control", b'{"action": "correct", "row": 7, "column": 1}', 400, "1 to 6"),
         ("/api/control", b'{"action": "pause"}', 409, "replay"),
+        ("/api/control", b'{"action": "pause", "value": true}', 409, "replay"),
+        ("/api/control", b'{"action": "pause", "value": 1}', 400, "true or false"),
+        ("/api/control", b'{"action": "correct", "row": 1, "column": 1, "value": 0}', 400, "empty"),
+        ("/api/socket", None, 400, "WebSocket"),
+        (RECORDING, None, 404, "no such recording"),
+        ("/api/recordings/web/access.json", None, 404, "Not Found"),
+        ("/api/recordings/clips/..", None, 404, "Not Found"),
         ("/api/control", b'{"action": "hint"}', 409, "--no-advice"),
         ("/games/game-absent", None, 404, "no such game"),
         ("/games/..%2Fweb%2Faccess", None, 404, "Not Found"),

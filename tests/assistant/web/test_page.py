@@ -1,156 +1,287 @@
-"""The real command and the real page, in real Chromium."""
+"""The live page's controls and looks, in real browsers."""
 
 import json
-import os
-import re
-import shutil
+import zipfile
 from contextlib import contextmanager
-from pathlib import Path
 
 import cv2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from selenium.webdriver import Keys
 
+from fourseer.assistant.demo import DemoSource
+from fourseer.game.board import Player
+from fourseer.game.record import Seating
+from fourseer.hardware.base import Cause, Fault
 from fourseer.hardware.images import save_image
 from fourseer.hardware.sources import open_source
-from tests.assistant.process import QUICK, fourseer
+from tests.assistant.process import QUICK as QUICK_OPTIONS
+from tests.assistant.process import fourseer
 from tests.assistant.table import photo, write_game
+from tests.assistant.web.browser import LAPTOP, SIDEWAYS, UPRIGHT, chromium
+from tests.assistant.web.served import QUICK, Client, Film, Table, served
+from tests.coach.test_practice import save_game
 from tests.hardware.fakes import MjpegServer, eventually
 
-DESKTOP, UPRIGHT, SIDEWAYS = (1280, 800), (360, 740), (740, 360)
-LISTEN_TO_SPEECH = "window.said = []; speechSynthesis.speak = (words) => said.push(words.text)"
+GREEN_DOT = "getComputedStyle(visible('#link')[0], '::before').backgroundColor.startsWith('rgb(')"
+CHOSEN = "visible('#settings :checked').map((one) => one.parentElement.innerText.trim()).join()"
 
 
-@contextmanager
-def chromium(size, *flags):
-    """A page that must end with no script error, and with no request to another host."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs Chromium")
-    expect.set_options(timeout=120_000)  # the engine may have to compile
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu", *flags])
-        page, errors, urls = browser.new_page(ignore_https_errors=True), [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: urls.append(request.url))
-        resize(page, size)
-        yield page
-        assert errors == []
-        assert [url for url in urls if "//127.0.0.1:" not in url and url[:5] != "data:"] == []
+def focused(page):
+    return page.js("return document.activeElement.ariaLabel ?? document.activeElement.id")
 
 
-def resize(page, size):
-    page.set_viewport_size({"width": size[0], "height": size[1]})
-
-
-def visit(page, url):
-    page.goto(url, wait_until="domcontentloaded")  # the video never finishes loading
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def says(page, words):
-    expect(page.locator("#status")).to_contain_text(words)
-
-
-def keep_picture(page, name):
-    """Set FOURSEER_SCREENSHOTS to a folder to look at what these tests saw."""
-    if folder := os.environ.get("FOURSEER_SCREENSHOTS"):
-        page.wait_for_timeout(1500)  # the video lags the words
-        page.screenshot(path=Path(folder) / f"{name}.png")
-
-
-def test_a_replay_is_followed_to_its_end_and_reviewed(tmp_path):
+def test_a_replay_is_followed_to_its_end_and_reviewed(page, tmp_path):
     video = write_game(tmp_path / "<b>game.mp4", "1122334")
-    with (
-        fourseer("replay", video, "--fps", 12, "--port", 0, *QUICK) as live,
-        chromium(DESKTOP) as page,
-    ):
-        visit(page, live.page())
-        expect(page.locator("#link")).to_have_text("The replay has ended")
-        says(page, "Red wins")
-        expect(page.locator("#moves li")).to_have_text(list("1122334"))
-        expect(page.locator("#board .winning")).to_have_count(4)
-        expect(page.locator("#video")).to_have_js_property("naturalWidth", 640)
-        for size in (DESKTOP, SIDEWAYS, UPRIGHT):
-            resize(page, size)
-            assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
-            for part in ("#headline", "#video", "#board"):
-                expect(page.locator(part)).to_be_in_viewport(ratio=0.5 if size == UPRIGHT else 0.99)
-            keep_picture(page, f"ended-{size[0]}")
-        press(page, "Red won on move 7")
-        expect(page.frame_locator("iframe").locator("h1")).to_contain_text("Red")
-        keep_picture(page, "review")
+    with fourseer("replay", video, "--fps", 12, "--port", 0, *QUICK_OPTIONS) as live:
+        page.visit(live.page())
+        page.shows("#link", "The replay has ended")
+        page.shows("#status", "Red wins")
+        assert page.texts("#moves li") == list("1122334")
+        page.has("#board .winning", 4)
+        page.until("visible('#video')[0].width === 640")
+        assert not page.js(f"return {GREEN_DOT}")
+        page.shows("#games", "Red won on move 7")
+        page.press("Review")
+        page.until("visible('iframe')[0]?.contentDocument.querySelector('h1')?.innerText")
+        assert page.flaws("review") == []
         live.process.terminate()
         assert live.ends() == 0
 
 
-def test_each_control_works_on_a_phone_and_the_page_reconnects(tmp_path, data_folder):
-    game = ""
-    with MjpegServer(lambda: photo(game), fps=5) as camera, chromium(UPRIGHT) as page:
-        page.add_init_script(LISTEN_TO_SPEECH)
-        with fourseer("live", camera.url, "--lan", "--port", 0, *QUICK) as live:
-            visit(page, url := live.page())
-            says(page, "Red: play column")
-            press(page, "Flip turn")
-            says(page, "Yellow: play column")
-            page.locator("#side").get_by_label("Red").click()
-            says(page, "Yellow to move")
-            page.get_by_label("Both").click()
-            says(page, "Yellow: play column")
-            page.get_by_label("Easy").click()
-            eventually(
-                lambda: (
-                    page.request.get(url.replace("?", "api/state?")).json()["coaching"]["level"]
-                    == "easy"
-                )
-            )
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+def test_the_page_fits_every_screen_and_is_accessible(page):
+    save_game("14157623", Seating({Player.X: "Ann"}, Player.O, "easy"))
+    with served(Table("4453"), QUICK) as client:
+        page.visit(client.url)
+        page.shows("#status", "Red: play column")
+        page.press("Save last 10 s")
+        page.has("#recordings li", 1)
+        page.select("#puzzle-grade", "1")
+        page.press("Start", within="#practice")
+        page.find("#puzzle-board .disc")
+        page.js("scrollTo(0, 0); document.getElementById('notice').textContent = ''")
+        assert page.flaws("live") == []
+        for size in (LAPTOP, SIDEWAYS, UPRIGHT):
+            page.resize(size)
+            page.js("scrollTo(0, 0)")
+            for part in ("#status", "#video", "#verdicts", "#board", "#numbers"):
+                assert page.is_in_view(part), (size, part)
+        colours = page.js("return visible('.badge').map((one) => getComputedStyle(one).background)")
+        estimates = page.js("return visible('.badge').map((one) => one.matches('.estimate'))")
+        win = colours[-4]
+        assert sum(estimates) > 1 and not page.texts(".estimate [href='#win']")
+        assert win not in [
+            colour for colour, guess in zip(colours, estimates, strict=True) if guess
+        ]
+        page.press("Column 3, row 5")
+        page.find("#chooser")
+        assert page.is_in_view("#chooser") and page.serious_violations() == []
+        page.keep_picture("chooser")
 
-            page.get_by_label("Hide the hint").click()
-            says(page, "Yellow to move")
-            page.get_by_label("Speak").click()
-            game = "4"
-            expect(page.locator("#moves li")).to_have_text(["4"])
-            expect(page.locator("#board .next")).to_have_count(0)
-            press(page, "Show hint")
-            expect(page.locator("#board .next")).to_have_count(1)
-            eventually(lambda: page.evaluate("said.at(-1)").startswith("Yellow: play column"))
 
-            press(page, "Record")
-            expect(page.locator("#record")).to_have_text("Stop recording")
-            page.locator("#fix").focus()
-            for key in ("Enter", "Shift+Tab", "ArrowRight", "Enter"):
-                page.keyboard.press(key)
-            expect(page.get_by_label("Column 2, row 6: red")).to_be_focused()
-            says(page, "Not a legal game")
-            keep_picture(page, "fixing")
-            press(page, "New game")
-            expect(page.get_by_label("Column 2, row 6: empty")).to_be_visible()
-            says(page, "Yellow to move")
-            press(page, "Stop recording")
-            expect(page.locator("#notice")).to_contain_text("The recording is in")
-            assert open_source(next((data_folder / "recordings").iterdir())).length > 0
-            press(page, "Save last 10 s")
-            expect(page.locator("#notice")).to_contain_text("Saved the last ten seconds")
-            press(page, "Next camera")
-            expect(page.locator("body")).to_contain_text(re.compile(r"no other camera|Camera \d"))
+def test_nothing_jumps_or_is_cut_off_whatever_the_status_says(page):
+    def check(words):
+        page.shows("#status", words)
+        for size in (UPRIGHT, SIDEWAYS):
+            page.resize(size)
+            page.js("scrollTo(0, 0)")
+            page.until("visible('#words').every((one) => one.scrollHeight <= one.clientHeight)")
+            places.add((size, page.box("#picture")["top"], page.box("#board")["top"]))
+            page.keep_picture(f"status-{words[:6]}")
 
-            save_image(tmp_path / "photo.jpg", photo("112233"))
-            with page.expect_file_chooser() as chooser:
-                press(page, "Take a photo")
-            chooser.value.set_files(tmp_path / "photo.jpg")
-            expect(page.locator("#sheet-title")).to_have_text("Red: play column 4")
-            keep_picture(page, "photo")
-            press(page, "Close")
+    table, places = Table("4453"), set()
+    with served(table, QUICK) as client:
+        page.visit(client.url)
+        page.until(GREEN_DOT)
+        check("Red: play column")
+        client.control("hide_hints", value=True)
+        check("Show hint")
+        client.control("correct", row=2, column=1, value="X")
+        check("Not a legal game")
+        table.game = Fault("The stream does not open.", "Use --corners.", Cause.UNREACHABLE)
+        check("on the same network")
+        assert not page.js(f"return {GREEN_DOT}") and "--" not in page.texts("#status")[0]
+    assert len(places) == 2
 
-        says(page, "Not connected")
-        keep_picture(page, "offline")
-        port = url.split(":")[2].partition("/")[0]
-        with fourseer("live", camera.url, "--lan", "--port", port, "--no-advice"):
-            says(page, "Yellow to move")
-            expect(page.locator("#video")).to_have_js_property("naturalWidth", 640)
+
+def test_each_control_works_on_a_phone(page, tmp_path):
+    table = Table()
+    with served(table, QUICK, token="secret") as client:
+        page.visit(f"{client.url}?token=secret")
+        page.shows("#status", "Red: play column")
+        page.press("Flip turn")
+        page.shows("#status", "Yellow: play column")
+        page.press("Red", within="#side")
+        page.shows("#status", "Yellow to move")
+        page.press("Both")
+        page.shows("#status", "Yellow: play column")
+        page.press("Easy")
+        client.state_when(lambda state: state["coaching"]["level"] == "easy")
+
+        page.press("Hide the hint")
+        page.shows("#status", "Yellow to move")
+        page.press("Speak")
+        table.game = "4"
+        page.shows("#moves", "4")
+        page.has("#board .next", 0)
+        page.find("#hint").send_keys(Keys.ENTER)
+        page.has("#board .next", 1)
+        assert focused(page) == "status"
+        page.until("said.at(-1).startsWith('Yellow: play column')")
+
+        save_image(tmp_path / "photo.jpg", photo("112233"))
+        page.upload("#photo", tmp_path / "photo.jpg")
+        page.has("#holes .disc", 6)
+        page.driver.back()
+        page.shows("#moves", "4")
+        page.until(f"{CHOSEN}.includes('Speak')")
+        page.has("dialog", 0)
+        page.press("Analyse", within="#stage")
+        page.has("#holes .disc", 1)
+
+
+def test_fix_a_hole_changes_that_hole_and_both_it_and_new_game_are_undone(page):
+    table = Table()
+    with served(table) as client:
+        page.visit(client.url)
+        for table.game in ("", "4", "44", "445", "4453"):
+            client.follows(table.game)
+        page.has("#board .disc", 4)
+        for _ in range(3):
+            page.press("Fix a hole")
+            page.press("Column 1, row 2")
+            page.press("Yellow", within="#chooser")
+            page.until(lambda: focused(page) == "Column 1, row 2: yellow")
+        page.shows("#status", "Not a legal game")
+        page.has("#board .disc", 5)
+        page.press("Undo")
+        page.has("#board .disc", 4)
+        page.has("#undo:disabled", 1)
+        assert focused(page) in ("game", "")  # Safari gives a button no focus from a click
+
+        page.find("#fix").send_keys(Keys.ENTER)
+        page.keys(Keys.ARROW_RIGHT, Keys.ENTER)
+        page.shows("#chooser", "Column 2, row 2")
+        page.keys(Keys.ESCAPE)
+        page.until(lambda: focused(page) == "Column 2, row 2: empty")
+
+        page.press("New game")
+        page.shows("#no-moves", "order was not seen")
+        page.has("#games li", 2)
+        page.press("Undo")
+        page.until(lambda: page.texts("#moves li") == list("4453"))
+        page.has("#games li", 1)
+        table.game = "44531"
+        client.follows("44531")
+        assert [game["moves"] for game in client.ask("/api/games")[1]["games"]] == ["44531"]
+
+
+def test_back_and_escape_close_a_dialog_and_leave_no_trace(page):
+    with served(Table()) as client:
+        page.visit(f"{client.url}?before")
+        page.visit(client.url)
+        for close in (
+            page.driver.back,
+            lambda: page.keys(Keys.ESCAPE),
+            lambda: page.press("Close"),
+        ):
+            page.press("Profiles")
+            page.shows("#sheet", "None is remembered")
+            close()
+            page.has("dialog", 0)
+            page.until("history.state === null && !location.search")
+        page.driver.back()
+        page.until("location.search === '?before'")
+
+
+def test_recordings_and_clips_are_listed_downloaded_and_deleted(page, tmp_path):
+    with served(Table("4")) as client:
+        page.visit(client.url)
+        page.press("Record")
+        page.shows("#record", "Stop recording")
+        page.press("Save last 10 s")
+        page.shows("#notice", "under Recordings")
+        page.until(lambda: page.texts("#recordings strong") == ["Clip"])
+        page.press("Stop recording")
+        page.until(lambda: page.texts("#recordings strong") == ["Clip", "Recording"])
+        listed = client.ask("/api/recordings")[1]["recordings"]
+        links = page.js("return visible('#recordings a[download]').map((link) => link.pathname)")
+        for entry, link in zip(listed, links, strict=True):
+            (tmp_path / "got.zip").write_bytes(client.open(link).read())
+            with zipfile.ZipFile(tmp_path / "got.zip") as archive:
+                archive.extractall(tmp_path / entry["kind"])
+            (folder,) = (tmp_path / entry["kind"]).iterdir()
+            assert len(list(open_source(folder))) == entry["frames"] > 0
+        page.js("window.confirm = () => true")
+        page.press("Delete the clip")
+        page.until(lambda: page.texts("#recordings strong") == ["Recording"])
+
+
+def test_settings_outlast_a_restart_and_never_show_what_is_not_in_force(page):
+    chosen = "Yellow,Easy,Off"
+    with MjpegServer(lambda: photo("4453"), fps=5) as camera:
+        command = ("live", camera.url, "--lan", *QUICK_OPTIONS, "--port")
+        with fourseer(*command, 0) as live:
+            page.visit(url := live.page())
+            page.press("Hide the hint")
+            page.press("Easy")
+            page.press("Yellow", within="#play")
+            page.find("#person-X").send_keys("Ann", Keys.TAB)
+            client = Client(int(url.split(":")[2].partition("/")[0]), url.partition("token=")[2])
+            before = client.state_when(lambda state: state["coaching"]["names"])["coaching"]
+            page.until(f"{CHOSEN} === '{chosen}'")
+        page.shows("#status", "Not connected")
+        assert not page.js(f"return {GREEN_DOT}")
+        page.press("Strong")
+        page.shows("#notice", "does not answer")
+        assert page.js(f"return {CHOSEN}") == chosen
+        page.js("scrollTo(0, 0)")
+        page.keep_picture("offline")
+        with fourseer(*command, client.port):
+            page.shows("#status", "Your move")
+            page.until(GREEN_DOT)
+            assert client.ask("/api/state")[1]["coaching"] == before
+            assert before["hide_hints"] and page.find("#person-X").get_property("value") == "Ann"
+
+
+def test_a_resumed_game_shows_its_players_names(page):
+    save_game("4453", Seating({Player.X: "Ann"}))
+    table = Table("4453")
+    with served(table, QUICK) as client:
+        page.visit(client.url)
+        page.until("visible('#person-X')[0].value === 'Ann'")
+        page.press("New game")
+        page.until("visible('#person-X')[0].value === ''")
+        page.press("Undo")
+        page.until("visible('#person-X')[0].value === 'Ann'")
+
+
+def test_two_viewers_who_press_pause_together_get_a_pause(page):
+    with served(Film()) as client:
+        page.visit(client.url)
+        page.shows("#pause", "Pause")
+        page.js("visible('#pause')[0].click(); visible('#pause')[0].click()")
+        page.shows("#pause", "Play")
+        client.state_when(bool)
+        client.control("flip_turn")  # which is obeyed after both presses
+        assert client.state_when(lambda state: state["can_undo"])["paused"]
+
+
+def test_the_demo_says_that_it_restarts(page):
+    with served(DemoSource(0, endless=True)) as client:
+        page.visit(client.url)
+        page.shows("#link", "The demo restarts when it ends")
+        assert page.is_in_view("#link")
+
+
+def test_without_its_token_the_page_says_so_and_takes_one(page):
+    with served(Table(), token="secret") as client:
+        page.visit(client.url)
+        page.shows("h1", "needs its token")
+        assert page.box("p")["height"] > 40 and page.flaws("token") == []
+        assert page.js("return document.querySelector('meta[name=viewport]') !== null")
+        page.find("input").send_keys(" secret ", Keys.ENTER)
+        page.shows("#status", "Red to move")
 
 
 @contextmanager
@@ -164,34 +295,45 @@ def phone_showing(pictures, folder):
         f"--use-file-for-fake-video-capture={feed}",
     )
     arguments = ("live", "phone", "--port", 0, "--json", "--no-advice")
-    with fourseer(*arguments) as live, chromium(SIDEWAYS, *flags) as page:
-        visit(page, url := live.page())
+    with fourseer(*arguments) as live, chromium(flags=flags) as page:
+        page.resize(SIDEWAYS)
+        page.visit(url := live.page())
         assert url.startswith("https://")
-        says(page, "No phone is sending")
-        keep_picture(page, "phone-waiting")
-        press(page, "Use this phone's camera")
+        page.shows("#status", "No phone is sending")
+        page.keep_picture("phone-waiting")
+        page.press("Use this phone's camera")
         yield page, live
+        page.check_for_errors()
 
 
-def test_the_phone_is_the_camera_until_it_stops(tmp_path):
-    with phone_showing([photo("445")] * 2, tmp_path) as (page, _):
-        says(page, "Yellow to move")
-        expect(page.locator("#board .disc")).to_have_count(3)
-        press(page, "Stop camera")
-        says(page, "The phone stopped sending")
+def events_from(live, name):
+    events = [json.loads(line) for line in live.lines if line.startswith("{")]
+    return [event for event in events if event["event"] == name]
+
+
+def test_the_phone_is_the_camera_and_stopping_it_is_no_fault(tmp_path):
+    with phone_showing([photo("445")] * 2, tmp_path) as (page, live):
+        page.shows("#status", "Yellow to move")
+        page.has("#board .disc", 3)
+        page.until(GREEN_DOT)
+        page.press("Stop camera")
+        page.shows("#status", "Waiting for the camera")
+        page.has("#mover.warning", 0)
+        assert not page.js(f"return {GREEN_DOT}")
+        page.press("Use this phone's camera")
+        page.shows("#status", "Yellow to move")
+        assert events_from(live, "warning") == []
 
 
 def test_real_footage_through_the_phone(tmp_path, shared):
     def boards():
-        events = [json.loads(line) for line in live.lines if line.startswith("{")]
-        return {tuple(event["board"]) for event in events if event["event"] == "position"}
+        return {tuple(event["board"]) for event in events_from(live, "position")}
 
     states = json.loads((shared / "footage" / "out-of-turn.json").read_text())["states"]
     with open_source(shared / "footage" / "out-of-turn.mp4") as video:
         moves = [f.image for f in video if any(-6 <= f.index - s["frame"] < 34 for s in states)]
     true = {tuple(row.replace("R", "X").replace("Y", "O") for row in s["rows"]) for s in states}
     with phone_showing(moves, tmp_path) as (page, live):
-        says(page, "Not a legal game")
-        keep_picture(page, "phone-footage")
+        page.shows("#status", "Not a legal game")
         eventually(lambda: boards() >= true, 120)
         assert boards() == true

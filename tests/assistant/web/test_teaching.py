@@ -1,4 +1,4 @@
-"""Teaching, calibration and profiles, through the routes and in real Chromium."""
+"""Teaching, calibration and profiles, through the routes and in a browser."""
 
 import json
 import threading
@@ -7,7 +7,6 @@ from itertools import count
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.web import calibrating
@@ -18,22 +17,16 @@ from fourseer.hardware.images import encode_jpeg
 from fourseer.hardware.phone import PhoneCamera
 from tests.assistant.process import fourseer
 from tests.assistant.table import board_of, photo
-from tests.assistant.web.served import Table, events_of, served
-from tests.assistant.web.test_page import (
-    SIDEWAYS,
-    UPRIGHT,
-    chromium,
-    keep_picture,
-    press,
-    resize,
-    visit,
-)
+from tests.assistant.web.browser import SIDEWAYS, UPRIGHT
+from tests.assistant.web.served import Client, Table, events_of, served
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile, same_discs
 from tests.hardware.fakes import MjpegServer, eventually
 
 TRUTH = board_of(RIDDLE)
-LAST_WORDS = "holes => holes.map(hole => hole.ariaLabel.split(' ').pop())"
-MARKS = "holes => holes.map(hole => [...'XO'].find(mark => hole.classList.contains(mark)) ?? '.')"
+LAST_WORDS = "return visible('#board > *').map((hole) => hole.ariaLabel.split(' ').pop())"
+MARKS = (
+    "return visible('#lesson-board > *').map((hole) => hole.className.match(/[XO]/)?.[0] ?? '.')"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -44,71 +37,69 @@ def brief_watch(monkeypatch):
 
 def put_right(page, truth):
     """Tap the lesson's holes until they show `truth`. Returns what they showed at first."""
-    holes = page.locator("#lesson-board button")
-    expect(holes).to_have_count(42)
-    marks = "".join(holes.evaluate_all(MARKS))
+    page.has("#lesson-board button", 42)
+    marks = "".join(page.js(MARKS))
     for index, (mark, wanted) in enumerate(zip(marks, "".join(truth.rows), strict=True)):
         for _ in range((".XO".index(wanted) - ".XO".index(mark)) % 3):
-            holes.nth(index).click()
+            page.click(f"#lesson-board > :nth-child({index + 1})")
     return Board(tuple(marks[at : at + 7] for at in range(0, 42, 7)))
 
 
 def shows(page, board, names):
-    def shown():
-        return page.locator("#board [aria-label]").evaluate_all(LAST_WORDS)
-
     words = dict(zip(".XO", ("empty", *names), strict=True))
-    eventually(lambda: shown() == [words[mark] for mark in "".join(board.rows)])
+    page.until(lambda: page.js(LAST_WORDS) == [words[mark] for mark in "".join(board.rows)])
 
 
-def test_a_misread_board_is_taught_on_a_phone_and_outlasts_a_restart():
+def test_a_misread_board_is_taught_on_a_phone_and_outlasts_a_restart(page):
     names, in_use = ("green", "pink"), "Reading with the profile green-pink."
     exposures = count()  # a camera whose frames are all the same counts as frozen
     camera = MjpegServer(lambda: riddle(exposure=next(exposures)), fps=3)
-    with camera, chromium(UPRIGHT) as page:
+    with camera:
         with fourseer("live", camera.url, "--port", 0, "--no-advice") as live:
-            visit(page, url := live.page())
-            expect(page.locator("#profile")).to_have_text("Reading with no profile.")
-            eventually(lambda: page.request.post(f"{url}api/lesson", data={"action": "begin"}).ok)
-            press(page, "Teach")
+            page.visit(url := live.page())
+            page.shows("#profile", "Reading with no profile.")
+            client = Client(int(url.split(":")[2].partition("/")[0]), None)
+            eventually(lambda: client.ask("/api/lesson", '{"action": "begin"}')[0] == 200)
+            page.press("Teach")
             assert not same_discs(TRUTH, put_right(page, TRUTH))
             for mark, name in zip("XO", names, strict=True):
-                page.get_by_label(f"The colour of {mark}").select_option(name)
-            expect(page.locator("#lesson-taps")).to_contain_text("green (X), pink (O) and empty")
+                page.select(f"#lesson-{mark}", name)
+            page.shows("#lesson-taps", "green (X), pink (O) and empty")
             for size in (SIDEWAYS, UPRIGHT):
-                resize(page, size)
+                page.resize(size)
                 for part in ("#lesson-board", "#lesson-confirm"):
-                    expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-                keep_picture(page, f"lesson-{size[0]}")
-            assert page.locator("#lesson-board button").first.bounding_box()["width"] >= 44
-            press(page, "Confirm")
-            expect(page.locator("#lesson-text")).to_contain_text("Learned")
-            press(page, "Done")
+                    assert page.is_in_view(part)
+            assert page.flaws("lesson") == []
+            assert page.box("#lesson-board button")["width"] >= 44
+            page.press("Confirm")
+            page.shows("#lesson-text", "Learned")
+            page.press("Done")
             shows(page, TRUTH, names)
-            expect(page.locator("#profile")).to_have_text(in_use)
-            keep_picture(page, "taught")
+            page.shows("#profile", in_use)
+            page.keep_picture("taught")
 
-            press(page, "Calibrate")
-            expect(page.locator("#calibration-text")).to_contain_text("Watching the board")
+            page.press("Calibrate")
+            page.shows("#calibration-text", "Watching the board")
             live.process.kill()
 
-        port = url.split(":")[2].partition("/")[0]
-        with fourseer("live", camera.url, "--port", port, "--no-advice") as live:
-            expect(page.locator("#calibration-title")).to_have_text("Interrupted")
+        with fourseer("live", camera.url, "--port", client.port, "--no-advice") as live:
+            page.shows("#calibration-title", "Interrupted")
             live.says(in_use)
-            visit(page, url)
+            page.visit(url)
             shows(page, TRUTH, names)
-            press(page, "Profiles")
-            expect(page.locator("#profile-list li")).to_contain_text("1 picture, 1 taught")
-            keep_picture(page, "profiles")
-            press(page, "Remove: green-pink")
-            expect(page.locator("#profile")).to_have_text("Reading with no profile.")
-            press(page, "Restore: green-pink")
-            expect(page.locator("#profile")).to_have_text(in_use)
+            page.press("Profiles")
+            page.shows("#profile-list li", "1 picture, 1 taught")
+            assert page.flaws("profiles") == []
+            page.press("Remove: green-pink")
+            page.shows("#profile", "Reading with no profile.")
+            page.press("Restore: green-pink")
+            page.shows("#profile", in_use)
 
 
 @pytest.mark.usefixtures("hasty_learning")
-def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(monkeypatch, data_folder):
+def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(
+    page, monkeypatch, data_folder
+):
     def held_up(frames):
         shots = spread_of(frames)
         assert go_on.wait(60)
@@ -120,34 +111,34 @@ def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(monkeypat
 
     go_on, spread_of = threading.Event(), calibrating.spread_of
     monkeypatch.setattr(calibrating, "spread_of", held_up)
-    monkeypatch.setattr("fourseer.assistant.web.state._kind", lambda site: "camera")
     table = Table("44353517", on_its_side)
-    with served(table) as client, chromium(UPRIGHT) as page:
+    with served(table) as client:
         client.state_when(bool)
-        visit(page, url := f"http://127.0.0.1:{client.port}/")
-        press(page, "Calibrate")
-        expect(page.locator("#calibration-text")).to_contain_text("Watching the board")
-        press(page, "Close")
-        expect(page.locator("#calibrating")).to_contain_text("Calibrating: Watching")
-        keep_picture(page, "calibrating")
-        visit(page, url)
+        page.visit(url := client.url)
+        page.press("Calibrate")
+        page.shows("#calibration-text", "Watching the board")
+        page.driver.back()
+        page.shows("#calibrating", "Calibrating: Watching")
+        page.keep_picture("calibrating")
+        page.visit(url)
         go_on.set()
-        expect(page.locator("#calibrating")).to_have_text("Check one board: see more")
-        press(page, "see more")
-        expect(page.locator("#calibration-text")).to_contain_text("clockwise by 90 degrees")
-        expect(page.locator("#calibration-pictures img").first).to_be_visible()
-        keep_picture(page, "verdict")
-        press(page, "Check the boards")
+        page.shows("#calibrating", "Check one board: see more")
+        page.press("see more")
+        page.shows("#calibration-text", "clockwise by 90 degrees")
+        page.find("#calibration-pictures img")
+        assert page.flaws("verdict") == []
+        page.press("Check the boards")
         put_right(page, board_of(table.game))
-        press(page, "Confirm")
-        expect(page.locator("#profile")).to_have_text("Reading with the profile red-yellow.")
-        expect(page.locator("#lesson-text")).to_contain_text("Learned")
-        press(page, "Done")
-        press(page, "Fix a hole")
-        page.locator("#board").get_by_label("Column 6, row 6").click()
-        press(page, "Keep as a lesson")
-        expect(page.locator("#notice")).to_contain_text("remembered as red-yellow")
-        expect(page.locator("#keep-lesson")).to_be_hidden()
+        page.press("Confirm")
+        page.shows("#profile", "Reading with the profile red-yellow.")
+        page.shows("#lesson-text", "Learned")
+        page.press("Done")
+        page.press("Fix a hole")
+        page.press("Column 6, row 6", within="#board")
+        page.press("Red")
+        page.press("Keep as a lesson")
+        page.shows("#notice", "remembered as red-yellow")
+        page.has("#keep-lesson", 0)
     profile = load_profile(data_folder / "profile.json")
     assert profile.orientation.rotate == 90 and profile.examples[-1].labels[5, 5] == 1
 

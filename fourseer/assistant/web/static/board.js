@@ -1,63 +1,46 @@
 // The board as read, the verdicts above it, and the moves.
 
-import { $, capitalised, element, notify, write } from "./dom.js";
+import { columnsOf, holeClass, paint, steerByArrows } from "./discs.js";
+import { $, capitalised, element, write } from "./dom.js";
+import { chooseDisc } from "./fixing.js";
+import { showMarks } from "./marks.js";
 import { control } from "./server.js";
+import { isAdvising } from "./settings.js";
 
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const NO_MARKS = { threats: [], line: [], drop: [], remove: [], columns: [] };
 let size = { columns: 0, rows: 0 };
 
-export const holeClass = (mark) => (mark === "." ? "hole" : `disc ${mark}`);
-
-// Long boards write their moves with spaces, since a column may have two digits.
-export const columnsOf = (moves, columns) =>
-  (moves.match(columns > 9 ? /\d+/g : /\d/g) ?? []).map(Number);
-
 export function showBoard(state) {
+  const { advice, coaching, marks, remark } = state;
   if (state.size.columns !== size.columns || state.size.rows !== size.rows) build(state.size);
   const number = (column) => (state.seat === "opposite" ? size.columns + 1 - column : column);
+  document.body.classList.toggle("no-verdicts", !isAdvising(coaching));
+  $("table").classList.toggle("provisional", advice?.final === false);
+  $("table").classList.toggle("in-line", marks?.line.length > 0);
+  $("best-line").disabled = !advice?.line;
+  $("best-line").ariaPressed = remark === "line";
+  $("fix").disabled = !state.position;
   paint(state.discs);
   showHoles(state, number);
-  showVerdicts(state.advice, number);
+  showMarks($("board"), size.columns, marks ?? NO_MARKS);
+  showVerdicts(advice, number);
   showMoves(state, number);
 }
 
+// The buttons are made once, so that a new state never takes the focus from one.
 function build({ columns, rows }) {
   size = { columns, rows };
+  const each = (length, make) => Array.from({ length }, (_, index) => make(index));
   $("table").style.cssText = `--columns: ${columns}; --rows: ${rows}`;
-  const holes = Array.from({ length: columns * rows }, (_, index) => {
-    const [row, column] = [Math.floor(index / columns), index % columns];
-    return element("button", {
-      tabIndex: index === columns * (rows - 1) ? 0 : -1,
-      onclick: () => correct(row + 1, column + 1),
-      onkeydown: (event) => moveFocus(event, row, column),
-    });
-  });
-  $("board").replaceChildren(...holes);
-}
-
-// A stray touch while scrolling must not change the game.
-function correct(row, column) {
-  if ($("board").classList.contains("fixing")) control("correct", { row, column });
-  else notify("To change what a hole holds, press “Fix a hole” first.");
-}
-
-function moveFocus(event, row, column) {
-  if (!(event.key in ARROWS)) return;
-  event.preventDefault();
-  const [down, across] = ARROWS[event.key];
-  const within = (value, count) => Math.min(Math.max(value, 0), count - 1);
-  const index = within(row + down, size.rows) * size.columns + within(column + across, size.columns);
-  [...$("board").children].forEach((hole, at) => (hole.tabIndex = at === index ? 0 : -1));
-  $("board").children[index].focus();
-}
-
-function paint(discs) {
-  for (const [mark, { rgb }] of Object.entries(discs)) {
-    const [red, green, blue] = rgb.match(/\w\w/g).map((pair) => parseInt(pair, 16));
-    const isLight = 0.3 * red + 0.6 * green + 0.1 * blue > 140;
-    document.body.style.setProperty(`--${mark}`, rgb);
-    document.body.style.setProperty(`--on-${mark}`, isLight ? "#000" : "#fff");
-  }
+  const hole = (index) => {
+    const place = { row: Math.floor(index / columns) + 1, column: (index % columns) + 1 };
+    return element("button", { onclick: (event) => chooseDisc(event.currentTarget, place) });
+  };
+  const verdict = (index) => element("button", { onclick: () => control("explain", { column: index + 1 }) });
+  $("board").replaceChildren(...each(columns * rows, hole));
+  $("verdicts").replaceChildren(...each(columns, verdict));
+  $("numbers").replaceChildren(...each(columns, () => element("span")));
+  steerByArrows($("board"), columns);
 }
 
 function showHoles({ position, advice, winning_line: line, discs }, number) {
@@ -71,34 +54,28 @@ function showHoles({ position, advice, winning_line: line, discs }, number) {
     const isNext = isLowestFree && advice?.column === column;
     const wins = line?.some((cell) => cell.row === row && cell.column === column);
     hole.className = `${holeClass(mark)}${isNext ? " next" : ""}${wins ? " winning" : ""}`;
-    const content = discs[mark]?.name ?? (isNext ? "empty, play here" : "empty");
-    hole.setAttribute("aria-label", `Column ${number(column)}, row ${row}: ${content}`);
+    Object.assign(hole.dataset, { mark, name: `Column ${number(column)}, row ${row}` });
+    hole.ariaLabel = `${hole.dataset.name}: ${discs[mark]?.name ?? (isNext ? "empty, play here" : "empty")}`;
   });
 }
 
 function showVerdicts(advice, number) {
-  const columns = Array.from({ length: size.columns }, (_, index) => index + 1);
-  const className = (column) => (advice?.column === column ? "best" : "");
-  $("numbers").replaceChildren(
-    ...columns.map((column) => element("span", { className: className(column) }, number(column))),
-  );
-  $("verdicts").replaceChildren(
-    ...columns.map((column) => {
-      const verdict = advice?.verdicts[column - 1];
-      const known = verdict && verdict.outcome !== "unknown";
-      const words = known ? `${verdict.proved ? "a" : "probably a"} ${verdict.outcome}` : "no verdict";
-      const title = `Column ${number(column)}: ${words}`;
-      const item = element("span", { className: className(column), title }, known ? badge(verdict) : "");
-      item.setAttribute("role", "listitem");
-      item.setAttribute("aria-label", title);
-      return item;
-    }),
-  );
+  [...$("verdicts").children].forEach((button, index) => {
+    const [verdict, moves, label] = [advice?.verdicts[index], advice?.moves_to_win[index], $("numbers").children[index]];
+    const isKnown = Boolean(verdict) && verdict.outcome !== "unknown";
+    const distance = moves ? `in ${moves}` : "";
+    const words = isKnown ? `${verdict.proved ? "a" : "probably a"} ${verdict.outcome} ${distance}`.trim() : "no verdict";
+    label.textContent = number(index + 1);
+    button.className = label.className = advice?.column === index + 1 ? "best" : "";
+    button.disabled = !verdict;
+    button.ariaLabel = `Column ${label.textContent}: ${words}. Why?`;
+    button.replaceChildren(isKnown ? badge(verdict) : "", element("small", {}, distance));
+  });
 }
 
 function badge({ outcome, proved }) {
-  const copy = $("legend").querySelector(`.${outcome}`).cloneNode(true);
-  copy.classList.toggle("proved", proved);
+  const copy = $("legend").querySelector(proved ? `.${outcome}` : ".estimate").cloneNode(true);
+  copy.querySelector("use").setAttribute("href", proved ? `#${outcome}` : `#maybe-${outcome}`);
   return copy;
 }
 

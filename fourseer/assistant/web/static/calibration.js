@@ -1,6 +1,7 @@
 // Calibration. It follows the state, so it survives a closed dialog, a reload and a restart.
 
-import { $, element, write } from "./dom.js";
+import { showDialog } from "./dialogs.js";
+import { $, element, stored, write } from "./dom.js";
 import { openLesson } from "./lesson.js";
 import { address, post, request } from "./server.js";
 
@@ -24,15 +25,6 @@ document.body.append(
     element("div", { id: "calibration-pictures" }),
   ),
 );
-
-// Some browsers refuse storage.
-function stored(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
 
 function follow(id) {
   awaited = id;
@@ -86,7 +78,7 @@ function draw() {
 }
 
 function open() {
-  if (!$("calibration").open) $("calibration").showModal();
+  showDialog("calibration");
   draw();
 }
 

@@ -12,6 +12,7 @@ const REMEDIES = {
 };
 const sender = Math.random().toString(36).slice(2);
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const route = () => address("/api/camera", { sender });
 let stream = null;
 
 export const isSending = () => stream !== null;
@@ -57,6 +58,12 @@ async function send(opened) {
     await paced;
   }
   awake?.release?.();
+  if (!stream) sayStopped(); // only now, or a frame on its way would start it again
+}
+
+// Or Fourseer would take the silence for a fault.
+function sayStopped() {
+  fetch(route(), { method: "DELETE", keepalive: true }).catch(() => null);
 }
 
 const keepAwake = async () => (await navigator.wakeLock?.request().catch(() => null)) ?? {};
@@ -73,9 +80,14 @@ function snapshot(video, canvas) {
 async function upload(body) {
   const options = { method: "POST", body, signal: AbortSignal.timeout(5000) };
   try {
-    await request(address("/api/camera", { sender }), options);
+    await request(route(), options);
   } catch (error) {
     if (error.status) throw error;
     await pause(1000); // the network or Fourseer may come back
   }
 }
+
+addEventListener("pagehide", () => {
+  if (stream) sayStopped();
+  stopCamera();
+});

@@ -1,88 +1,46 @@
-// The buttons and settings. They show what the server says, so that all viewers agree.
+// The buttons round the picture and the board. They show what the server says, so all viewers agree.
 
 import { isSending, startCamera, stopCamera } from "./camera.js";
-import { $, capitalised, element, notify, showSheet, write } from "./dom.js";
-import { control, post } from "./server.js";
+import { showSheet } from "./dialogs.js";
+import { $, write } from "./dom.js";
+import { address, control, post } from "./server.js";
 
-const isPressed = (id) => $(id).getAttribute("aria-pressed") === "true";
-const press = (id, pressed) => $(id).setAttribute("aria-pressed", pressed);
-let spoken = "";
-let latest = null;
-
-export function showControls(state) {
-  latest = state;
-  const { coaching, source, discs } = state;
+export function showControls({ coaching, source, remark, puzzles_on_board: puzzles, ...state }) {
   for (const part of document.querySelectorAll("[data-for]")) {
     part.hidden = !part.dataset.for.includes(source.kind);
   }
   $("start-camera").hidden = source.kind !== "phone" || isSending() || !state.fault;
   $("stop-camera").hidden = !isSending();
+  $("take-photo").hidden = isSending();
   $("pause").disabled = $("step").disabled = state.ended;
+  $("undo").disabled = !state.can_undo;
+  $("hint").hidden = !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
+  $("next-puzzle").hidden = !puzzles;
+  // Each asks for what it says, so two viewers who press together do not undo each other.
   write("pause", state.paused ? "Play" : "Pause");
-  press("record", state.recording);
+  $("pause").onclick = () => control("pause", { value: !state.paused });
   write("record", state.recording ? "Stop recording" : "Record");
-  $("hint").hidden = !coaching?.hint_waiting;
-  $("level").disabled = !coaching?.level;
-  $("side").disabled = $("hide-hints").disabled = !coaching;
-  $("hide-hints").checked = Boolean(coaching?.hide_hints);
-  choose("level", coaching?.level);
-  choose("side", coaching?.side ?? "");
-  for (const mark of "XO") write(`name-${mark}`, capitalised(discs[mark].name));
-  speak(state);
+  $("record").classList.toggle("on", state.recording);
+  $("record").onclick = () => control("record", { value: !state.recording });
 }
 
-function choose(name, value) {
-  for (const radio of document.getElementsByName(name)) radio.checked = radio.value === value;
-}
-
-// Once for each board, however often a hand hides it.
-function speak({ say, position }) {
-  const news = `${position?.board} ${say}`;
-  if (position && !spoken.startsWith(`${position.board} `)) spoken = "";
-  if (!say || !$("speak").checked || news === spoken) return;
-  spoken = news;
-  utter(say);
-}
-
-export function say(words) {
-  if ($("speak").checked) utter(words);
-}
-
-function utter(words) {
-  speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: "en" }));
-}
-
-async function readPhoto(file) {
-  const { caption, picture } = await (await post("/api/photo", file)).json();
-  const body = element("img", { src: picture, alt: "The photo, with the advice drawn on it" });
-  return { title: caption.headline, text: caption.detail, body };
+async function explorePhoto(file) {
+  const { photo } = await (await post("/api/explore/photos", file)).json();
+  // In place of the dialog's entry in the history, so that Back comes straight here.
+  if ($("sheet").open) location.replace(address("/explore", { photo }));
+  return { text: "Opening the analysis board…" };
 }
 
 for (const button of document.querySelectorAll("[data-action]")) {
   button.onclick = () => control(button.dataset.action);
 }
-$("level").onchange = ({ target }) => control("level", { value: target.value });
-$("side").onchange = ({ target }) => control("side", { value: target.value || null });
-$("hide-hints").onchange = ({ target }) => control("hide_hints", { value: target.checked });
-$("record").onclick = () => control("record", { value: !isPressed("record") });
+$("analyse").href = address("/explore", { from: "live" });
+$("explore").href = address("/explore");
 $("start-camera").onclick = startCamera;
 $("stop-camera").onclick = stopCamera;
 $("take-photo").onclick = () => $("photo").click();
 $("photo").onchange = () => {
   const [file] = $("photo").files;
-  if (file) showSheet("Photo", "Reading the board…", () => readPhoto(file));
+  if (file) showSheet("Photo", "Reading the board…", () => explorePhoto(file));
   $("photo").value = "";
-};
-$("fix").onclick = () => {
-  press("fix", $("board").classList.toggle("fixing"));
-  if (isPressed("fix")) notify("Press a hole to change what it holds.");
-};
-$("speak").disabled = !("speechSynthesis" in window);
-// Phones speak only if the first words answer a touch.
-$("speak").onchange = ({ target }) => {
-  spoken = "";
-  if (!target.checked) speechSynthesis.cancel();
-  else if (latest?.say) speak(latest);
-  else utter("Ready");
 };

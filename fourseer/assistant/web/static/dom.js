@@ -23,18 +23,24 @@ export function notify(message) {
   noticeTimer = setTimeout(() => write("notice", ""), 6000);
 }
 
-let sheets = 0;
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-// Opens the dialog at once, and fills it when `work` gives {title, text, body}.
-export async function showSheet(title, waiting, work) {
-  const mine = ++sheets;
-  const fill = (content) => {
-    if (mine !== sheets) return;
-    write("sheet-title", content.title ?? title);
-    write("sheet-text", content.text ?? "");
-    $("sheet-body").replaceChildren(content.body ?? "");
-  };
-  fill({ text: waiting });
-  if (!$("sheet").open) $("sheet").showModal();
-  fill(await work().catch((error) => ({ text: error.message })));
+export const formatTime = (iso) => WHEN.format(new Date(iso));
+
+// If `change` hides, disables or removes what has the focus, its section takes it, and not the page's top.
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const section = focused.closest("section");
+  change();
+  const isUsable = focused.offsetParent && !focused.disabled;
+  if (section) (isUsable ? focused : section).focus({ preventScroll: true });
+}
+
+// Some browsers refuse storage.
+export function stored(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
 }

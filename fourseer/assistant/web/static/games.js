@@ -1,12 +1,12 @@
 // Past games, and their reviews.
 
-import { holeClass } from "./board.js";
-import { $, element, notify, showSheet } from "./dom.js";
+import { keepClosable, showSheet } from "./dialogs.js";
+import { holeClass } from "./discs.js";
+import { $, element, formatTime, keepingFocus } from "./dom.js";
 import { showMistakes } from "./mistakes.js";
-import { address, request } from "./server.js";
+import { address, deleteButton, request } from "./server.js";
 
 const PAINTS = { red: "#d72328", yellow: "#f5cd1e" }; // other names will do as they are
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 let requests = 0;
 let entries = new Map(); // by their JSON, since there may be thousands and each move changes one
 
@@ -14,17 +14,15 @@ export async function refreshGames() {
   const mine = ++requests;
   const answer = await request(address("/api/games")).then((found) => found.json(), () => null);
   if (!answer || mine !== requests) return;
-  const focused = document.activeElement.dataset.review;
   const keyed = answer.games.map((game) => [JSON.stringify(game), game]);
   entries = new Map(keyed.map(([key, game]) => [key, entries.get(key) ?? entry(game)]));
-  $("games").replaceChildren(...entries.values());
+  keepingFocus(() => $("games").replaceChildren(...entries.values()));
   showMistakes(answer);
   $("no-games").hidden = answer.games.length > 0;
-  if (focused) $("games").querySelector(`[data-review="${CSS.escape(focused)}"]`)?.focus();
 }
 
 function entry(game) {
-  const when = WHEN.format(new Date(game.started));
+  const when = formatTime(game.started);
   const players = `${game.players.X} v ${game.players.O}${game.level ? ` (${game.level})` : ""}`;
   const words = element(
     "span",
@@ -32,21 +30,16 @@ function entry(game) {
     element("strong", {}, game.result),
     element("span", { className: "soft" }, players),
     element("span", { className: "soft" }, when),
-    element("span", { className: "soft" }, game.review ? "Review ›" : "Order of moves not seen"),
+    game.review ? "" : element("span", { className: "soft" }, "Order of moves not seen"),
   );
-  const properties = { disabled: !game.review, onclick: () => review(address(game.review)) };
-  const button = element("button", properties, thumbnail(game), words);
-  button.dataset.review = game.review ?? "";
-  const ariaLabel = `Delete the game of ${when}`;
-  const bin = element("button", { className: "delete", ariaLabel, title: "Delete" }, "×");
-  bin.onclick = () => remove(game, `${players}, ${when}`);
-  return element("li", {}, button, bin);
-}
-
-async function remove({ name }, words) {
-  if (!confirm(`Delete this game for good?\n${words}`)) return;
-  await request(address(`/api/games/${name}`), { method: "DELETE" }).catch((error) => notify(error.message));
-  refreshGames();
+  const buttons = element(
+    "div",
+    { className: "buttons" },
+    game.review ? element("button", { onclick: () => review(address(game.review)) }, "Review") : "",
+    element("a", { href: address("/explore", { game: game.name }) }, "Analyse"),
+    deleteButton(`the game of ${when}`, `/api/games/${game.name}`, refreshGames),
+  );
+  return element("li", {}, thumbnail(game), words, buttons);
 }
 
 function thumbnail({ board, colours }) {
@@ -63,6 +56,7 @@ function thumbnail({ board, colours }) {
 function review(url) {
   showSheet("Review", "Setting each move against the best…", async () => {
     await request(url); // any refusal shows as words, and the server keeps the result
-    return { body: element("iframe", { src: url, title: "The review" }) };
+    const onload = ({ target }) => keepClosable(target);
+    return { body: element("iframe", { src: url, title: "The review", onload }) };
   });
 }

@@ -1,10 +1,11 @@
 // Teaching: the board as read, large, to be put right with taps.
 
+import { showDialog } from "./dialogs.js";
+import { inkOn, steerByArrows } from "./discs.js";
 import { $, capitalised, element, notify, write } from "./dom.js";
 import { post } from "./server.js";
 
 const NEXT = { ".": "X", X: "O", O: "." };
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const HELP = "Tap each hole that is marked wrongly, then confirm.";
 let question = null;
 let marks = [];
@@ -45,7 +46,7 @@ const send = async (fields) => (await post("/api/lesson", JSON.stringify(fields)
 
 // `action` is "begin", or "resume" for the boards of a calibration.
 export function openLesson(action) {
-  if (!$("lesson").open) $("lesson").showModal();
+  showDialog("lesson");
   if (busy) return; // an answer is still being learned, and the next question follows it
   ask(null);
   write("lesson-title", "Teach");
@@ -108,6 +109,7 @@ function ask(next) {
   $("lesson-board").style.backgroundImage = `url("${next.picture}")`;
   const holes = marks.flatMap((row, down) => row.map((_, across) => hole(down, across)));
   $("lesson-board").replaceChildren(...holes);
+  steerByArrows($("lesson-board"), marks[0].length);
   for (const mark of "XO") {
     const options = Object.keys(next.swatches).map((name) => new Option(capitalised(name), name));
     $(`lesson-${mark}`).replaceChildren(...options);
@@ -119,22 +121,11 @@ function ask(next) {
 }
 
 function hole(row, column) {
-  const columns = marks[0].length;
   return element("button", {
-    tabIndex: row === marks.length - 1 && column === 0 ? 0 : -1,
     onclick() {
       if (busy) return;
       marks[row][column] = NEXT[marks[row][column]];
       draw();
-    },
-    onkeydown(event) {
-      if (!(event.key in ARROWS)) return;
-      event.preventDefault();
-      const [down, across] = ARROWS[event.key];
-      if (!marks[row + down]?.[column + across]) return;
-      const next = $("lesson-board").children[(row + down) * columns + column + across];
-      [event.target.tabIndex, next.tabIndex] = [-1, 0];
-      next.focus();
     },
   });
 }
@@ -144,9 +135,8 @@ function draw() {
   write("lesson-taps", `Taps go through ${names.X} (X), ${names.O} (O) and empty.`);
   for (const mark of "XO") {
     const rgb = question.swatches[names[mark]];
-    const [red, green, blue] = rgb.match(/\w\w/g).map((pair) => parseInt(pair, 16));
     $("lesson").style.setProperty(`--${mark}`, rgb);
-    $("lesson").style.setProperty(`--on-${mark}`, 0.3 * red + 0.6 * green + 0.1 * blue > 140 ? "#12161e" : "#fff");
+    $("lesson").style.setProperty(`--on-${mark}`, inkOn(rgb));
   }
   [...$("lesson-board").children].forEach((button, index) => {
     const [row, column] = [Math.floor(index / marks[0].length), index % marks[0].length];

@@ -8,8 +8,6 @@ const COUNTED =
   "A slip is missing a win or a block, or handing over a win or a double threat. " +
   "A game's review finds deeper mistakes too.";
 
-$("games").before(element("div", { id: "mistakes" }));
-
 export function showMistakes({ players, games }) {
   const started = new Map(games.map((game) => [game.name, DAY.format(new Date(game.started))]));
   const key = players.length ? [element("p", { className: "soft" }, COUNTED)] : [];

@@ -2,71 +2,102 @@
 
 import { showBoard } from "./board.js";
 import { loseCalibration } from "./calibration.js";
-import { explainBoard, showCoach } from "./coach.js";
+import { connect } from "./connection.js";
 import { showControls } from "./controls.js";
-import { $, notify, write } from "./dom.js";
+import { $, keepingFocus, notify, write } from "./dom.js";
 import { refreshGames } from "./games.js";
 import { refreshPuzzle } from "./practice.js";
 import { showProfile } from "./profiles.js";
-import { address, listen } from "./server.js";
+import { refreshRecordings } from "./recordings.js";
+import { showSettings } from "./settings.js";
+import { speakState } from "./speech.js";
 
-const NO_PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='4' height='3'/>";
+const TEXT_SCALES = [1, 0.92, 0.84, 0.76];
 let state = null; // null while there is no connection
-let shown = "";
+let pictures = 0;
 
 function hear(event) {
-  if (event.event === "notice") notify(event.message);
+  if (event.event === "notice") {
+    notify(event.message);
+    refreshRecordings();
+  }
   if (event.event === "position") refreshGames();
   if (event.event !== "state") return;
-  const wasOffline = state === null;
+  const before = state;
   state = event;
-  if (wasOffline) {
-    showVideo();
+  if (!before) {
     refreshGames();
     refreshPuzzle();
   }
-  write("link", state.ended ? "The replay has ended" : sourceName(state.source));
-  show(state);
-  showProfile(state, wasOffline);
+  if (before?.recording !== state.recording) refreshRecordings();
+  keepingFocus(() => {
+    show(state, linkWords(state));
+    showProfile(state, !before);
+  });
 }
 
-const sourceName = ({ kind, name }) => (kind === "file" ? name.split(/[\\/]/).pop() : name);
+function linkWords({ source: { kind, name }, ended, paused }) {
+  if (ended) return "The replay has ended";
+  if (paused) return "Paused";
+  return kind === "file" ? name.split(/[\\/]/).pop() : name;
+}
 
 // Old advice must not stay on show as if it were current.
 function lost(reason) {
-  const before = state;
+  const [before, status] = [state, { headline: "Not connected", detail: reason, warning: true }];
   state = null;
-  if (before) show({ ...before, advice: null, say: null, marks: null });
-  showStatus({ headline: "Not connected", detail: reason, warning: true });
-  write("link", "Reconnecting");
+  if (before) show({ ...before, advice: null, say: null, marks: null, status }, "Reconnecting");
+  else showStatus(status, "Reconnecting");
   loseCalibration();
-  showVideo();
+  pictures++;
+  $("video").getContext("2d").clearRect(0, 0, $("video").width, $("video").height);
+  document.body.classList.remove("pictured");
 }
 
-function show(next) {
-  showControls(next);
-  showCoach(next);
-  if (JSON.stringify(next) === shown && state) return;
-  shown = state ? JSON.stringify(next) : "";
-  showStatus(next.status);
-  write("unsaved", next.save_problem ?? "");
-  showBoard(next);
-  explainBoard(next);
+function show(shown, link) {
+  const { classList } = document.body;
+  classList.toggle("on-board", shown.puzzles_on_board);
+  classList.toggle("no-camera", shown.source.kind === "none");
+  classList.toggle("running", Boolean(state) && !(shown.fault || shown.paused || shown.ended));
+  classList.toggle("faulty", Boolean(shown.fault) && !shown.camera_off);
+  showControls(shown);
+  showSettings(shown);
+  showBoard(shown);
+  showStatus(shown.status, link);
+  speakState(shown);
+  write("unsaved", shown.save_problem ?? "");
 }
 
-function showStatus({ headline, detail, warning, player }) {
+function showStatus({ headline, detail, warning, player }, link) {
   document.body.classList.toggle("offline", state === null);
   document.title = `${headline} · Fourseer`;
+  write("link", link);
   write("headline", headline);
   write("detail", detail);
   $("mover").className = warning ? "warning" : player ? `disc ${player}` : "";
+  fitStatus();
 }
 
-// A page that nobody sees takes no video.
-function showVideo() {
-  $("video").src = state && state.source.kind !== "none" && !document.hidden ? address("/video", { at: Date.now() }) : NO_PICTURE;
+// The words give way, and the card keeps its height, so that nothing under it jumps.
+function fitStatus() {
+  const words = $("words");
+  for (const scale of TEXT_SCALES) {
+    words.style.fontSize = `${scale}em`;
+    if (words.scrollHeight <= words.clientHeight) break;
+  }
 }
 
-$("video").onerror = () => setTimeout(showVideo, 1500);
-document.addEventListener("visibilitychange", showVideo);
-listen(hear, lost);
+async function draw(jpeg) {
+  const [mine, canvas] = [++pictures, $("video")];
+  const picture = await createImageBitmap(jpeg).catch(() => null);
+  if (picture && mine === pictures) {
+    const { width, height } = picture;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("2d").drawImage(picture, 0, 0);
+    document.body.classList.add("pictured");
+  }
+  picture?.close();
+}
+
+addEventListener("resize", fitStatus);
+connect(hear, draw, lost);

@@ -1,54 +1,16 @@
 // Puzzles on the page itself, with no camera.
 
-import { holeClass } from "./board.js";
-import { say } from "./controls.js";
-import { $, element, notify, write } from "./dom.js";
+import { holeClass } from "./discs.js";
+import { $, element, keepingFocus, notify, write } from "./dom.js";
 import { showMarks } from "./marks.js";
 import { address, post, request } from "./server.js";
+import { say } from "./speech.js";
 
-const button = (id, words, onclick, className = "") => element("button", { id, onclick, className }, words);
-const grades = ["My mistakes, then any", ...[1, 2, 3, 4, 5].map((grade) => `Grade ${grade}`)];
 let isBusy = false;
 let running = null; // the choice that the open puzzle came from, as JSON
 
-$("past").before(
-  element(
-    "section",
-    { id: "practice", className: "card", ariaLabel: "Practice" },
-    element("h2", { id: "task", ariaLive: "polite" }, "Practise"),
-    element("p", { id: "task-detail", className: "soft" }, "Puzzles, and the mistakes from your own games."),
-    element(
-      "div",
-      { id: "puzzle", hidden: true },
-      element("div", { id: "puzzle-board", className: "board" }),
-      element("div", { id: "puzzle-columns" }),
-      element(
-        "div",
-        { className: "buttons" },
-        button("puzzle-hint", "Hint", () => act("hint")),
-        button("puzzle-next", "Skip", () => act("next")),
-      ),
-    ),
-    element(
-      "div",
-      { className: "fields", oninput: offerStart },
-      element(
-        "select",
-        { id: "puzzle-grade", ariaLabel: "Which puzzles" },
-        ...grades.map((words, grade) => element("option", { value: grade || "" }, words)),
-      ),
-      element("input", { id: "puzzle-name", maxLength: 40, placeholder: "Your name", ariaLabel: "Your name" }),
-      button("puzzle-start", "Start", start, "primary"),
-    ),
-  ),
-);
-
 function choice() {
   return { grade: Number($("puzzle-grade").value) || null, name: $("puzzle-name").value.trim() };
-}
-
-function start() {
-  act("start", choice());
 }
 
 // Under an open puzzle, there is something to start only once the choice is changed.
@@ -72,7 +34,7 @@ async function act(action, fields = {}) {
   $("practice").ariaBusy = true;
   try {
     const { puzzle } = await (await post("/api/practice", JSON.stringify({ action, ...fields }))).json();
-    show(puzzle);
+    keepingFocus(() => show(puzzle));
     if (puzzle.say) say(puzzle.say);
   } catch (error) {
     notify(error.message);
@@ -116,3 +78,8 @@ function show(puzzle) {
   $("puzzle-hint").disabled = !puzzle.can_hint;
   $("task").dataset.kind = puzzle.kind;
 }
+
+$("puzzle-choice").oninput = $("puzzle-choice").onchange = offerStart;
+$("puzzle-start").onclick = () => act("start", choice());
+$("puzzle-hint").onclick = () => act("hint");
+$("puzzle-next").onclick = () => act("next");

@@ -1,7 +1,8 @@
 // Which profile is in use, the ways to teach it, and the list of those remembered.
 
 import { calibrate, showCalibration } from "./calibration.js";
-import { $, element, showSheet, write } from "./dom.js";
+import { showSheet } from "./dialogs.js";
+import { $, element, write } from "./dom.js";
 import { keepCorrection, openLesson } from "./lesson.js";
 import { address, post, request } from "./server.js";
 

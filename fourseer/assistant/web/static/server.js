@@ -1,9 +1,7 @@
-// Everything that goes to or comes from Fourseer.
+// Requests to Fourseer.
 
-import { notify } from "./dom.js";
+import { element, notify } from "./dom.js";
 
-const SILENCE_MS = 7000; // the server repeats its state every two seconds
-const RETRY_MS = 1500;
 const token = new URLSearchParams(location.search).get("token");
 
 // The token is in a cookie too, but some browsers keep none.
@@ -29,22 +27,12 @@ export function control(action, fields = {}) {
   );
 }
 
-// Calls `hear` with each event, and `lost` with a reason whenever it has to connect again.
-export function listen(hear, lost) {
-  const events = new EventSource(address("/api/events"));
-  let timer = setTimeout(giveUp, SILENCE_MS);
-  events.onerror = giveUp;
-  events.onmessage = ({ data }) => {
-    clearTimeout(timer);
-    timer = setTimeout(giveUp, SILENCE_MS);
-    hear(JSON.parse(data));
-  };
-
-  async function giveUp() {
-    clearTimeout(timer);
-    events.close();
-    const probe = request(address("/api/state"), { signal: AbortSignal.timeout(RETRY_MS) });
-    lost(await probe.then(() => "There may be too many viewers.", (error) => error.message));
-    setTimeout(listen, RETRY_MS, hear, lost);
+// A button that asks, deletes `what` at `path`, and then calls `refresh`.
+export function deleteButton(what, path, refresh) {
+  async function onclick() {
+    if (!confirm(`Delete ${what} for good?`)) return;
+    await request(address(path), { method: "DELETE" }).catch((error) => notify(error.message));
+    refresh();
   }
+  return element("button", { className: "delete", ariaLabel: `Delete ${what}`, title: "Delete", onclick }, "×");
 }

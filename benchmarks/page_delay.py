@@ -1,0 +1,53 @@
+"""How long after a press a paused replay's picture matches the page, in real browsers.
+
+python -m benchmarks.page_delay [--presses 20]
+
+It needs the test extra. Each delay runs from the press on "Hide the hint" to the browser's first
+frame in which the picture has changed.
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+
+from tests.assistant.web.browser import chromium, webkit
+from tests.assistant.web.served import QUICK, Film, served
+
+PRESS_AND_TIME = """
+    const canvas = document.getElementById("video");
+    const glance = () => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+        .data.reduce((sum, value) => sum + value);
+    const [before, started] = [glance(), performance.now()];
+    document.getElementById("hide-hints").click();
+    return new Promise(function look(done) {
+        requestAnimationFrame(() => {
+            const now = performance.now();
+            glance() === before ? look(done) : done(now - started);
+        });
+    });
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--presses", type=int, default=20)
+    presses = parser.parse_args().presses
+    for start in (chromium, webkit):
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["FOURSEER_DATA"] = folder
+            with served(Film("112233"), QUICK) as client, start() as page:
+                page.visit(client.url)
+                page.shows("#status", "Red: play column 4")
+                page.press("Pause")
+                page.shows("#link", "Paused")
+                delays = []
+                for _ in range(presses):
+                    page.js("return new Promise((done) => setTimeout(done, 300))")
+                    delays.append(page.js(PRESS_AND_TIME))
+        median, worst = statistics.median(delays), max(delays)
+        print(f"{page.engine}: median {median:.0f} ms, worst {worst:.0f} ms of {presses} presses")
+
+
+if __name__ == "__main__":
+    main()

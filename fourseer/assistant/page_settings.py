@@ -1,0 +1,97 @@
+"""The settings that were chosen on the page, kept for the next start."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from fourseer.assistant.agents import AdvisorSpec
+from fourseer.assistant.screens import (
+    HideHints,
+    SetCoach,
+    SetLevel,
+    SetName,
+    SetPlay,
+    SetSide,
+    Setting,
+)
+from fourseer.assistant.setup import Setup
+from fourseer.coach.match import CoachMode
+from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.files import check_replaceable, data_folder, read_document, write_document
+from fourseer.game.record import checked_name
+from fourseer.mcts.settings import Engine, Level, Settings
+
+_KIND, _VERSION, _LIMIT = "page-settings", 1, 10_000
+
+
+@dataclass(frozen=True)
+class PageSettings:
+    """`side`, `play` and the keys of `names` are the letters X and O."""
+
+    level: str = Level.PERFECT
+    side: str | None = None
+    play: str | None = None
+    coach: CoachMode = CoachMode.OFF
+    hide_hints: bool = False
+    names: Mapping[str, str] = field(default_factory=dict)
+
+    def after(self, setting: Setting) -> "PageSettings":
+        match setting:
+            case SetLevel(level):
+                return replace(self, level=level)
+            case SetSide(side):
+                return replace(self, side=side)
+            case SetPlay(colour):
+                return replace(self, play=colour)
+            case SetCoach(mode):
+                return replace(self, coach=mode)
+            case HideHints(hidden):
+                return replace(self, hide_hints=hidden)
+            case SetName(player, name):
+                names = {**self.names, str(player): name}
+                return replace(self, names={mark: one for mark, one in names.items() if one})
+
+    def applied(self, setup: Setup, spec: AdvisorSpec) -> tuple[Setup, AdvisorSpec]:
+        """Each setting fills in for an option that was not given, and contradicts none that was."""
+        if setup.side is None and setup.play is None:
+            setup = replace(setup, side=self.side, play=self.play)
+        if "coach" not in setup.stated:
+            setup = replace(setup, coach_mode=self.coach)
+        is_open = "level" not in setup.stated
+        if is_open and isinstance(spec, Settings) and spec.engine != Engine.SOLVER:
+            spec = replace(spec, level=self.level)
+        return replace(setup, hide_hints=self.hide_hints, people=setup.people or self.names), spec
+
+
+def settings_path() -> Path:
+    return data_folder() / "page-settings.json"
+
+
+def load_settings(path: Path) -> PageSettings:
+    if not path.exists():
+        return PageSettings()
+    match read_document(path, _KIND, _VERSION, _LIMIT):
+        case {
+            "level": str(level),
+            "side": "X" | "O" | None as side,
+            "play": "X" | "O" | None as play,
+            "coach": str(coach),
+            "hide_hints": bool(hidden),
+            "names": dict(names),
+        } if set(names) <= {"X", "O"}:
+            try:
+                people = {mark: checked_name(name) for mark, name in names.items()}
+                return PageSettings(Level(level), side, play, CoachMode(coach), hidden, people)
+            except (ValueError, FourseerError):
+                pass
+    raise InputError(f"{path} is damaged. Choose any setting on the page, and it is made again.")
+
+
+def remember(setting: Setting, path: Path) -> None:
+    """The file is read afresh, so it keeps what an option has overruled for this run only."""
+    check_replaceable(path, _KIND, _VERSION)
+    try:
+        settings = load_settings(path)
+    except InputError:
+        settings = PageSettings()
+    write_document(path, _KIND, _VERSION, asdict(settings.after(setting)))

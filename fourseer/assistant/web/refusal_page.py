@@ -1,0 +1,33 @@
+"""A refusal as a page that a person can read. It needs no other file."""
+
+from html import escape
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title} · Fourseer</title>
+<style>
+  body {{ display: grid; min-height: 100dvh; margin: 0; font: 1.05rem/1.45 system-ui, sans-serif }}
+  main {{ max-width: 26rem; margin: auto; padding: 1.25rem; overflow-wrap: anywhere }}
+  h1 {{ margin: .2rem 0; font-size: 1.6rem; line-height: 1.2 }}
+  form {{ display: flex; gap: .5rem }}
+  input, button {{ min-width: 0; padding: .65rem .9rem; border-radius: .7rem; font: inherit }}
+  input {{ flex: 1; border: 1px solid #78849a }}
+  button {{ flex: none; border: 0; background: #1669d6; color: #fff; font-weight: 600 }}
+</style>
+<main><b>Fourseer</b><h1>{title}</h1><p>{message}</p>{way_on}</main>
+</html>
+"""
+_TOKEN_FORM = """<form>
+<input name="token" aria-label="Token" placeholder="What follows token=" required
+  autocomplete="off" autocapitalize="off" spellcheck="false"><button>Open</button></form>"""
+
+
+def refusal_page(status: int, message: str) -> str:
+    if status == 401:
+        title, way_on = "This page needs its token", _TOKEN_FORM
+    else:
+        title, way_on = "That cannot be opened", '<p><a href="/">Go to the page</a></p>'
+    return _PAGE.format(title=title, message=escape(message), way_on=way_on)
