@@ -177,8 +177,21 @@ def test_corners_are_not_believed_where_there_is_no_board():
     assert read(np.full_like(photo(""), 90), corners=corners).status is Status.UNSURE
 
 
-def test_real_photos(shared):
-    result = evaluate(load_labels(shared / "photos" / "labels.jsonl"), Reader())
+def test_real_photos(shared, monkeypatch):
+    labels, grids, search = load_labels(shared / "photos" / "labels.jsonl"), [], Reader.search
+
+    def noted(*given):
+        found = search(*given)
+        grids.append(found.grid)
+        return found
+
+    monkeypatch.setattr(Reader, "search", noted)
+    result = evaluate(labels, Reader())
+    for label, grid in zip(labels, grids, strict=True):
+        assert (grid is None) == (label.marks is None), label.path
+        if grid:  # the labelled corners are rough
+            misses = grid.locate(label.corners) - [(0, 0), (6, 0), (6, 5), (0, 5)]
+            assert grid.fit >= 0.9 and np.abs(misses).max() < 0.45, label.path
     assert result.exact >= 105 and result.exact_and_ok >= 98
     assert result.wrong_and_ok == result.not_boards_ok == 0
 

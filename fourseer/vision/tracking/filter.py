@@ -11,7 +11,7 @@ import numpy as np
 from fourseer.game.board import Board, Cell, Player, Rules
 from fourseer.game.order import Arrivals
 from fourseer.vision.discs.gravity import landing_holes
-from fourseer.vision.geometry import Sides
+from fourseer.vision.geometry import Array, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, board_of, sides_of
 from fourseer.vision.tracking.likelihood import FrameScores, Likelihood
 from fourseer.vision.tracking.parameters import Parameters, load_parameters
@@ -21,7 +21,8 @@ _LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
 _ONE_FRAME = 1 / 30  # what one frame is worth, until the next agrees with it
 _FURTHEST = 30.0  # seconds by which the settled board can fall behind
 _STALE = 8.0  # seconds after which what hides a hole or two is taken to be there for good
-_FEW = 2
+_FEW = 2  # hidden holes
+_A_STILL = 1e3  # seconds that a still counts as: enough to replace any template
 _PLAIN = 1.0  # log odds by which a board must beat all others for anyone to act on it
 
 
@@ -62,53 +63,29 @@ class Filter:
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
         self._frame = frame = model.score(evidence)
 
-        known = {board.tobytes(): (board, score) for board, score in self._beam}
-        for board in (*model.candidates(frame), model.settled):
-            known.setdefault(board.tobytes(), (board, -np.inf))
-        if self._started:
-            known.pop(model.settled.tobytes(), None)
-        boards = np.array([*(board for board, _ in known.values()), model.settled])
+        boards, earned = self._rivals(frame)
         fits = model.of(boards, frame)
-        best = boards[fits.argmax()]
-        as_settled = self._started and fits[-1] == fits.max()
+        leader = int(fits.argmax())
+        best, as_settled = boards[leader], self._started and fits[-1] == fits[leader]
         steady = step if (best == self._best).all() else min(step, _ONE_FRAME)
-        inherited = self._inherited(best)
+        if not as_settled:
+            earned[leader] = max(earned[leader], self._inherited(best))
         covered = self._note_holes(frame, best, step)
         plain = model.margin(best, frame) >= _PLAIN
         self.confirms_settled = as_settled and plain and not covered
         if self._started:
-            model.learn(frame, best, 1e3 if time is None else step)
+            model.learn(frame, best, _A_STILL if time is None else step)
 
         costs = np.array([self._cost(board, frame) for board in boards[:-1]])
-        scores = np.maximum([score for _, score in known.values()], -costs)
-        if not as_settled:
-            scores[fits.argmax()] = max(scores[fits.argmax()], inherited)
-        scores = np.append(scores, self._settled_score)
-        against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
-        if not self._started:
-            against[-1] = -1
-        scores += steady * against
-        scores = np.maximum(scores - scores.max(), -_FURTHEST)
-        order = np.argsort(-fits[:-1])[:_BEAM]
-        self._beam, self._settled_score = [(boards[i], scores[i]) for i in order], scores[-1]
+        scores = self._rescore(boards, np.maximum(earned, -costs), fits, steady)
         self._at_rest = as_settled and self._settled_score == 0
         if as_settled:
             return None
         if time is None:
-            return self._announced(best, reading) if plain and covered <= _FEW else None
-        leader = int(fits.argmax())
-        # A move in turn stands whatever else is hidden; any other board may be half of the truth.
-        is_move = costs[leader] == self._p.move
-        if covered > _FEW and not is_move:
-            return None
-        waiting = self._p.covered * (0.3 * bool(covered) if is_move else covered)
-        rivals = np.delete(scores, leader)
-        rivals[-1] += waiting
-        return (
-            self._announced(best, reading)
-            if scores[leader] - rivals.max() >= self._p.margin
-            else None
-        )
+            is_due = plain and covered <= _FEW
+        else:
+            is_due = self._leads(leader, scores, costs[leader] == self._p.move, covered)
+        return self._announced(best, reading) if is_due else None
 
     def arrivals(self) -> Arrivals:
         """For each new disc, the last frame in which its hole was empty and the first with it."""
@@ -137,6 +114,37 @@ class Filter:
     def lose_sight(self) -> None:
         self.confirms_settled = self._at_rest = False
         self._beam, self._settled_score, self._time = [], 0.0, None
+
+    def _rivals(self, frame: FrameScores) -> tuple[Sides, list[float]]:
+        """The beam, this frame's candidates and last the settled board; and the rivals' scores."""
+        settled = self._model.settled
+        known = {board.tobytes(): (board, score) for board, score in self._beam}
+        for board in (*self._model.candidates(frame), settled):
+            known.setdefault(board.tobytes(), (board, -np.inf))
+        if self._started:  # until then, the empty board must earn its place like any other
+            del known[settled.tobytes()]
+        boards = np.array([*(board for board, _ in known.values()), settled])
+        return boards, [score for _, score in known.values()]
+
+    def _rescore(self, boards: Sides, rival_scores: Array, fits: Array, seconds: float) -> Array:
+        """Take up to `seconds` from each board that fits worse than the best, and keep the beam."""
+        against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
+        if not self._started:
+            against[-1] = -1
+        scores = np.append(rival_scores, self._settled_score) + seconds * against
+        scores = np.maximum(scores - scores.max(), -_FURTHEST)
+        order = np.argsort(-fits[:-1])[:_BEAM]
+        self._beam, self._settled_score = [(boards[i], scores[i]) for i in order], scores[-1]
+        return scores
+
+    def _leads(self, leader: int, scores: Array, is_move: bool, covered: int) -> bool:
+        """Whether the leader is far enough ahead. It needs more while holes are `covered`."""
+        # A move in turn stands whatever else is hidden; any other board may be half of the truth.
+        if covered > _FEW and not is_move:
+            return False
+        others = np.delete(scores, leader)
+        others[-1] += self._p.covered * (0.3 * bool(covered) if is_move else covered)
+        return bool(scores[leader] - others.max() >= self._p.margin)
 
     def _note_holes(self, frame: FrameScores, best: Sides, step: float) -> int:
         """Time the discs' arrivals, and count the hidden holes where a move could be missed."""

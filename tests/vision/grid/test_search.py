@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import cv2
@@ -185,21 +184,6 @@ def test_blank_and_noisy_pictures_of_any_shape_get_a_message(shape, levels):
     search = find_grid(np.random.default_rng(0).integers(0, levels, (*shape, 3), np.uint8))
     assert search.grid is None
     assert "board" in search.problem.words()
-
-
-def test_real_photos(shared):
-    wrong = []
-    for line in (shared / "photos/labels.jsonl").read_text().splitlines():
-        label = json.loads(line)
-        grid = find_grid(cv2.imread(str(shared / "photos" / label["file"]))).grid
-        if label["rows"] is None or grid is None:
-            right = label["rows"] is None and grid is None
-        else:  # the labelled corners are rough
-            misses = grid.locate(label["corners"]) - [(0, 0), (6, 0), (6, 5), (0, 5)]
-            right = grid.fit >= 0.9 and np.abs(misses).max() < 0.45
-        if not right:
-            wrong.append(label["file"])
-    assert not wrong
 
 
 def test_a_thick_dark_frame_close_up(shared):
