@@ -25,7 +25,7 @@ class BusyError(FourseerError):
     """Too many viewers wait for the engine."""
 
 
-class Question(NamedTuple):
+class AdviceRequest(NamedTuple):
     """A higher `attempt` thinks about the position again, building on what was found."""
 
     position: Position
@@ -34,7 +34,7 @@ class Question(NamedTuple):
 
 @dataclass
 class _Wish:
-    question: Question
+    question: AdviceRequest
     renewed: float
 
 
@@ -46,11 +46,11 @@ class Analyst:
         self.is_compiling = False
         self._changed = threading.Condition()
         self._wishes: dict[str, _Wish] = {}  # by viewer, the longest waiting first
-        self._answers: dict[Question, Advice | FourseerError] = {}
+        self._answers: dict[AdviceRequest, Advice | FourseerError] = {}
         self._thread: threading.Thread | None = None
         self._closed = False
 
-    def ask(self, viewer: str, question: Question | None) -> Advice | None:
+    def ask(self, viewer: str, question: AdviceRequest | None) -> Advice | None:
         """The best advice so far. It replaces the viewer's last question, and never waits."""
         with self._changed:
             answer = self._answers.get(question) if question else None
@@ -74,7 +74,7 @@ class Analyst:
         if thread:
             thread.join()
 
-    def _queue(self, viewer: str, question: Question) -> None:
+    def _queue(self, viewer: str, question: AdviceRequest) -> None:
         if len(self._waiting()) >= MAX_WAITING:
             raise BusyError("The engine is busy with other viewers. Try again soon.")
         self._wishes[viewer] = _Wish(question, time.monotonic())
@@ -83,7 +83,7 @@ class Analyst:
             self._thread = threading.Thread(target=self._run, name="analyst", daemon=True)
             self._thread.start()
 
-    def _waiting(self) -> list[Question]:
+    def _waiting(self) -> list[AdviceRequest]:
         with self._changed:
             oldest = time.monotonic() - PATIENCE_SECONDS
             self._wishes = {
@@ -93,7 +93,7 @@ class Analyst:
             }
             return [] if self._closed else [wish.question for wish in self._wishes.values()]
 
-    def _next(self) -> Question | None:
+    def _next(self) -> AdviceRequest | None:
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._waiting(), IDLE_SECONDS)
             if waiting := self._waiting():
@@ -114,7 +114,7 @@ class Analyst:
                 words = f"The engine failed ({type(error).__name__}). Reload the page to try again."
                 self._keep(question, FourseerError(words))
 
-    def _serve(self, advisor: "Advisor", question: Question) -> None:
+    def _serve(self, advisor: "Advisor", question: AdviceRequest) -> None:
         rules = question.position.board.rules
 
         def wants_no_such_board() -> bool:
@@ -130,7 +130,7 @@ class Analyst:
                 if question not in self._waiting():
                     return
 
-    def _keep(self, question: Question, answer: Advice | FourseerError) -> None:
+    def _keep(self, question: AdviceRequest, answer: Advice | FourseerError) -> None:
         with self._changed:
             self._answers[question] = answer
             if len(self._answers) > _ANSWERS_KEPT:

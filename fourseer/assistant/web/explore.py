@@ -12,7 +12,7 @@ from aiohttp import web
 
 from fourseer.assistant.explore import starts
 from fourseer.assistant.explore.address import POSITION_FIELDS, exploration_from, query_of
-from fourseer.assistant.explore.analyst import Analyst, BusyError, Question
+from fourseer.assistant.explore.analyst import AdviceRequest, Analyst, BusyError
 from fourseer.assistant.explore.exploration import Exploration
 from fourseer.assistant.explore.report import caption_for, exploration_report, snapshot_report
 from fourseer.assistant.explore.starts import Start
@@ -98,7 +98,9 @@ class ExploreRoutes:
         position, attempt = exploration.position, query.get("attempt", "0")
         if attempt not in map(str, range(MAX_ATTEMPT + 1)):
             raise Refusal(400, f"Give an `attempt` from 0 to {MAX_ATTEMPT}.")
-        question = Question(position, int(attempt)) if position and not position.is_over else None
+        question = (
+            AdviceRequest(position, int(attempt)) if position and not position.is_over else None
+        )
         try:
             advice = self._analyst.ask(query.get("viewer", "")[:40], question)
         except BusyError as error:

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from fourseer.assistant.explore import analyst as module
-from fourseer.assistant.explore.analyst import Analyst, BusyError, Question
+from fourseer.assistant.explore.analyst import AdviceRequest, Analyst, BusyError
 from fourseer.core.errors import FourseerError
 from fourseer.game.notation import parse_moves
 from fourseer.mcts.advisor import Advisor
@@ -16,7 +16,7 @@ QUICK, ENDLESS = Settings("mcts", playouts=300, seed=1), Settings("mcts", time=1
 
 
 def about(moves):
-    return Question(parse_moves(moves))
+    return AdviceRequest(parse_moves(moves))
 
 
 def answer(analyst, viewer, moves, final=True):
