@@ -18,6 +18,7 @@ from fourseer.hardware.images import decode_image, encode_jpeg
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.settings import Settings
 from fourseer.vision.orientation import Orientation
+from tests.assistant.explore.photos import with_a_finger_over
 from tests.assistant.table import board_of, photo
 from tests.assistant.web.served import Table, served
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
@@ -169,6 +170,14 @@ def test_a_game_joined_late_goes_back_as_far_as_is_known():
         name = eventually(lambda: client.ask("/api/games")[1]["games"])[0]["name"]
         wanted = f"board={start}&first=X&moves=7"
         eventually(lambda: view(client, f"game={name}")["address"] == wanted)
+
+
+def test_a_live_board_in_doubt_is_opened_in_doubt_with_its_picture():
+    with served(Table("45457", lambda game: with_a_finger_over(game, 6, 7))) as client:
+        eventually(lambda: client.ask("/api/state")[1]["status"]["warning"])
+        seen = view(client, "from=live")
+    assert {"row": 6, "column": 7} in seen["doubtful"]
+    assert seen["photo"] and not seen["thinking"]
 
 
 def test_bad_requests_are_refused_with_their_cause(client, capfd):

@@ -3,7 +3,6 @@
 import base64
 from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
 import pytest
 from selenium.webdriver import Keys
 
@@ -12,7 +11,8 @@ from fourseer.assistant.web import explore
 from fourseer.hardware.images import decode_image, encode_jpeg, save_image
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.settings import Settings
-from tests.assistant.table import board_of, photo, stage
+from tests.assistant.explore.photos import with_a_finger_over
+from tests.assistant.table import board_of, photo
 from tests.assistant.web.browser import LAPTOP, SIDEWAYS, UPRIGHT
 from tests.assistant.web.served import Table, served
 
@@ -63,14 +63,6 @@ def hole(row, column):
 def transfer(page, kind, text="", image=None):
     jpeg = b"" if image is None else encode_jpeg(image, 640)
     page.js(TRANSFER, kind, text, base64.b64encode(jpeg).decode())
-
-
-def with_a_finger_over(board, row, column):
-    image, grid = photo(board).copy(), stage().grid
-    y, x = np.indices(image.shape[:2])
-    centre = grid.centres[row - 1, column - 1]
-    image[np.hypot(x - centre[0], y - centre[1]) < 0.75 * grid.pitch] = (120, 150, 205)
-    return image
 
 
 def correct_play_and_reopen(page, url, picture, truth):

@@ -5,6 +5,7 @@ import { address, request } from "./server.js";
 
 const POLL_MS = 120;
 const RETRY_MS = 1500;
+const SILENCE_MS = 15000;
 const viewer = Math.random().toString(36).slice(2);
 let view = null;
 let show = () => {};
@@ -60,15 +61,20 @@ function enqueue(step) {
   return done;
 }
 
-const ask = async (fields, attempt) =>
-  (await request(address("/api/explore", { ...fields, viewer, attempt }))).json();
+// With a time limit, since every later change waits for this one.
+async function ask(fields, attempt) {
+  const url = address("/api/explore", { ...fields, viewer, attempt });
+  return (await request(url, { signal: AbortSignal.timeout(SILENCE_MS) })).json();
+}
 
 async function load(fields, kind) {
   const mine = ++changes;
   try {
-    const next = await ask(fields, 0);
+    // Closing a dialog comes back to the same address, and must not undo Think longer.
+    const wanted = kind === "history" && location.search === `?${view?.address}` ? attempt : 0;
+    const next = await ask(fields, wanted);
     if (kind !== "history") record(next.address, kind);
-    attempt = 0;
+    attempt = wanted;
     show((view = next), kind);
   } finally {
     if (view?.thinking) setTimeout(poll, POLL_MS / 4, mine);

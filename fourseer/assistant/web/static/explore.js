@@ -206,7 +206,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-$("home").href = address("/");
+if (!navigator.cookieEnabled) $("home").href = address("/");
 begin(show).catch(async (error) => {
   await open({ moves: "" }, "first").catch(() => {});
   showOpen(error.message);
