@@ -79,7 +79,7 @@ class DesktopScreen:
         notice = notice or controls.save_problem or ""
         if controls.paused and not notice and view.reading:
             notice = f"Paused at frame {view.reading.frame}"
-        self._view, drawn = view, (*view.content, notice, self._diagnostic)
+        self._view, drawn = view, (*view.content, notice, self._diagnostic and view.reading)
         if drawn != self._drawn:
             self._drawn = drawn
             self._window.show(self._overlay.draw(view, notice, self._diagnostic))

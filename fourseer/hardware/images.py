@@ -77,15 +77,17 @@ def decode_image(content: bytes, name: str, most_pixels: int) -> Image:
 def decode_frame(jpeg: bytes) -> Image | None:
     """A camera's frame, or None if it is damaged. Unlike OpenCV, Pillow keeps libjpeg quiet."""
     try:
-        picture = JpegImageFile(io.BytesIO(jpeg + _END_OF_JPEG))  # which some cameras leave off
-        if picture.width * picture.height > MAX_FRAME_PIXELS:
+        width, height = JpegImageFile(io.BytesIO(jpeg)).size
+        if width * height > MAX_FRAME_PIXELS:
             return None
-        pixels = (picture if picture.mode == "RGB" else picture.convert("RGB")).tobytes(
-            "raw", "BGR"
-        )
+        # Straight into our own array: copying out of Pillow's would cost half as much again.
+        pixels = np.empty((height, width, 4), np.uint8)
+        picture = PIL.Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1)
+        picture.frombytes(jpeg + _END_OF_JPEG, "jpeg", "RGB", "")  # some cameras leave the end off
     except _DECODER_ERRORS:
         return None
-    return np.frombuffer(pixels, np.uint8).reshape(picture.height, picture.width, 3).copy()
+    is_shared = picture.readonly  # unless Pillow made a copy to write in
+    return cv2.cvtColor(pixels if is_shared else np.asarray(picture), cv2.COLOR_RGBA2BGR)
 
 
 def image_from(picture: Picture) -> Image:

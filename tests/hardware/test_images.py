@@ -169,3 +169,10 @@ def test_a_cameras_frame_needs_no_huffman_tables():
     jpeg = cv2.imencode(".jpg", quadrants())[1].tobytes()
     bare = jpeg[: jpeg.index(b"\xff\xc4")] + jpeg[jpeg.index(b"\xff\xda") :]
     assert is_quadrants(images.decode_frame(bare))
+
+
+def test_a_cameras_frame_may_be_grey_but_not_too_large(monkeypatch):
+    jpeg = cv2.imencode(".jpg", np.full((31, 45), 90, np.uint8))[1].tobytes()
+    assert (images.decode_frame(jpeg) == np.full((31, 45, 3), 90)).all()
+    monkeypatch.setattr(images, "MAX_FRAME_PIXELS", 31 * 45 - 1)
+    assert images.decode_frame(jpeg) is None

@@ -1,3 +1,0 @@
-from fourseer.hardware.sources import Stills
-
-__all__ = ["Stills"]
