@@ -9,12 +9,17 @@ from fourseer.assistant.overlay.bar import Keys
 from fourseer.assistant.screens import Command, Controls, Explain, Request, StepReview
 from fourseer.assistant.teaching_keys import TeachingKeys
 from fourseer.assistant.view import View
-from fourseer.hardware.base import CellCorrection, TurnFlip
+from fourseer.hardware.base import CellCorrection, TurnFlip, Undo
 from fourseer.hardware.window import Click, Window
 
 _NOTICE_SECONDS = 5.0
 _DIAGNOSE_KEY = "d"
-_COMMON_KEYS: dict[str, Command] = {"f": TurnFlip(), "q": Request.QUIT, "escape": Request.QUIT}
+_COMMON_KEYS: dict[str, Command] = {
+    "f": TurnFlip(),
+    "u": Undo(),
+    "q": Request.QUIT,
+    "escape": Request.QUIT,
+}
 _LIVE_KEYS = {**_COMMON_KEYS, "c": Request.NEXT_CAMERA, "s": Request.SAVE_CLIP}
 _FILE_KEYS = {**_COMMON_KEYS, "space": Request.PAUSE, "n": Request.STEP, "right": Request.STEP}
 _LIVE_HINTS = (("C", "camera"), ("S", "clip"), ("T", "teach"))
@@ -62,6 +67,7 @@ class DesktopScreen:
                 *(_LIVE_HINTS if is_live else _FILE_HINTS),
                 ("D", "details"),
                 ("Click", "fix a hole"),
+                ("U", "undo"),
                 ("Q", "quit"),
             )
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fourseer.assistant.desktop import DesktopScreen
 from fourseer.assistant.screens import Controls, Explain, Request, StepReview
 from fourseer.coach.remarks import Remark
-from fourseer.hardware.base import TurnFlip
+from fourseer.hardware.base import TurnFlip, Undo
 from fourseer.hardware.window import Click
 from tests.assistant.test_overlay import view_of
 
@@ -32,7 +32,7 @@ def asked(presses, view, is_live=True):
 def test_the_coach_s_keys_leave_the_others_as_they_were():
     names = "HINT NEXT_LEVEL NEXT_COACH REVIEW GAMES NEXT_PUZZLE NEXT_CAMERA SAVE_CLIP QUIT"
     wanted = [Request[name] for name in names.split()]
-    assert asked("hlkrgpcsqf", view_of("4")) == [*wanted, TurnFlip()]
+    assert asked("hlkrgpcsqfu", view_of("4")) == [*wanted, TurnFlip(), Undo()]
 
 
 def test_a_digit_names_a_column_from_the_seat():
