@@ -4,7 +4,7 @@ import cv2
 
 from fourseer.core.frame import Frame, Image
 
-_BLOCKS = (48, 36)  # across and down; a disc covers several
+_BLOCKS = (32, 24)  # across and down
 _SAMPLES = 4  # along each side of a block, whose mean has little of the sensor's noise
 _NOISE = 10  # levels of 255
 

@@ -113,8 +113,10 @@ class Overlay:
 
     def _steady(self, grid: Grid | None) -> Grid | None:
         held = self._grid
-        if grid and (
-            held is None or np.abs(grid.corners - held.corners).max() > _JITTER * held.pitch
+        if (
+            grid
+            and grid is not held
+            and (held is None or np.abs(grid.corners - held.corners).max() > _JITTER * held.pitch)
         ):
             self._grid = grid
         return self._grid if grid else None

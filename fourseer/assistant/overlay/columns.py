@@ -26,6 +26,7 @@ def mark_size(grid: Grid, unit: float) -> int:
     return max(round(min(max(0.42 * grid.pitch, 16 * unit), 0.66 * grid.pitch, 40 * unit)), 6)
 
 
+@lru_cache(maxsize=4)  # a steady grid stays the same object
 def beyond(grid: Grid, top: bool, pixels: float) -> tuple[Array, Array]:
     """For each column, the point that far outside the board's edge, and the way back in."""
     row, side = (0, -0.5) if top else (grid.rows - 1, 0.5)
@@ -37,10 +38,19 @@ def beyond(grid: Grid, top: bool, pixels: float) -> tuple[Array, Array]:
 
 def draw(canvas: Canvas, view: View) -> None:
     image, grid, unit = canvas
+    for sprite, left, top in _numbers(grid, unit, view.far_seat):
+        sprite.paste(image, left, top)
+
+
+@lru_cache(maxsize=2)
+def _numbers(grid: Grid, unit: float, far_seat: bool) -> list[tuple[Sprite, int, int]]:
     size = _number_size(grid, unit)
-    for column, (x, y) in enumerate(beyond(grid, False, size / 2)[0]):
-        number = column_number(column, grid.columns, view.far_seat)
-        numeral(number, size, INK, WHITE).paste(image, x - size / 2, y - size / 2)
+    corners = (beyond(grid, False, size / 2)[0] - size / 2).tolist()
+    numbers = (column_number(column, grid.columns, far_seat) for column in range(grid.columns))
+    return [
+        (numeral(number, size, INK, WHITE), round(left), round(top))
+        for number, (left, top) in zip(numbers, corners, strict=True)
+    ]
 
 
 @lru_cache(maxsize=256)

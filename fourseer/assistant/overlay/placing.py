@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -30,8 +31,7 @@ class Zoom(NamedTuple):
         return cv2.warpAffine(image, matrix, image.shape[1::-1], borderValue=INK)
 
     def grid(self, grid: Grid) -> Grid:
-        own = {field.name: getattr(grid, field.name) for field in fields(grid)}
-        return grid if self == Zoom() else _ZoomedGrid(**own, zoom=self)
+        return grid if self == _AS_IT_IS else _zoomed(grid, self)
 
     def source_of(self, pixels: ArrayLike) -> Array:
         return (np.asarray(pixels) - self.shift) / self.scale
@@ -49,6 +49,12 @@ class _ZoomedGrid(Grid):
 
     def locate(self, pixels: ArrayLike) -> Array:
         return super().locate(self.zoom.source_of(pixels))
+
+
+@lru_cache(maxsize=2)
+def _zoomed(grid: Grid, zoom: Zoom) -> Grid:
+    own = {field.name: getattr(grid, field.name) for field in fields(grid)}
+    return _ZoomedGrid(**own, zoom=zoom)
 
 
 class Panels(NamedTuple):

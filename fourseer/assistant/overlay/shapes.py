@@ -1,5 +1,7 @@
 """Shapes in the board's perspective, for the elements to draw with."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -29,6 +31,7 @@ def dashed_ring(image: Image, grid: Grid, cell: Cell, edge: Bgr, paint: Bgr) -> 
             stroke(image, dash[:4], colour, width * grid.pitch, closed=False)
 
 
+@lru_cache(maxsize=128)
 def hole_outline(grid: Grid, cell: Cell, scale: float) -> Array:
     return grid.project(_CIRCLE * grid.hole_radii * scale + (cell[1], cell[0]))
 

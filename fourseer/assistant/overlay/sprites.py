@@ -44,13 +44,16 @@ class Sprite:
 
     def paste(self, image: Image, left: float, top: float) -> None:
         """Blend into `image`, leaving out whatever falls beyond its edges."""
-        x, y = round(left), round(top)
-        under = image[max(y, 0) : max(y + self.height, 0), max(x, 0) : max(x + self.width, 0)]
-        if under.size:
+        x, y, colour, transparency = round(left), round(top), self.colour, self.transparency
+        height, width, _ = colour.shape
+        under = image[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+        if under.shape != colour.shape:
             x, y = max(-x, 0), max(-y, 0)
             part = np.s_[y : y + under.shape[0], x : x + under.shape[1]]
-            dimmed = cv2.multiply(under, self.transparency[part], scale=1 / 255)
-            under[:] = cv2.add(dimmed, self.colour[part])
+            colour, transparency = colour[part], transparency[part]
+        if under.size:
+            cv2.multiply(under, transparency, under, 1 / 255)
+            cv2.add(under, colour, under)
 
 
 class Sketch:

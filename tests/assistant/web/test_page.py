@@ -157,7 +157,7 @@ def test_fix_a_hole_changes_that_hole_and_both_it_and_new_game_are_undone(page):
         page.press("Undo")
         page.has("#board .disc", 4)
         page.has("#undo:disabled", 1)
-        assert focused(page) in ("game", "")  # Safari gives a button no focus from a click
+        assert focused(page) in ("The game", "")  # Safari gives a button no focus from a click
 
         page.find("#fix").send_keys(Keys.ENTER)
         page.keys(Keys.ARROW_RIGHT, Keys.ENTER)
