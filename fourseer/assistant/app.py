@@ -60,7 +60,7 @@ class RunOptions:
 
 
 @dataclass(frozen=True)
-class Listener:
+class Reporter:
     """Whoever started the run. `inform` takes remarks that are no events."""
 
     announce: Callable[[Event], None]
@@ -69,16 +69,16 @@ class Listener:
 
 
 def run(
-    source: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, listener: Listener
+    source: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, reporter: Reporter
 ) -> int:
     """Follow `source`, and close it. Returns how many parts of it could not be read."""
     audience = page_audience(source, setup) if options.page else None
     with ExitStack() as stack:
         stack.enter_context(source)
         if spec and options.page and options.inherits:
-            setup, spec = _with_page_settings(setup, spec, listener.inform)
+            setup, spec = _with_page_settings(setup, spec, reporter.inform)
         guide = stack.enter_context(GameGuide(spec, setup)) if spec else options.puzzles
-        outlets = _outlets(stack, source, setup, options, listener, advises=spec is not None)
+        outlets = _outlets(stack, source, setup, options, reporter, advises=spec is not None)
         stack.callback(source.close)  # first, since the rest may take a while to stop
         loop = Loop(source, Session(setup, guide, audience), outlets, options.patient)
         with suppress(*[KeyboardInterrupt] * options.linger):  # the only way to end
@@ -120,15 +120,15 @@ def _outlets(
     source: Source,
     setup: Setup,
     options: RunOptions,
-    listener: Listener,
+    reporter: Reporter,
     advises: bool,
 ) -> Outlets:
     def announce(event: Event) -> None:
         if page:
             page.announce(event)
-        listener.announce(event)
+        reporter.announce(event)
 
-    signals = _signals(stack, options, listener)
+    signals = _signals(stack, options, reporter)
     each_frame = [_video_outlet(stack, options.out, source)] if options.out else []
     games = _games(stack, options)
     screens: list[Screen] = []
@@ -141,15 +141,15 @@ def _outlets(
     page = None
     if options.page and games:
         site = Site(source, setup, games, puzzles_on_board=options.puzzles is not None)
-        screens.append(page := _page(stack, site, options.page, options.linger, listener))
+        screens.append(page := _page(stack, site, options.page, options.linger, reporter))
     recorder = Recorder(options.record) if options.record else None  # last: it uses up the folder
     folder = games.folder.parent if games and screens and source.is_live else None
     return Outlets(
         announce,
-        listener.inform,
+        reporter.inform,
         screens,
         signals,
-        [*each_frame, *listener.each_frame],
+        [*each_frame, *reporter.each_frame],
         None if options.puzzles else games,  # a puzzle is no game
         Recording(recorder, folder),
     )
@@ -164,26 +164,26 @@ def _games(stack: ExitStack, options: RunOptions) -> SavedGames | None:
 
 
 def _page(
-    stack: ExitStack, site: Site, options: PageOptions, waits: bool, listener: Listener
+    stack: ExitStack, site: Site, options: PageOptions, waits: bool, reporter: Reporter
 ) -> "WebScreen":
     from fourseer.assistant.web.server import open_page  # slow
 
-    screen, _ = stack.enter_context(open_page(site, options, listener.inform))
+    screen, _ = stack.enter_context(open_page(site, options, reporter.inform))
     if waits:
-        listener.inform("It plays once the page is open. Press Ctrl-C to stop.")
+        reporter.inform("It plays once the page is open. Press Ctrl-C to stop.")
         while not screen.visited.wait(_WAIT_SECONDS):
             pass
     return screen
 
 
 def _signals(
-    stack: ExitStack, options: RunOptions, listener: Listener
+    stack: ExitStack, options: RunOptions, reporter: Reporter
 ) -> list[Callable[[View], None]]:
     signals = []
     if options.led_pins:
         signals.append(lighting(stack.enter_context(Leds(options.led_pins))))
     if options.speak:
-        signals.append(speaking(stack.enter_context(Voice()), listener.inform))
+        signals.append(speaking(stack.enter_context(Voice()), reporter.inform))
     return signals
 
 

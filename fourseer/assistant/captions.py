@@ -24,7 +24,7 @@ _PAGE_REMEDIES = {
     Cause.UNREACHABLE: "Check that it is on, and on the same network",
     Cause.BLACK: "Open its privacy shutter, or add light",
     Cause.NOT_INSTALLED: "Fourseer has printed what to install, on the computer",
-    Cause.PHONE_OFF: "Start the camera on this page, on a phone",
+    Cause.PHONE_OFF: 'Open this page on one, and press "Use this phone\'s camera"',
     Cause.PHONE_SILENT: "Keep its page open and its screen on",
 }
 _ANY_REMEDY = "Check its cable or its network, and the picture comes back by itself"

@@ -122,9 +122,8 @@ class Loop:
         if self._outlets.saved_games:
             guide = self._session.guide
             self._outlets.saved_games.keep(events, guide.seating if guide else None)
-        if any(
-            isinstance(event, Settled) and event.resumed and not event.by_hand for event in events
-        ):
+        seen = (event for event in events if isinstance(event, Settled) and not event.by_hand)
+        if any(settled.resumed for settled in seen):
             self._outlets.recording.keep_resumed(self._recorded_state(), self._warn)
         for event in events:
             self._outlets.announce(event)
@@ -197,9 +196,8 @@ class Loop:
             remaining = math.inf if self._paused else due - time.monotonic()
             if remaining <= 0:
                 break
-            self._attend(
-                min(remaining, _IDLE_SECONDS if self._session.owes_advice else REST_SECONDS)
-            )
+            longest = _IDLE_SECONDS if self._session.owes_advice else REST_SECONDS
+            self._attend(min(remaining, longest))
         if self._stepping:
             self._stepping, self._shown = False, None
 

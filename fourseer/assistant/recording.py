@@ -87,10 +87,8 @@ class Recording:
     def save_clip(self) -> RecordingNews:
         if not self._recent.frames:
             raise FourseerError("No clip was saved, as no pictures have come. Check the camera.")
-        writer, states = (
-            RecordingWriter(Recorder(self._new_folder("clips"))),
-            iter(self._states),
-        )
+        writer = RecordingWriter(Recorder(self._new_folder("clips")))
+        states = iter(self._states)
         for item in self._recent:
             if isinstance(item, Compressed):
                 writer.add_frame(item, next(states))

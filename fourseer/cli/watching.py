@@ -65,8 +65,8 @@ def watch(
             advance = stack.enter_context(progress_bar(source.name, source.length))
             each_frame.append(lambda view: advance())
         options = replace(options, inherits=not as_json)
-        listener = app.Listener(announce, note, each_frame)
-        watched.faults = app.run(source, setup, spec, options, listener)
+        reporter = app.Reporter(announce, note, each_frame)
+        watched.faults = app.run(source, setup, spec, options, reporter)
     if options.out:
         note(f"Wrote {options.out}")
     return watched

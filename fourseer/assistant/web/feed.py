@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import logging
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -83,7 +84,7 @@ class Feed:
         soon = asyncio.get_running_loop().call_soon_threadsafe
         self._screen.forward = lambda reports: soon(self._hear, reports)
         self._screen.redraw = lambda: self._viewers and soon(self._picture_due.set)
-        tasks = [asyncio.create_task(job) for job in (self._tell_all(), self._show_all())]
+        tasks = [asyncio.create_task(_for_ever(job)) for job in (self._tell_all, self._show_all)]
         yield
         for task in tasks:
             task.cancel()
@@ -141,6 +142,15 @@ class Feed:
 
     async def _aside(self, job: Callable[[], _Result]) -> _Result:
         return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+
+
+async def _for_ever(job: Callable[[], Awaitable[None]]) -> None:
+    """One view that cannot be shown must not freeze every page on the view before it."""
+    while True:
+        try:
+            await job()
+        except Exception:
+            logging.getLogger(__name__).exception("The page could not be brought up to date")
 
 
 def _json(fields: Report) -> str:

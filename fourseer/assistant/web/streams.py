@@ -15,7 +15,7 @@ MAX_VIEWERS = 16  # of each route
 STALLED_AFTER = 20.0  # seconds
 _MAX_MESSAGE_BYTES = 100
 _REPEAT_SECONDS = 2.0  # the plain streams repeat themselves, or silence would look like death
-_BEAT_SECONDS = 5.0  # the socket sends an empty message instead
+_BEAT_SECONDS = 3.0  # the socket sends an empty message instead
 _BOUNDARY = b"--frame\r\n"
 
 
@@ -47,7 +47,7 @@ class Streams:
         return socket
 
     async def events(self, request: web.Request) -> web.StreamResponse:
-        """With `pictures`, it stands in for the socket, which iPhones refuse our certificate."""
+        """With `pictures`, it stands in for the socket, which an iPhone may refuse on HTTPS."""
 
         def frame(news: News, viewer: Viewer) -> bytes:
             messages = news.messages

@@ -177,7 +177,8 @@ class Page:
         if folder := os.environ.get("FOURSEER_SCREENSHOTS"):
             self.js("return new Promise((done) => setTimeout(done, 400))")  # for transitions
             parts = (name, self.size[0], "dark" if self.dark else "light", self.engine)
-            self.driver.save_screenshot(Path(folder) / f"{'-'.join(map(str, parts))}.png")
+            if self.engine == "chromium" or self.size != LAPTOP:  # WebKit's driver hangs on those
+                self.driver.save_screenshot(Path(folder) / f"{'-'.join(map(str, parts))}.png")
 
     def check_for_errors(self):
         assert self.js("return window.errors ?? []") == []

@@ -2,7 +2,7 @@
 
 import { address, request } from "./server.js";
 
-const SILENCE_MS = 12000; // the server is never quiet for more than five seconds
+const SILENCE_MS = 7000; // the server is never quiet for more than three seconds
 const RETRY_MS = 1500;
 
 // Each kind of connection takes `hear`, `draw` and `end`, and gives the function that closes it.
@@ -78,6 +78,6 @@ export function connect(hear, draw, lost, refusals = 0) {
     const failures = problem || hasOpened ? 0 : refusals + 1;
     if (failures === 1 || failures === 2) return connect(hear, draw, lost, failures);
     lost(problem ?? (failures ? "There are too many viewers. Close the page on another device." : ""));
-    setTimeout(connect, RETRY_MS, hear, draw, lost);
+    setTimeout(connect, hasOpened ? RETRY_MS / 5 : RETRY_MS, hear, draw, lost);
   }
 }
