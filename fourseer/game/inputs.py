@@ -38,8 +38,9 @@ def names_a_file(text: str) -> bool:
     # Unlike Path.exists, this takes any string without raising.
     if os.path.exists(text):  # noqa: PTH110
         return True
-    like_a_path = re.search(r"[/\\]|\w\.[A-Za-z]\w+$", text) and not text.endswith("1/2-1/2")
-    return bool(like_a_path) and not (has_link(text) or is_json(text) or is_board(text))
+    like_a_path = re.search(r"[/\\]|\w\.[A-Za-z]\w+$", text)
+    like_moves = re.fullmatch(r"\d[\d/ ]*|.*1/2-1/2", text) or has_link(text)
+    return bool(like_a_path) and not (like_moves or is_json(text) or is_board(text))
 
 
 def is_json(text: str) -> bool:

@@ -40,6 +40,9 @@ SHEET = drawn(["", "R", "Y"], ",")
         "1. Red plays column 4\n2. Yellow plays column 4\n3. Red 5 (good)\n4. Yellow 3",
         "move,player,column,note\n1,red,4,\n2,yellow,4,copies\n3,red,5,\n4,yellow,3,\n,,,",
         "| No | Red | Yellow |\n|--|--|--|\n| 1 | 4 | 4 |\n| 2 | 5 | 3 |",
+        *("Move Column\n1 4\n2 4\n3 5\n4 3", "Ann: 4\nBen: 4\nAnn: 5\nBen: 3", "🔴4 🟡4 🔴5 🟡3"),
+        *("**4453**", "> 4453", "4/4/5/3", "4453 1-0", "4453. X to move.", "col4 col4 col5 col3"),
+        *("3 March\n4453", "4 in a row\n4453", "7x6\n4453"),
         "column\n4\n4\n5\n3",
         "https://example.org/en/?pos=4453",
         "See example.org/?lang=en&pos=4%2C4%2C5%2C3#top.",
@@ -93,6 +96,8 @@ def test_zero_based_moves_and_the_other_starter():
         ("#4453", "Move 1 is '#4453'"),
         ("move,column", "neither moves nor a board"),
         ("ddxc", "neither moves nor a board"),
+        ("Ann: 4 5\nBen: 4 3", "one game or several"),
+        ("Size: 8x7\n4453", "says 8x7, but"),
         ("4.5", "Move 1 is '4.5'"),
         ("NaN\n4\n5", "Move 1 is 'NaN'"),
         ("ddh", "no column h; they run from a to g"),
@@ -175,6 +180,8 @@ BOARDS = [
     ",A,B,C,D,E,F,G\n" + drawn(["", "R", "Y"], ",", "{1},{0}"),
     *(drawn(" XO", gap, line) for gap, line in (("", "|{}|"), (" ", "|{}|"), (" ", "| {} |"))),
     drawn(".XO", ",", "{},checked"),
+    drawn(line="> {}"),
+    drawn().replace("\n", "\\n"),
     drawn(["[ ]", "[X]", "[O]"]),
     drawn(["", "red", "yellow"], ";"),
     "board = np.array([" + drawn(["0", "1", "-1"], ", ", "[{}],") + "], dtype=np.int8)",
@@ -199,7 +206,10 @@ def test_boards_as_people_draw_and_export_them(text):
     ("marks", "caption"),
     [
         *((".XO", words) for words in ("O to move", "To play: o", "Next: O", "O's turn")),
-        *((".XO", words) for words in ("Yellow (O) to play and win", "O started", "First: O")),
+        *(
+            (".XO", words)
+            for words in ("Yellow (O) to play and win", "O started", "O plays", "First: O")
+        ),
         (".RB", "Black to move"),
         ("·●○", "White to move"),
         ("·●○", "○ to move"),
@@ -244,6 +254,8 @@ def test_a_sheet_whose_edges_are_unclear_needs_its_size(text, size):
         ("....\nX...", (4, 2), []),
         (drawn("·●○"), None, ["X is ● and O is ○."]),
         (drawn(rows=LEVEL), None, ["It is taken to be X's turn."]),
+        ("4453 4455", None, ["The groups are read as one game of 8 moves."]),
+        ("4\n4\n\n4\n5", None, ["The groups are read as one game of 4 moves."]),
         ("Game 12\n4453", None, ["Line 1, 'Game 12', is taken as a caption, not as moves."]),
     ],
 )

@@ -1,13 +1,14 @@
 """Moves and boards as people type and save them. docs/notation.md lists the forms.
 
-`lines` cleans the text and finds what it says of the turn, `marks` tells discs from holes, and
-`boards` and `moves` read the two kinds of position.
+`lines` cleans the text and finds what it says of the turn. For a board, `boards` finds the cells
+and `marks` tells discs from holes. For moves, `games` finds their lines and `moves` plays them.
 """
 
 from fourseer.game.notation.boards import is_board, lettered_rows, parse_board, read_board
+from fourseer.game.notation.games import has_link
 from fourseer.game.notation.lines import MAX_TEXT
 from fourseer.game.notation.marks import player_named
-from fourseer.game.notation.moves import format_moves, has_link, parse_moves, play_moves
+from fourseer.game.notation.moves import format_moves, parse_moves, play_moves
 
 __all__ = [
     "MAX_TEXT",

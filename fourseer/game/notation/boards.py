@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fourseer.core.errors import InputError
 from fourseer.game.board import EMPTY, MAX_SIDE, STANDARD, Board, Player
+from fourseer.game.notation.games import has_link, has_moves
 from fourseer.game.notation.lines import (
     DATE,
     TextLine,
@@ -26,7 +27,6 @@ from fourseer.game.notation.marks import (
     player_called,
     player_named,
 )
-from fourseer.game.notation.moves import has_link, has_moves
 
 _BLANK = ""  # a spreadsheet's empty field: a hole, or else outside the board
 _DASHES = frozenset("-_")

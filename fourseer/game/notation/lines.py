@@ -10,7 +10,10 @@ from fourseer.game.board import Player
 from fourseer.game.notation.marks import COLOURS, Legend, player_called
 
 MAX_TEXT = 20_000
-DATE = re.compile(r"\b(19|20)\d\d[-/.]\d\d?[-/.]\d|\d[-/. ](\d\d?|[^\W\d]+)[-/. ](19|20)\d\d\b")
+DATE = re.compile(
+    r"(?i)\b(19|20)\d\d[-/.]\d\d?[-/.]\d|\d[-/. ](\d\d?|[^\W\d]+)[-/. ](19|20)\d\d\b"
+    r"|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec[e\W])|\b\d\d:\d\d\b"
+)
 
 
 def _in_ascii(box_drawing: str) -> str:
@@ -23,7 +26,8 @@ _PLAIN_CHARACTERS = str.maketrans(
         **{chr(code): _in_ascii(chr(code)) for code in range(0x2500, 0x2580)},
         **dict.fromkeys("\u2018\u2019", "'"),
         **dict.fromkeys("\u201c\u201d", '"'),
-        **dict.fromkeys("\u2013\u2212", "-"),
+        **dict.fromkeys("\u2013\u2014\u2212", "-"),
+        **{"\u00d7": "x", "\u3001": ",", "\u3002": "."},
         # Byte-order, width, direction, emoji and keycap marks, and DOS's end of file.
         **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f\u20e3\x1a"),
     }
@@ -46,7 +50,7 @@ _ASIDE = r"(?: \(.{1,8}\))?"
 _NEXT = r"to (?:move|play|go)|(?:is |moves |plays |goes )?next|(?:is )?on move|turn"
 _FIRST = r"start(?:s|ed)|beg[ia]ns?|(?:go|goes|went|move[sd]|play(?:s|ed)|is|was) first"
 _TO_MOVE = re.compile(
-    rf"(?i){_WHO}{_ASIDE}(?:(?:'s)? (?:{_NEXT})|'s (?:move|go))\b"
+    rf"(?i){_WHO}{_ASIDE}(?:(?:'s)? (?:{_NEXT})|'s (?:move|go)| (?:moves|plays)(?=\.?$))\b"
     rf"|\b(?:to[ _](?:move|play)|turn|next(?: move| player| up)?|current player)\W{{1,3}}{_WHO}"
 )
 _STARTER = re.compile(
@@ -66,6 +70,7 @@ def clean_lines(text: str) -> list[TextLine]:
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN_CHARACTERS)
     text = _FLOAT.sub(r"\1", _WRAPPER.sub("", _TERMINAL_COLOUR.sub("", text)))
     text = _SHORTCODE.sub(_circle, text)
+    text = re.sub(r"(?m)^> ?", "", text.replace("\\n", "\n"))  # quoted in a mail, or in code
     lines = [TextLine(*line) for line in enumerate(text.splitlines(), 1)]
     lines = [line for line in lines if line.text.strip(" ") and not _COMMENT.match(line.text)]
     if _BARE_FLOATS.fullmatch("\n".join(line.text for line in lines)):

@@ -1,0 +1,181 @@
+"""Finds the lines of one game among titles, links, tables and remarks."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from urllib.parse import unquote_plus
+
+from fourseer.core.errors import InputError
+from fourseer.game.board import STANDARD, Player, Rules
+from fourseer.game.notation.lines import DATE, TextLine, without_turn
+
+COLUMN_LETTERS = "abcdefghijkl"
+LINK = re.compile(r"(?i)[?&#](?:pos|position|moves)=([\w%+,-]*)")
+PLAYER = re.compile(
+    r"(?i)(?:\b|(?<=[xory]\d))"
+    r"(?:(red|yellow|black)\b|player ?([12])\b|([xory])(?![a-z]))[:=]?"
+)
+FILLER = re.compile(
+    r"(?i)\b(move|ply|turn|col(umn)?|play(s|ed)|drop(s|ped)|in|then|and)(?![^\W\d]):?"
+)
+# A remark, a bullet, a move's ! or ?, and a closing stop.
+_DECORATION = re.compile(r"\s#\s.*|[({][^\W\d]{3,} ?[^(){}]*[)}]|^\s*[*\u2022] |\*\*|(?<=\w)[!?]+")
+# What a spreadsheet leaves in place of a value.
+NO_VALUE = re.compile(r"(?i)\W*(nan|inf(inity)?|n/a|none|null|#\w.*)\W*")
+_MOVE_FIELDS = ("column", "col", "moves", "move")
+_HEADER_LINES = 20
+ONE_GAME = "Put one game on one line; `fourseer analyse -` reads a game a line from a pipe."
+
+
+def find_game(
+    lines: list[TextLine], rules: Rules, first: Player | None, remark: Callable[[str], None]
+) -> list[str]:
+    """The lines that hold moves, which are to be played under `rules` from the empty board."""
+    _check_link("\n".join(line.text for line in lines), rules, first)
+    _check_stated_size(lines, rules)
+    return _game_lines(_from_table(lines), rules.columns, remark)
+
+
+def has_link(text: str) -> bool:
+    return "://" in text or bool(LINK.search(text))
+
+
+def has_moves(lines: Iterable[TextLine]) -> bool:
+    texts = (_bare(line.text) for line in lines)
+    return any(_is_moves(t, STANDARD.columns) or _after_label(t, STANDARD.columns) for t in texts)
+
+
+def is_counting(numbers: Sequence[str]) -> bool:
+    return any(list(numbers) == [str(n + start) for n in range(len(numbers))] for start in (0, 1))
+
+
+def check_counting(numbers: Sequence[str]) -> None:
+    if not is_counting(numbers):
+        raise InputError(
+            f"The moves are numbered {', '.join(numbers)[:60]}, so some are missing, out of order "
+            "or from another game. Give one whole game, numbered from 1."
+        )
+
+
+def _from_table(lines: list[TextLine]) -> list[TextLine]:
+    """Under a header that names them, keep only the fields that hold the moves."""
+    for at, header in enumerate(lines[:_HEADER_LINES]):
+        separator = next((s for s in "|\t;," if s in header.text), None)
+        names = [name.lower() for name in _fields(header.text, separator)]
+        sides = [name for name in names if PLAYER.fullmatch(name)]
+        column = next((name for name in _MOVE_FIELDS if name in names), None)
+        # Words with only spaces between them may be a title: "Red vs Yellow".
+        is_header = separator or set(names) <= {*sides, *_MOVE_FIELDS, "no", "player"}
+        if not is_header or len(names) < 2 or any(name.isdigit() for name in names):
+            continue
+        rows = [
+            (number, dict(zip(names, _fields(text, separator), strict=False)))
+            for number, text in lines[at + 1 :]
+            if re.search(r"\w", text)
+        ]
+        if rows and len(sides) == 2:
+            _check_table([row for _, row in rows], sides)
+            moves = ((n, side, row.get(side)) for n, row in rows for side in sides)
+            return [TextLine(n, f"{side} {move}") for n, side, move in moves if move]
+        if rows and column:
+            _check_table([row for _, row in rows], [column])
+            return [TextLine(n, f"{_mover(row)} {row.get(column) or '?'}") for n, row in rows]
+    return lines
+
+
+def _fields(text: str, separator: str | None) -> list[str]:
+    return [field.strip("\"' ") for field in text.split(separator)]
+
+
+def _mover(row: dict[str, str]) -> str:
+    """The player that a table's row names, if it does so by a colour or a letter."""
+    names = (row.get(key, "") for key in ("player", "colour", "color", "side"))
+    return next((name for name in names if PLAYER.fullmatch(name)), "")
+
+
+def _check_table(rows: list[dict[str, str]], moves: list[str]) -> None:
+    if len({row.get("game") for row in rows}) > 1:
+        raise InputError("The table holds several games. Keep the rows of one.")
+    for name in {"move", "ply"} - set(moves):
+        if all(row.get(name, "").isdecimal() for row in rows):
+            check_counting([row[name] for row in rows])
+
+
+def _game_lines(lines: list[TextLine], columns: int, remark: Callable[[str], None]) -> list[str]:
+    """The lines that hold moves, without the captions above and below them."""
+    bare = (TextLine(number, _bare(text)) for number, text in lines)
+    lines = [line for line in bare if re.search(r"[\w?]", line.text)]
+    # A word such as Dad is a title, unless there is nothing else.
+    moves = {
+        at: text
+        for at, (_, text) in enumerate(lines)
+        if _is_moves(text, columns) and not (re.fullmatch("[A-Z][a-z]{2,}", text) and lines[1:])
+    }
+    rests = {at: _after_label(line.text, columns) for at, line in enumerate(lines)}
+    labelled = {at: text for at, text in rests.items() if text and at not in moves}
+    games = {
+        at: text
+        for at, text in labelled.items()
+        if re.match(r"(?i)\W*(game|moves|opening|sequence)", lines[at].text) and len(text) > 2
+    }
+    labelled = games if moves or games else labelled
+    if len(labelled) > 1 and any(re.search(r"\w\W+\w", text) for text in labelled.values()):
+        raise InputError(f"The labelled lines may be one game or several. {ONE_GAME}")
+    moves |= labelled
+    for at, (number, text) in enumerate(lines):
+        if moves and at not in moves:
+            if min(moves) < at < max(moves):
+                raise InputError(
+                    f"Line {number}, {text[:30]!r}, is not a move, and has moves above and below "
+                    "it. Correct it, or keep one game."
+                )
+            if re.search(r"\d", text):
+                remark(f"Line {number}, {text[:30]!r}, is taken as a caption, not as moves.")
+    return [moves[at] for at in sorted(moves)]
+
+
+def _bare(text: str) -> str:
+    """A line without what may stand beside its moves."""
+    if links := LINK.findall(text):
+        return "\n".join(unquote_plus(link) or "[]" for link in links)
+    text = without_turn(text).replace("\U0001f534", "red ").replace("\U0001f7e1", "yellow ")
+    return _DECORATION.sub("", text).lstrip(": \t").rstrip(". \t")
+
+
+def _is_moves(text: str, columns: int) -> bool:
+    """Whether a line is moves rather than a caption. Mistyped moves count, so as to be reported."""
+    if DATE.search(text) or re.match(r"(?i)\d+(st|nd|rd|th|.in.a.row|x\d+)\b", text):
+        return False
+    if not re.search(r"(?i)[^\W\d_xory]", text):  # no words, so it may be a board's row
+        return bool(re.search(r"[^\W_]|\?", text))
+    rest = FILLER.sub(" ", PLAYER.sub(" ", text))
+    words = re.findall(r"[^\W\d_]+", rest.lower())
+    if all(set(word) <= set(COLUMN_LETTERS[:columns]) for word in words):
+        return bool(re.search(r"[^\W_]|\?", rest))
+    return bool(re.match(r"\W*\d", text) or NO_VALUE.fullmatch(text))
+
+
+def _after_label(text: str, columns: int) -> str | None:
+    """The moves of a line such as `Game 3: 4453`."""
+    found = re.fullmatch(r"(?i)(?:[^:=]+[:=]|moves\b)\s*(.+)", text)
+    return found[1] if found and _is_moves(found[1], columns) else None
+
+
+def _check_link(text: str, rules: Rules, first: Player | None) -> None:
+    """An address of the analysis board may hold more than moves from the empty board."""
+    assumed = {"size": f"{rules.columns}x{rules.rows}", "connect": str(rules.connect)}
+    assumed["first"] = first or Player.X
+    for name, value in re.findall(r"[?&#](board|size|connect|first)=([^&#\s]*)", text):
+        if value != assumed.get(name):
+            raise InputError(
+                f"The link also sets {name}={value:.20}. Open it with `fourseer explore`."
+            )
+
+
+def _check_stated_size(lines: list[TextLine], rules: Rules) -> None:
+    for number, text in lines:
+        found = re.search(r"(?<![\w=/])(\d|1[012])x(\d|1[012])\b", text)
+        if found and {int(found[1]), int(found[2])} != {rules.columns, rules.rows}:
+            raise InputError(
+                f"Line {number} says {found[0]}, but the moves would be played on "
+                f"{rules.columns}x{rules.rows}. Give the size."
+            )
