@@ -51,7 +51,10 @@ class AdviceOptions:
         str | None, typer.Option("--for", metavar="COLOUR", help="Advise only this side.")
     ] = None
     seat: options.SeatOption = options.Seat.SAME
-    level: engine_options.Level = settings.Level.PERFECT
+    level: Annotated[
+        settings.Level | None,  # None lets a level that was chosen on the page stand
+        typer.Option("--level", case_sensitive=False, help="How well to play.  [default: perfect]"),
+    ] = None
     engine: engine_options.Engine = settings.Engine.AUTO
     time: engine_options.Time = None
     playouts: engine_options.Playouts = None
@@ -61,8 +64,9 @@ class AdviceOptions:
 
     def advisor_spec(self) -> "AdvisorSpec | None":
         """None if no advice is wanted."""
+        level = self.level or settings.Level.PERFECT
         chosen = settings.Settings(
-            self.engine, self.time, self.playouts, self.threads, self.seed, self.level
+            self.engine, self.time, self.playouts, self.threads, self.seed, level
         )
         if self.agent is None:
             return None if self.no_advice else chosen
@@ -136,6 +140,7 @@ def setup_from(
         orientation=orientation_from(usual.orientation, board.rotate, board.mirror),
         first=board.first or usual.first,
         side=advice.side,
+        stated=frozenset({"level"} if advice.level else ()),
         far_seat=advice.seat is options.Seat.OPPOSITE,
     )
 

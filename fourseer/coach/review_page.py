@@ -36,6 +36,9 @@ nav > * { flex: 1; padding: .65rem 0; border-radius: .5rem; background: var(--ra
 nav span { opacity: .4 } label { cursor: pointer }
 @media (min-width: 40rem) { .step { grid-template: auto 1fr / 22rem 1fr }
   .step svg { grid-row: span 2 } }
+@media (min-width: 30rem) and (max-height: 32rem) { body { padding: .4rem .6rem; font-size: 14px }
+  h1 { font-size: 1.1rem } .step { grid-template: auto 1fr / calc(100vh - 5.5rem) 1fr }
+  .step svg { grid-row: span 2 } }
 .chart { display: flex; height: 8.5rem; margin: .2rem 0 1.1rem;
   background: linear-gradient(var(--line), var(--line)) center / 100% 1px no-repeat }
 .chart label { position: relative; flex: 1; max-width: 3rem; border-radius: 3px; font-size: .7rem }
