@@ -72,11 +72,12 @@ def _from_table(lines: list[TextLine]) -> list[TextLine]:
             for number, text in lines[at + 1 :]
             if re.search(r"\w", text)
         ]
-        if rows and len(sides) == 2:
+        if rows and len(sides) == 2 and set(sides) != {"x", "y"}:  # those may be coordinates
             _check_table([row for _, row in rows], sides)
             moves = ((n, side, row.get(side)) for n, row in rows for side in sides)
             return [TextLine(n, f"{side} {move}") for n, side, move in moves if move]
-        if rows and column:
+        is_numbering = len(rows) > 1 and is_counting([row.get("move", "") for _, row in rows])
+        if rows and column and not (column == "move" and is_numbering):
             _check_table([row for _, row in rows], [column])
             return [TextLine(n, f"{_mover(row)} {row.get(column) or '?'}") for n, row in rows]
     return lines
@@ -110,17 +111,8 @@ def _game_lines(lines: list[TextLine], columns: int, remark: Callable[[str], Non
         for at, (_, text) in enumerate(lines)
         if _is_moves(text, columns) and not (re.fullmatch("[A-Z][a-z]{2,}", text) and lines[1:])
     }
-    rests = {at: _after_label(line.text, columns) for at, line in enumerate(lines)}
-    labelled = {at: text for at, text in rests.items() if text and at not in moves}
-    games = {
-        at: text
-        for at, text in labelled.items()
-        if re.match(r"(?i)\W*(game|moves|opening|sequence)", lines[at].text) and len(text) > 2
-    }
-    labelled = games if moves or games else labelled
-    if len(labelled) > 1 and any(re.search(r"\w\W+\w", text) for text in labelled.values()):
-        raise InputError(f"The labelled lines may be one game or several. {ONE_GAME}")
-    moves |= labelled
+    others = {at: line.text for at, line in enumerate(lines) if at not in moves}
+    moves |= _labelled_moves(others, columns, is_all=not moves)
     for at, (number, text) in enumerate(lines):
         if moves and at not in moves:
             if min(moves) < at < max(moves):
@@ -131,6 +123,23 @@ def _game_lines(lines: list[TextLine], columns: int, remark: Callable[[str], Non
             if re.search(r"\d", text):
                 remark(f"Line {number}, {text[:30]!r}, is taken as a caption, not as moves.")
     return [moves[at] for at in sorted(moves)]
+
+
+def _labelled_moves(lines: dict[int, str], columns: int, is_all: bool) -> dict[int, str]:
+    """From `Moves: 4453`; or from any label, such as `Ann: 4`, if no other line has moves."""
+    labelled = {at: rest for at, text in lines.items() if (rest := _after_label(text, columns))}
+    games = {
+        at: rest
+        for at, rest in labelled.items()
+        if re.match(r"(?i)\W*(game|moves|opening|sequence)", lines[at]) and len(rest) > 2
+    }
+    labelled = labelled if is_all and not games else games
+    if len(labelled) > 1 and any(re.search(r"\w\W+\w", rest) for rest in labelled.values()):
+        raise InputError(f"The labelled lines may be one game or several. {ONE_GAME}")
+    names = [re.sub(r"\d+\w*|[:=].*", "", lines[at]) for at in labelled]
+    if names[2:] != names[:-2]:
+        raise InputError("The names beside the moves do not take turns. Give the columns alone.")
+    return labelled
 
 
 def _bare(text: str) -> str:
