@@ -72,6 +72,7 @@ def test_moves_may_say_who_started(text):
 def test_moves_above_empty_rows_are_not_an_empty_board(blank):
     rows = f"\n{blank}" * 3
     assert not is_board(f"4,4,5,3{rows}")
+    assert not is_board(f"1,2,1,3{rows}")
     assert parse_moves(f"4,4,5,3{rows}").moves == (3, 3, 4, 2)
     assert is_board(rows) and is_board(f"1,2,3,4{rows}") and is_board(f"Game 7{rows}")
 
@@ -272,6 +273,7 @@ def test_what_was_assumed_is_said(text, size, expected):
     ("text", "message"),
     [
         ("....\nXO.", "Line 2 has 3 cells"),
+        ("1234567\n" + "| , |\n" * 6, "no board"),
         ("..Z.\nXO..", "Line 1 has 'Z'"),
         ("....\nXY..", "mixes"),
         ("....\nX0..", "mixes"),

@@ -61,10 +61,13 @@ def is_board(text: str) -> bool:
         return False
     rows = _rows(lines, None)
     cells = [cell for row in rows for cell in row.cells]
-    if set(cells) <= {_BLANK, *_DASHES} and has_moves(
+    rest = rows[1:] if rows and any(map(str.isdigit, rows[0].cells)) else rows
+    if {cell for row in rest for cell in row.cells} <= {_BLANK, *_DASHES} and has_moves(
         [line for line in lines if len(lines) == 1 or not _is_ruler(line.text)]
     ):
         return False  # moves beside ruled lines or a spreadsheet's empty rows
+    if any(_is_ruler(line.text) for line in lines) and text.count("|\n") > 2:
+        return True  # however its holes are drawn, its column numbers are not moves
     marks = sum(cell == _BLANK or is_mark(cell) for cell in cells)
     if len(rows) == 1:  # digits alone are moves
         return marks == len(cells) > 2 and not any(map(str.isdigit, cells))
