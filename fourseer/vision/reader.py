@@ -82,7 +82,6 @@ class Reader:
             frame=frame.index,
             time=frame.time,
             setup_problems=warnings,
-            warnings=tuple(one.words() for one in warnings),
             turned=turned,
             other_boards=len(search.others),
         )
@@ -113,13 +112,7 @@ class Reader:
             problems.append(doubts.about_cells(cells, evidence, classified.decoded, grid))
         if classified.board_chance < SURE**0.5:
             problems.append(doubts.about_board(evidence))
-        return replace(
-            reading,
-            status=Status.UNSURE,
-            doubtful=cells,
-            doubts=tuple(problems),
-            problems=tuple(one.words() for one in problems),
-        )
+        return replace(reading, status=Status.UNSURE, doubtful=cells, doubts=tuple(problems))
 
 
 def _classify_photo(evidence: Evidence, fit: float, adapter: Adapter | None) -> Classification:
@@ -131,13 +124,7 @@ def _classify_photo(evidence: Evidence, fit: float, adapter: Adapter | None) -> 
 
 
 def no_board(frame: Frame, problem: Problem | None) -> Reading:
-    return Reading(
-        Status.NO_BOARD,
-        frame.index,
-        frame.time,
-        doubts=(problem,) if problem else (),
-        problems=(problem.words(),) if problem else (),
-    )
+    return Reading(Status.NO_BOARD, frame.index, frame.time, doubts=(problem,) if problem else ())
 
 
 def _locate(

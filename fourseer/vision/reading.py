@@ -63,8 +63,6 @@ class Reading:
     doubtful: tuple[Cell, ...] = ()
     doubts: tuple[Problem, ...] = ()
     setup_problems: tuple[Problem, ...] = ()
-    problems: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
     turned: int = 0  # clockwise degrees
     other_boards: int = 0
     profile: str | None = None  # the name of the one in use

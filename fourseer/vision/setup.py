@@ -42,22 +42,11 @@ class BoardSetup:
         """One for each option that names a colour which this set does not have."""
         return colour_problem("first", self.first, colours)
 
-    def unknown_colours(self, colours: Colours) -> list[str]:
-        """A warning for each option that names a colour which this set does not have."""
-        return unknown_colour("--first", self.first, colours)
-
 
 def colour_problem(option: str, name: str | None, colours: Colours) -> list[Problem]:
     if name is None or player_called(name, colours):
         return []
     return [UnknownColour(option, name, (colours.x.name, colours.o.name))]
-
-
-def unknown_colour(option: str, name: str | None, colours: Colours) -> list[str]:
-    if name is None or player_called(name, colours):
-        return []
-    x, o = colours.x.name, colours.o.name
-    return [f"{option} {name} names neither colour on this board: use {x} or {o}"]
 
 
 def orientation_from(usual: Orientation, rotate: int | None, mirror: bool) -> Orientation:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Frame, Image
-from fourseer.game.board import Board, Player
+from fourseer.game.board import Board, Cell, Player
 from fourseer.game.position import Position
 from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
 from fourseer.vision.geometry import Grid, Points
@@ -51,7 +51,7 @@ class Watcher:
         self.reading: Reading | None = None
         self._missing_since: float | None = None
         self._lost = False
-        self._warned: set[str] = set()
+        self._warned: set[Problem] = set()
         self._upright_at = 0.0
         self._turned: int | None = None
         self._start_afresh()
@@ -114,12 +114,11 @@ class Watcher:
         """The latest frame's index and time, as events carry them."""
         return (self.frame.index, self.frame.time) if self.frame else (0, None)
 
-    def lose_sight(self, problem: Problem | str) -> list[Event]:
+    def lose_sight(self, problem: Problem) -> list[Event]:
         """Count the board as lost until a frame shows it again. The game is kept."""
         self.tracker.lose_sight()
         was_lost, self._lost = self._lost, True
         self._changes.forget_board()
-        problem = BoardProblem(problem) if isinstance(problem, str) else problem
         return [] if was_lost else [BoardLost(*self.now, problem.words(), problem)]
 
     def new_game(self) -> list[Event]:
@@ -129,7 +128,7 @@ class Watcher:
         self._start_afresh()
         return self._read_again(was_sure)
 
-    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+    def set_hole(self, cell: Cell, disc: Player | None) -> list[Event]:
         """Overrule the camera about one hole, until that hole visibly changes."""
         return self.tracker.set_hole(cell, disc)
 
@@ -200,15 +199,13 @@ class Watcher:
 
     def _new_warnings(self, reading: Reading, events: list[Event]) -> list[Event]:
         """Warnings about the profile and the options. Each is given only once."""
-        problems = {one.words(): one for one in reading.setup_problems}
-        warnings = list(problems)
+        problems = list(reading.setup_problems)
         for event in events:
             if isinstance(event, Settled) and event.board.count() > 1:  # or the colours are a guess
-                problems |= {one.words(): one for one in self.setup.colour_problems(event.colours)}
-                warnings += [*problems, *self.setup.unknown_colours(event.colours)]
-        news = [message for message in dict.fromkeys(warnings) if message not in self._warned]
+                problems += self.setup.colour_problems(event.colours)
+        news = [problem for problem in dict.fromkeys(problems) if problem not in self._warned]
         self._warned.update(news)
-        return [Warned(*self.now, message, problems.get(message)) for message in news]
+        return [Warned(*self.now, problem.words(), problem) for problem in news]
 
 
 class _Change(Enum):

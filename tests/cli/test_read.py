@@ -116,7 +116,6 @@ def test_doubtful_holes_are_listed_again_only_if_some_went_unnamed(
     doubts = {
         "status": Status.UNSURE,
         "doubtful": cells,
-        "problems": (problem.words(),),
         "doubts": (problem,),
     }
     sure = Reader.read

@@ -32,8 +32,6 @@ class SceneDistance:
     def worst(self) -> float:
         return max(self.frame, self.paints, self.holes)
 
-    strangeness = worst
-
     @property
     def misfit(self) -> SetDifference | None:
         """What shows that this is another set, and not just another lamp or room; else None."""

@@ -75,20 +75,19 @@ class GameKeeper:
         self._uncorrected, self._claimed, self._saved = history, set(), ()
         return self._announce(history, colours, record=record)
 
-    def correct(self, cell: tuple[int, int]) -> list[Event]:
+    def correct(self, cell: Cell) -> list[Event]:
         """Change what a hole holds to the next of X, O and empty that gravity allows."""
         if not (self.settled and _is_on(self.settled.board, cell)):
             return []
-        board, (row, column) = self.settled.board, cell
-        disc = board[cell]
-        hole = Cell(row, column) if disc else board.landing(column) or Cell(row, column)
-        buried = row > 0 and board[row - 1, column] is not None
+        board, disc = self.settled.board, self.settled.board[cell]
+        hole = cell if disc else board.landing(cell.column) or cell
+        buried = cell.row > 0 and board[cell.row - 1, cell.column] is not None
         mark = {None: Player.X, Player.X: Player.O, Player.O: Player.X if buried else None}[disc]
         return self.set_hole(hole, mark)
 
-    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+    def set_hole(self, hole: Cell, disc: Player | None) -> list[Event]:
         """Put `disc` in that very hole, or empty it, even if a disc is then left floating."""
-        settled, history, hole = self.settled, self._uncorrected, Cell(*cell)
+        settled, history = self.settled, self._uncorrected
         if not (settled and history and _is_on(settled.board, hole)) or settled.board[hole] == disc:
             return []
         if self._misread.setdefault(hole, settled.board[hole]) == disc:
@@ -164,5 +163,5 @@ class GameKeeper:
         return events
 
 
-def _is_on(board: Board, cell: tuple[int, int]) -> bool:
-    return 0 <= cell[0] < board.rules.rows and 0 <= cell[1] < board.rules.columns
+def _is_on(board: Board, cell: Cell) -> bool:
+    return 0 <= cell.row < board.rules.rows and 0 <= cell.column < board.rules.columns

@@ -68,11 +68,11 @@ class Tracker:
         self.in_doubt = True
         self._filter.lose_sight()
 
-    def correct(self, cell: tuple[int, int]) -> list[Event]:
+    def correct(self, cell: Cell) -> list[Event]:
         """Change a hole to the next of X, O and empty that gravity allows, as `set_hole` does."""
         return self._by_hand(lambda: self._keeper.correct(cell))
 
-    def set_hole(self, cell: tuple[int, int], disc: Player | None) -> list[Event]:
+    def set_hole(self, cell: Cell, disc: Player | None) -> list[Event]:
         """Overrule the camera about one hole, until that hole visibly changes.
 
         A column that is left with a floating disc is the camera's again at its next board.

@@ -1,6 +1,6 @@
 """A game kept from settled boards alone, with no camera and no waiting."""
 
-from fourseer.game.board import Board, Player
+from fourseer.game.board import Board, Cell, Player
 from fourseer.game.notation import parse_moves
 from fourseer.vision.events import Settled
 from fourseer.vision.reading import RED_AND_YELLOW
@@ -33,7 +33,7 @@ class Play:
 
     def press(self, row, column, times=1):
         for _ in range(times):
-            self._hear(self.keeper.correct((row, column)))
+            self._hear(self.keeper.correct(Cell(row, column)))
         return self
 
     def flip(self):

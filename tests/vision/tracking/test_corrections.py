@@ -2,6 +2,7 @@
 
 import pytest
 
+from fourseer.game.board import Cell
 from fourseer.vision.events import GameOver
 from tests.vision.tracking.table import O, Table, X, board, moves_of
 
@@ -10,7 +11,7 @@ WIN = "4455667"
 
 def test_only_the_hole_that_is_set_changes_even_if_its_disc_floats():
     table = Table().play("44")
-    floating = table.tracker.set_hole((0, 0), X)[0]
+    floating = table.tracker.set_hole(Cell(0, 0), X)[0]
     assert floating.board == board("44").with_cell((0, 0), X)
     assert floating.position is None and "floating" in floating.problems[0]
     assert table.show("44", 5).tracker.settled is floating
@@ -19,15 +20,15 @@ def test_only_the_hole_that_is_set_changes_even_if_its_disc_floats():
 
 def test_a_column_can_be_fixed_from_the_top_down():
     table = Table().play("44")
-    table.tracker.set_hole((4, 0), O)
-    fixed = table.show("44").tracker.set_hole((5, 0), X)[0]
+    table.tracker.set_hole(Cell(4, 0), O)
+    fixed = table.show("44").tracker.set_hole(Cell(5, 0), X)[0]
     assert moves_of(fixed) == "4411"
     assert table.show("44", 10).tracker.settled is fixed
 
 
 def test_a_buried_disc_can_be_emptied():
     table = Table().play("44")
-    emptied = table.tracker.set_hole((5, 3), None)[0]
+    emptied = table.tracker.set_hole(Cell(5, 3), None)[0]
     assert emptied.board == board("44").with_cell((5, 3), None)
     assert table.show("44", 5).tracker.settled is emptied
 
@@ -35,7 +36,11 @@ def test_a_buried_disc_can_be_emptied():
 @pytest.mark.parametrize(("cell", "disc"), [((5, 3), X), ((0, 0), None), ((6, 0), X), ((0, -1), X)])
 def test_a_change_of_nothing_is_no_event_and_nothing_to_undo(cell, disc):
     tracker = Table().play("4").tracker
-    assert (tracker.set_hole(cell, disc), tracker.can_undo, tracker.undo()) == ([], False, [])
+    assert (tracker.set_hole(Cell(*cell), disc), tracker.can_undo, tracker.undo()) == (
+        [],
+        False,
+        [],
+    )
 
 
 def test_changes_are_undone_latest_first():
@@ -43,9 +48,9 @@ def test_changes_are_undone_latest_first():
     tracker, states = table.tracker, []
     for change in (
         tracker.flip_turn,
-        lambda: tracker.set_hole((5, 6), O),
-        lambda: tracker.set_hole((2, 2), X),
-        lambda: tracker.correct((5, 0)),
+        lambda: tracker.set_hole(Cell(5, 6), O),
+        lambda: tracker.set_hole(Cell(2, 2), X),
+        lambda: tracker.correct(Cell(5, 0)),
         tracker.forget,
     ):
         states.append(tracker.settled)
@@ -88,4 +93,4 @@ def test_nothing_is_undone_once_the_board_has_changed():
 def test_a_hole_can_be_set_between_a_new_profile_and_the_next_frame():
     tracker = Table().play("44").tracker
     tracker.unlearn()
-    assert moves_of(tracker.set_hole((5, 0), X)[0]) == "441"
+    assert moves_of(tracker.set_hole(Cell(5, 0), X)[0]) == "441"

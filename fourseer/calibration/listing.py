@@ -1,3 +1,0 @@
-from fourseer.calibration.remembered import listing
-
-__all__ = ["listing"]

@@ -1,3 +1,0 @@
-from fourseer.vision.geometry import Orientation
-
-__all__ = ["Orientation"]
