@@ -17,7 +17,7 @@ from fourseer.game.board import Rules
 from fourseer.hardware.images import decode_image, encode_jpeg
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.settings import Settings
-from fourseer.vision.orientation import Orientation
+from fourseer.vision.geometry import Orientation
 from tests.assistant.explore.photos import with_a_finger_over
 from tests.assistant.table import board_of, photo
 from tests.assistant.web.served import Table, served
