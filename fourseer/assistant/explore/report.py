@@ -65,7 +65,8 @@ def caption_for(exploration: Exploration, advice: Advice | None, activity: str) 
         detail = sentences(cause if doubtful else "It may be misread", _REMEDY)
         return Caption(headline, detail, Tone.WARNING)
     if shown.position is None:
-        problems = legality.problems(shown.board, shown.colours.names)
+        # One at a time, or the words would push the board away under the finger.
+        problems = legality.problems(shown.board, shown.colours.names)[:1]
         return Caption("Not a legal game", sentences(*problems, _REMEDY), Tone.WARNING)
     if advice is None or advice.column is None:
         return position_caption(shown, activity)

@@ -1,4 +1,4 @@
-"""Pictures that come from the page: single photos, and the frames of a phone's camera."""
+"""Photos that come from the page."""
 
 from typing import Any
 
@@ -10,17 +10,15 @@ from fourseer.assistant.photos import PhotoReader
 from fourseer.assistant.reports import photo_report
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.teacher import Teacher
-from fourseer.assistant.web.guards import Refusal, read_body
+from fourseer.assistant.web.guards import read_body
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
 from fourseer.assistant.web.state import status_report
 from fourseer.core.frame import Image
 from fourseer.hardware.images import decode_image
-from fourseer.hardware.phone import PhoneCamera
 
 MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS = 25_000_000, 64_000_000
-MAX_FRAME_BYTES, MAX_FRAME_PIXELS = 2_000_000, 4_000_000
 
 
 def decode_photo(content: bytes) -> Image:
@@ -45,16 +43,6 @@ class Uploads:
     async def photo(self, request: web.Request) -> web.Response:
         content = await read_body(request, MAX_PHOTO_BYTES)
         return web.json_response(await self._jobs.run(lambda: self._study(content)))
-
-    async def frame(self, request: web.Request) -> web.Response:
-        phone = self._site.source
-        if not isinstance(phone, PhoneCamera):
-            raise Refusal(409, "To use a phone as the camera, start with `fourseer live phone`.")
-        content = await read_body(request, MAX_FRAME_BYTES)
-        image = decode_image(content, "The frame", MAX_FRAME_PIXELS)
-        if not phone.offer(image, request.query.get("sender", "")):
-            raise Refusal(409, "Another phone is the camera. Stop it there first.")
-        return web.Response(status=204)
 
     def _study(self, content: bytes) -> dict[str, Any]:
         image, setup = decode_photo(content), photo_setup(self._site.setup, self._teacher.profiles)

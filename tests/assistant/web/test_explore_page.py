@@ -60,6 +60,13 @@ def hole(row, column):
     return f"#holes > :nth-child({7 * (row - 1) + column})"
 
 
+def flaws(page, name):
+    """The best line is meant to scroll sideways."""
+    return [
+        found for found in page.flaws(name) if not str(found[1]).startswith('<ol id="best-line"')
+    ]
+
+
 def transfer(page, kind, text="", image=None):
     jpeg = b"" if image is None else encode_jpeg(image, 640)
     page.js(TRANSFER, kind, text, base64.b64encode(jpeg).decode())
@@ -216,7 +223,7 @@ def test_what_is_pasted_dropped_or_typed_is_opened(page, url):
     page.visit(f"{url}?moves=9")
     page.shows("#open-status", "no column 9")
     page.keys(Keys.ESCAPE)
-    page.until("history.state.kind !== 'dialog'")
+    page.until("history.state !== 'dialog'")
     transfer(page, "paste", image=photo("4453"))
     holds(page, "4453")
     page.has("dialog", 0)
@@ -228,15 +235,15 @@ def test_what_is_pasted_dropped_or_typed_is_opened(page, url):
     transfer(page, "drop", image=photo("")[:60])
     page.find("#open-status.problem")
     page.click("#text")
-    page.keys("<b>4")
+    page.keys("<b")
     page.press("Open the text")
-    page.shows("#open-status", "<b>4")
+    page.shows("#open-status", "'<b'")
     page.js("history.back()")
     page.has("dialog", 0)
     holds(page, "77")
 
 
-def test_the_live_position_and_a_saved_game_are_opened(page):
+def test_the_live_position_a_saved_game_and_a_photo_lead_here(page, tmp_path):
     table = Table()
     with served(table) as client:
         for table.game in ("", "4"):
@@ -250,6 +257,17 @@ def test_the_live_position_and_a_saved_game_are_opened(page):
         page.press("Open")
         page.press("Unfinished after move 1")
         holds(page, "4")
+        save_image(tmp_path / "photo.png", photo("4453"))
+        for leave, moves in [
+            (lambda: page.click("#analyse"), "4"),
+            (lambda: page.click("a[href*='game=']"), "4"),
+            (lambda: page.upload("#photo", tmp_path / "photo.png"), "4453"),
+        ]:
+            page.press("Live")
+            page.find("#analyse")
+            leave()
+            holds(page, moves)
+        page.find("#rings image")
 
 
 def test_nothing_that_is_copied_holds_the_token_and_copying_needs_no_clipboard(page):
@@ -287,17 +305,15 @@ def test_every_screen_fits_and_is_accessible(page, url, dark):
     page.visit(f"{url}?lines=44536,44444&moves=4453")
     page.shows("#verdict", "Red: play")
     page.press("Scores and keys")
-    for size in (SIDEWAYS, LAPTOP, UPRIGHT):
+    for size in (LAPTOP, SIDEWAYS, UPRIGHT):
         page.resize(size)
         page.js("scrollTo(0, 0)")
-        assert page.js("return document.documentElement.scrollWidth") <= size[0]
         assert all(map(page.is_in_view, ("#verdict", "#scores", "#holes", "#labels", "#tools")))
-        page.keep_picture("explore")
-    assert page.serious_violations() == []
+        assert page.box("#holes")["width"] > 250, size
+    assert flaws(page, "explore") == []
     for name in ("Open", "Share"):
         page.press(name)
         page.find("dialog")
-        assert page.serious_violations() == []
-        page.keep_picture(f"explore-{name.lower()}")
+        assert flaws(page, f"explore-{name.lower()}") == []
         page.press("Close")
-        page.until("history.state.kind !== 'dialog'")
+        page.until("history.state !== 'dialog'")

@@ -1,21 +1,20 @@
 // The ways to start: a picture or text, chosen, pasted or dropped; the live game; a saved one.
 
-import { $, element, notify, write } from "./dom.js";
-import { current, fieldsOf, open, showDialog } from "./explore-position.js";
+import { showDialog } from "./dialogs.js";
+import { $, element, formatTime, notify, write } from "./dom.js";
+import { current, fieldsOf, open } from "./explore-position.js";
 import { address, request } from "./server.js";
 
 const GAMES_LISTED = 30;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 let openings = 0;
 
 export function showOpen(problem = "") {
   tell(problem, Boolean(problem));
   if ($("open").open) return;
-  const { board = ["......."], connect = 4, live } = current() ?? {};
-  const fields = $("blank").elements;
-  [fields.columns.value, fields.rows.value, fields.connect.value] = [board[0].length, board.length, connect];
-  $("open-live").hidden = !live;
-  showDialog($("open"));
+  const [view, { columns, rows, connect }] = [current(), $("blank").elements];
+  if (view) [columns.value, rows.value, connect.value] = [view.board[0].length, view.board.length, view.connect];
+  $("open-live").hidden = !view?.live;
+  showDialog("open");
   listGames();
 }
 
@@ -74,7 +73,7 @@ async function listGames() {
 }
 
 function entry({ name, result, players, started }) {
-  const about = element("span", { className: "soft" }, `${players.X} v ${players.O}, ${WHEN.format(new Date(started))}`);
+  const about = element("span", { className: "soft" }, `${players.X} v ${players.O}, ${formatTime(started)}`);
   const onclick = () => start(() => ({ game: name }));
   return element("li", {}, element("button", { onclick }, element("strong", {}, result), about));
 }

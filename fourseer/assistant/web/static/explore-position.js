@@ -21,7 +21,6 @@ export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query)
 export function begin(draw) {
   show = draw;
   addEventListener("popstate", () => {
-    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     const fields = fieldsOf(location.search);
     enqueue(() => load(fields, "history")).catch((error) => notify(error.message));
   });
@@ -45,14 +44,6 @@ export function thinkAgain() {
   attempt += 1;
   show((view = { ...view, thinking: true }), "redraw");
   poll(++changes);
-}
-
-// It gets an entry in the history, so that Back closes it.
-export function showDialog(dialog) {
-  if (dialog.open) return;
-  history.pushState({ kind: "dialog" }, "");
-  dialog.onclose = () => !dialog.open && history.state?.kind === "dialog" && history.back();
-  dialog.showModal();
 }
 
 function enqueue(step) {
@@ -101,8 +92,8 @@ function record(query, kind) {
   const { token } = fieldsOf(location.search);
   // The token leaves the address, unless this browser has no cookie to keep it in.
   const url = `?${query}${token && !navigator.cookieEnabled ? `&token=${encodeURIComponent(token)}` : ""}`;
-  const last = history.state?.kind;
-  const replaces = kind === "first" || last === "dialog" || (kind === "step" && last === "step");
+  const continues = kind === "step" && history.state?.kind === "step";
+  const replaces = kind === "first" || history.state === "dialog" || continues;
   if (!replaces && query === view?.address) return;
   const write = (method) => history[method]({ kind }, "", url);
   try {

@@ -1,8 +1,9 @@
 // The position as a link, as moves and as a picture.
 
+import { showDialog } from "./dialogs.js";
 import { inkOn } from "./discs.js";
 import { $, capitalised, write } from "./dom.js";
-import { current, showDialog } from "./explore-position.js";
+import { current } from "./explore-position.js";
 
 const HOLE = 72; // pixels from one to the next
 const EDGE = 16;
@@ -17,10 +18,15 @@ function showShare() {
   $("moves-text").value = hasMoves ? view.game : view.board.join("/");
   write("moves-label", hasMoves ? movesLabel(view) : "The board, as no moves are known to lead to it");
   write("copy-moves", hasMoves ? "Copy moves" : "Copy board");
-  write("share-status", "");
+  tell("");
   canvas = diagram(view);
   $("diagram").src = $("save-picture").href = canvas.toDataURL();
-  showDialog($("share"));
+  showDialog("share");
+}
+
+function tell(words) {
+  write("share-status", words);
+  $("share").scrollTop = 0;
 }
 
 function movesLabel({ start, first, discs }) {
@@ -30,12 +36,12 @@ function movesLabel({ start, first, discs }) {
 
 // Browsers keep the clipboard from pages on plain HTTP, where the older command still works.
 async function copyText(field, name) {
-  if (!field.value) return write("share-status", "There are no moves yet.");
+  if (!field.value) return tell("There are no moves yet.");
   field.focus();
   field.setSelectionRange(0, field.value.length);
   const older = () => document.execCommand("copy");
   const copied = navigator.clipboard ? await navigator.clipboard.writeText(field.value).then(() => true, older) : older();
-  write("share-status", copied ? `Copied the ${name}.` : "This browser will not copy it for you. It is selected: copy it as you would any text.");
+  tell(copied ? `Copied the ${name}.` : "This browser will not copy it for you. It is selected: copy it as you would any text.");
 }
 
 async function copyPicture() {
@@ -43,9 +49,9 @@ async function copyPicture() {
     // Safari wants the item made during the tap, so it is given a promise of the picture.
     const png = new Promise((done) => canvas.toBlob(done));
     await navigator.clipboard.write([new ClipboardItem({ "image/png": png })]);
-    write("share-status", "Copied the picture.");
+    tell("Copied the picture.");
   } catch {
-    write("share-status", "This browser will not copy it for you. Press Save picture, or hold or right-click the picture.");
+    tell("This browser will not copy it for you. Press Save picture, or hold or right-click the picture.");
   }
 }
 
