@@ -158,7 +158,7 @@ def pip_failure(errors: str) -> str:
     for sign, cause in PIP_FAILURES.items():
         if found := re.search(sign, errors):
             return cause.format(*found.groups(), system=system)
-    return "pip gives the reason above. Mend that"
+    return "pip gives the reason above. Put that right"
 
 
 @contextmanager

@@ -90,7 +90,8 @@ def check_replay(there: Sequence[str]) -> None:
     video.write_bytes(video.read_bytes()[:5000])
     done = run(there, "replay", video, "--json")
     said = (done.stdout + done.stderr).splitlines()
-    expect(f"a damaged video gets our message alone: {said}", (done.returncode, len(said)), (1, 1))
+    expect("a damaged video gets our message alone", (done.returncode, said[1:]), (1, []))
+    expect("which names the cause", "truncated or damaged" in said[0], True)
 
 
 def check_live(there: Sequence[str]) -> None:

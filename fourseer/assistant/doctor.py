@@ -91,7 +91,10 @@ def _formats() -> Finding:
     if not opencv.has_ffmpeg():
         gaps.append(f"This OpenCV has no FFmpeg, so it opens no stream. {opencv.FFMPEG_REMEDY}")
     if not reads_heic():
-        gaps.append("An iPhone's HEIC photos have no decoder. Run `pip install pillow-heif`.")
+        gaps.append(
+            "An iPhone's HEIC photos have no decoder. "
+            "Run `pip install pillow-heif` in Fourseer's environment."
+        )
     if gaps:
         return Finding("Formats", Health.NOTE, " ".join(gaps))
     return Finding("Formats", Health.OK, "Streams, videos and HEIC photos can be read.")

@@ -12,7 +12,7 @@ from fourseer.hardware.base import Cause
 from fourseer.hardware.device import Captured, Device, Link
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
-FFMPEG_REMEDY = 'Run `pip install "opencv-python!=5.0.0.93"` for one that has.'
+FFMPEG_REMEDY = 'Run `pip install "opencv-python!=5.0.0.93"` in Fourseer\'s environment.'
 
 _FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 _opening = threading.Lock()  # the options are the whole process's
