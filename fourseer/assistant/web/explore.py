@@ -70,8 +70,10 @@ class ExploreRoutes:
         content = await read_body(request, MAX_TEXT)
 
         def read() -> dict[str, Any]:
+            if not (text := decode_text(content)).strip():
+                raise Refusal(400, "The text is empty. Give moves, such as 4453, or a board.")
             notes: list[str] = []
-            start = starts.from_text(decode_text(content), self._rules(request.query), notes.append)
+            start = starts.from_text(text, self._rules(request.query), notes.append)
             return {"address": query_of(start.exploration), "notes": notes}
 
         return await self._answer(read)

@@ -191,6 +191,7 @@ def test_bad_requests_are_refused_with_their_cause(client, capfd):
         ("?game=../web/access", None, 404, "no such game"),
         ("?from=live", None, 400, "not seen a board"),
         ("/photos/0", None, 404, "no longer kept"),
+        ("/text", b" \n", 400, "empty"),
         ("/text", b"48", 400, "no column 8"),
         ("/text", b"4" * 20_001, 413, "20,000"),
         ("/text?size=0x0", b"4", 400, "not supported"),

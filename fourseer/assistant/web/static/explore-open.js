@@ -88,8 +88,7 @@ $("file").onchange = () => {
 };
 $("typed").onsubmit = (event) => {
   event.preventDefault();
-  if ($("text").value.trim()) openText($("text").value);
-  else tell("Type some moves first, such as 4453, or a board with one row a line.", true);
+  openText($("text").value);
 };
 $("blank").onsubmit = (event) => {
   event.preventDefault();
