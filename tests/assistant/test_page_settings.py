@@ -45,6 +45,7 @@ def in_force(tmp_path, monkeypatch, capsys):
         ("--port 0", KEPT),
         ("", USUAL),
         ("--port 0 --json", USUAL),
+        ("--port 0 --level perfect", KEPT | {"level": "perfect"}),
         ("--port 0 --coach off --for red", KEPT | {"coach": "off", "play": None}),
         ("--port 0 --play red --name Bo", KEPT | {"play": "X", "names": {"O": "Bo"}}),
     ],

@@ -23,6 +23,7 @@ def rings_in(jpeg):
 
 
 def rings_on_show(page):
+    page.find(".pictured")
     url = page.js("return visible('#video')[0].toDataURL('image/jpeg', 1)")
     return rings_in(base64.b64decode(url.partition(",")[2]))
 
