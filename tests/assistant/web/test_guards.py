@@ -10,7 +10,7 @@ from urllib.request import urlopen
 import PIL.Image
 import pytest
 
-from fourseer.assistant.web import certificate
+from fourseer.assistant.web import certificate, recordings
 from fourseer.assistant.web.access import Access, grant_access, host_name, load_access
 from fourseer.assistant.web.listener import bind
 from fourseer.core.errors import FourseerError, InputError
@@ -18,6 +18,7 @@ from fourseer.hardware.images import encode_jpeg
 from fourseer.hardware.phone import PhoneCamera
 from tests.assistant.table import photo
 from tests.assistant.web.served import Table, served
+from tests.hardware.fakes import eventually
 
 TOKEN = "the-token-of-this-test"
 RECORDING = "/api/recordings/clips/20260101-120000-000"
@@ -109,6 +110,28 @@ def test_bad_uploads_are_refused_and_the_game_goes_on(capfd):
         table.game = "4"
         client.follows("4")
     assert capfd.readouterr().err == ""
+
+
+def test_only_finished_recordings_are_served_and_downloads_are_limited(data_folder, monkeypatch):
+    def status(path, method="GET", **headers):
+        with client.open(path, headers=headers, method=method) as response:
+            return response.status
+
+    monkeypatch.setattr(recordings, "MAX_DOWNLOADS", 1)
+    with served(Table()) as client:
+        client.control("record", value=True)
+        folder = eventually(lambda: next(data_folder.glob("recordings/*/0*.jpg"), None)).parent
+        path = f"/api/recordings/recordings/{folder.name}"
+        client.state_when(lambda state: state["recording"])
+        assert status(path) == status(path, "DELETE") == 409
+        assert client.ask("/api/recordings")[1] == {"recordings": []}
+        client.control("record", value=False)
+        client.state_when(lambda state: not state["recording"])
+        assert status(path, "DELETE", Origin="http://other.example") == 403
+        (folder / "large").write_bytes(bytes(20_000_000))  # more than the network holds
+        with client.open(path) as unread:
+            assert (unread.status, status(path)) == (200, 503)
+        eventually(lambda: status(path) == 200)
 
 
 def test_one_port_speaks_both_and_the_certificate_lasts(tmp_path, monkeypatch):

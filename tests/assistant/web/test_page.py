@@ -96,6 +96,9 @@ def test_nothing_jumps_or_is_cut_off_whatever_the_status_says(page):
         check("Red: play column")
         client.control("hide_hints", value=True)
         check("Show hint")
+        page.js("visible('#headline')[0].append(', and a few words more than one line can hold')")
+        check("a few words more")
+        assert page.js("return visible('#headline')[0].offsetHeight") > 25
         client.control("correct", row=2, column=1, value="X")
         check("Not a legal game")
         table.game = Fault("The stream does not open.", "Use --corners.", Cause.UNREACHABLE)
