@@ -1,8 +1,9 @@
 """The settings that were chosen on the page, kept for the next start."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 
 from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.screens import (
@@ -16,7 +17,7 @@ from fourseer.assistant.screens import (
 )
 from fourseer.assistant.setup import Setup
 from fourseer.coach.match import CoachMode
-from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import check_replaceable, data_folder, read_document, write_document
 from fourseer.game.record import checked_name
 from fourseer.mcts.settings import Engine, Level, Settings
@@ -70,21 +71,29 @@ def settings_path() -> Path:
 def load_settings(path: Path) -> PageSettings:
     if not path.exists():
         return PageSettings()
-    match read_document(path, _KIND, _VERSION, _LIMIT):
-        case {
-            "level": str(level),
-            "side": "X" | "O" | None as side,
-            "play": "X" | "O" | None as play,
-            "coach": str(coach),
-            "hide_hints": bool(hidden),
-            "names": dict(names),
-        } if set(names) <= {"X", "O"}:
-            try:
-                people = {mark: checked_name(name) for mark, name in names.items()}
-                return PageSettings(Level(level), side, play, CoachMode(coach), hidden, people)
-            except (ValueError, FourseerError):
-                pass
-    raise InputError(f"{path} is damaged. Choose any setting on the page, and it is made again.")
+    stored, settings = read_document(path, _KIND, _VERSION, _LIMIT), PageSettings()
+    for name in (one.name for one in fields(settings) if one.name in stored):
+        try:
+            settings = replace(settings, **{name: _parsed(name, stored[name])})
+        except (ValueError, UsageError) as error:
+            raise InputError(
+                f"{path} is damaged: its {name} cannot be {stored[name]!r:.60}. "
+                "Choose any setting on the page, and it is made again."
+            ) from error
+    return settings
+
+
+def _parsed(name: str, value: object) -> Any:
+    match name, value:
+        case "level", str(level):
+            return Level(level.strip().lower())
+        case "coach", str(mode):
+            return CoachMode(mode.strip().lower())
+        case ("side" | "play", "X" | "O" | None) | ("hide_hints", bool()):
+            return value
+        case "names", dict(names) if set(names) <= {"X", "O"}:
+            return {mark: checked_name(one) for mark, one in names.items()}
+    raise ValueError
 
 
 def remember(setting: Setting, path: Path) -> None:

@@ -80,7 +80,7 @@ class Teacher:
             return "Nothing has changed yet."
         outcome = self._keep(result.profile, self._own_name(base), amend=False)
         self.lesson = Lesson(result.profile, result.head_on())
-        return f"{outcome} It is also in {self._copy}" if self._copy and self._saved else outcome
+        return outcome
 
     def remove(self, name: str) -> str:
         words = self.folder.remove(name)

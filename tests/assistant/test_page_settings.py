@@ -59,7 +59,7 @@ def test_a_damaged_file_is_warned_of_and_a_newer_one_is_kept(in_force):
     path, fields = settings_path(), json.loads(SAMPLE.read_bytes())
     for damage in ({"level": "godlike"}, {"names": {"X": 7}}, {"names": {"Z": "a"}}, {"play": []}):
         path.write_text(json.dumps(fields | damage))
-        with pytest.raises(InputError, match="damaged"):
+        with pytest.raises(InputError, match=f"damaged: its {next(iter(damage))}"):
             load_settings(path)
     warning, settings = in_force("--port", 0)
     assert "is damaged" in warning and settings == USUAL

@@ -122,5 +122,6 @@ class Lessons:
                 message = self.teacher.restore(name)
             case _:
                 raise Refusal(400, "Give an action, remove or restore, and the profile's name.")
+        self._screen.forward([])  # a correction may be worth keeping again
         entries = listing(self.teacher.folder)
         return {"message": message, "profiles": [entry.to_json() for entry in entries]}

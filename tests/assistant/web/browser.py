@@ -23,6 +23,7 @@ _NARROW_TOOLBAR = "* { padding: 0; margin: 0; min-width: 0; border-width: 0; fon
 _NOT_YET = (
     exceptions.ElementClickInterceptedException,
     exceptions.ElementNotInteractableException,
+    exceptions.MoveTargetOutOfBoundsException,
     exceptions.StaleElementReferenceException,
 )
 _WATCH = """
@@ -30,7 +31,7 @@ _WATCH = """
     addEventListener("error", (event) => errors.push(event.message));
     addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
     window.said = [];
-    if (window.speechSynthesis) speechSynthesis.speak = (words) => said.push(words.text);
+    Object.getPrototypeOf(speechSynthesis).speak = (words) => said.push(words.text);
 """
 _VISIBLE = """
     const visible = (css) => [...document.querySelectorAll(css)].filter(
@@ -136,7 +137,7 @@ class Page:
 
     def keys(self, *keys):
         for key in keys:
-            self.driver.switch_to.active_element.send_keys(key)
+            webdriver.ActionChains(self.driver).send_keys(key).perform()
 
     def select(self, css, value):
         Select(self.find(css)).select_by_value(value)

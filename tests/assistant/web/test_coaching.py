@@ -57,7 +57,7 @@ def test_reasons_an_opponent_and_its_coach_on_a_phone(page):
         page.shows("#status", "Yellow threatens to win")
         page.has("#verdicts .badge", 0)
         table.game = "1415762"
-        page.until("said.at(-1).includes('Take it back')")
+        page.until("said.at(-1)?.includes('Take it back')")
         page.has("#board .remove", 1)
         page.keep_picture("blunder")
 

@@ -130,7 +130,7 @@ def test_each_control_works_on_a_phone(page, tmp_path):
         page.find("#hint").send_keys(Keys.ENTER)
         page.has("#board .next", 1)
         assert focused(page) == "status"
-        page.until("said.at(-1).startsWith('Yellow: play column')")
+        page.until("said.at(-1)?.startsWith('Yellow: play column')")
 
         save_image(tmp_path / "photo.jpg", photo("112233"))
         page.upload("#photo", tmp_path / "photo.jpg")
@@ -183,6 +183,7 @@ def test_back_and_escape_close_a_dialog_and_leave_no_trace(page):
     with served(Table()) as client:
         page.visit(f"{client.url}?before")
         page.visit(client.url)
+        page.shows("#status", "to move")
         for close in (
             page.driver.back,
             lambda: page.keys(Keys.ESCAPE),
@@ -200,6 +201,7 @@ def test_back_and_escape_close_a_dialog_and_leave_no_trace(page):
 def test_recordings_and_clips_are_listed_downloaded_and_deleted(page, tmp_path):
     with served(Table("4")) as client:
         page.visit(client.url)
+        page.shows("#status", "to move")
         page.press("Record")
         page.shows("#record", "Stop recording")
         page.press("Save last 10 s")
@@ -226,6 +228,7 @@ def test_settings_outlast_a_restart_and_never_show_what_is_not_in_force(page):
         command = ("live", camera.url, "--lan", *QUICK_OPTIONS, "--port")
         with fourseer(*command, 0) as live:
             page.visit(url := live.page())
+            page.shows("#status", "Red: play column")
             page.press("Hide the hint")
             page.press("Easy")
             page.press("Yellow", within="#play")
@@ -262,10 +265,9 @@ def test_a_resumed_game_shows_its_players_names(page):
 def test_two_viewers_who_press_pause_together_get_a_pause(page):
     with served(Film()) as client:
         page.visit(client.url)
-        page.shows("#pause", "Pause")
+        page.shows("#status", "Red to move")
         page.js("visible('#pause')[0].click(); visible('#pause')[0].click()")
         page.shows("#pause", "Play")
-        client.state_when(bool)
         client.control("flip_turn")  # which is obeyed after both presses
         assert client.state_when(lambda state: state["can_undo"])["paused"]
 

@@ -10,6 +10,7 @@ const TITLES = { good: "Calibrated", unchecked: "Check one board", interrupted: 
 const AWAITED = "fourseer-calibration";
 let awaited = stored(() => sessionStorage.getItem(AWAITED)); // the run whose end has not been seen
 let news = null;
+let latest = null; // the last state, which may come while our request is on its way
 let starting = false;
 let confirmed = true; // whether a state has named the awaited run, or could have
 
@@ -32,7 +33,8 @@ function follow(id) {
 }
 
 // `connected` is true for the first state of a connection, which cannot be older than our request.
-export function showCalibration({ calibration: now }, connected) {
+export function showCalibration(state, connected) {
+  const { calibration: now } = (latest = state);
   if (starting) return;
   confirmed ||= connected || now?.id === awaited;
   if (!confirmed) return;
@@ -102,4 +104,5 @@ export async function calibrate() {
   }
   starting = false;
   draw();
+  if (awaited) showCalibration(latest, false);
 }

@@ -28,6 +28,7 @@ export async function startCamera() {
     const opened = await navigator.mediaDevices.getUserMedia({ video });
     stopCamera();
     $("own-camera").srcObject = stream = opened;
+    $("stop-camera").hidden = false;
     await $("own-camera").play();
     notify("Stand the phone where it sees the whole board.");
     await send(opened);
@@ -40,6 +41,7 @@ export async function startCamera() {
 export function stopCamera() {
   stream?.getTracks().forEach((track) => track.stop());
   stream = null;
+  $("stop-camera").hidden = true;
 }
 
 // Each frame waits for the one before, so a slow network costs frames and builds no delay.

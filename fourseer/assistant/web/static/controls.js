@@ -10,7 +10,6 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
     part.hidden = !part.dataset.for.includes(source.kind);
   }
   $("start-camera").hidden = source.kind !== "phone" || isSending() || !state.fault;
-  $("stop-camera").hidden = !isSending();
   $("take-photo").hidden = isSending();
   $("pause").disabled = $("step").disabled = state.ended;
   $("undo").disabled = !state.can_undo;
