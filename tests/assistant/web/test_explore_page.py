@@ -264,7 +264,7 @@ def test_the_live_position_a_saved_game_and_a_photo_lead_here(page, tmp_path):
             (lambda: page.upload("#photo", tmp_path / "photo.png"), "4453"),
         ]:
             page.press("Live")
-            page.find("#analyse")
+            page.find("a[href*='game=']")  # until then the links are dead, and the page shifts
             leave()
             holds(page, moves)
         page.find("#rings image")
