@@ -3,7 +3,7 @@
 python -m benchmarks.page_delay [--presses 20]
 
 It needs the test extra. Each delay runs from the press on "Hide the hint" to the browser's first
-frame in which the picture has changed.
+frame in which the advised disc has come or gone.
 """
 
 import argparse
@@ -11,19 +11,20 @@ import os
 import statistics
 import tempfile
 
+from tests.assistant.table import stage
 from tests.assistant.web.browser import chromium, webkit
 from tests.assistant.web.served import QUICK, Film, served
 
 PRESS_AND_TIME = """
-    const canvas = document.getElementById("video");
-    const glance = () => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.reduce((sum, value) => sum + value);
+    const [x, y] = arguments;
+    const picture = document.getElementById("video").getContext("2d");
+    const glance = () => picture.getImageData(x, y, 1, 1).data[0];
     const [before, started] = [glance(), performance.now()];
     document.getElementById("hide-hints").click();
     return new Promise(function look(done) {
         requestAnimationFrame(() => {
             const now = performance.now();
-            glance() === before ? look(done) : done(now - started);
+            Math.abs(glance() - before) < 20 ? look(done) : done(now - started);
         });
     });
 """
@@ -33,6 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--presses", type=int, default=20)
     presses = parser.parse_args().presses
+    advised = stage().grid.centres[5, 3].round().astype(int).tolist()
     for start in (chromium, webkit):
         with tempfile.TemporaryDirectory() as folder:
             os.environ["FOURSEER_DATA"] = folder
@@ -44,7 +46,7 @@ def main() -> None:
                 delays = []
                 for _ in range(presses):
                     page.js("return new Promise((done) => setTimeout(done, 300))")
-                    delays.append(page.js(PRESS_AND_TIME))
+                    delays.append(page.js(PRESS_AND_TIME, *advised))
         median, worst = statistics.median(delays), max(delays)
         print(f"{page.engine}: median {median:.0f} ms, worst {worst:.0f} ms of {presses} presses")
 
