@@ -86,8 +86,8 @@ def no_pacing(monkeypatch):
 
 def spar(script, spec=EASY, games=None, **options):
     setup = Setup(**options)
-    with GameGuide(spec, setup) as sparring:
-        return Person(script).sits_down(sparring, setup, games)
+    with GameGuide(spec, setup) as guide:
+        return Person(script).sits_down(guide, setup, games)
 
 
 def test_a_game_against_it_with_a_disc_in_the_wrong_column():

@@ -144,10 +144,10 @@ def test_a_full_disk_warns_once_for_each_loss_and_play_goes_on(tmp_path, monkeyp
     def full(path, content):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    tape, screen = Recording(Recorder(tmp_path / "tape"), None), Viewer()
+    recording, screen = Recording(Recorder(tmp_path / "film"), None), Viewer()
     monkeypatch.setattr(Path, "write_bytes", full)
     source = Shots("", "4", "44", live=True)
-    events = play(source, saved_games=SavedGames(tmp_path), recording=tape, screens=[screen])
+    events = play(source, saved_games=SavedGames(tmp_path), recording=recording, screens=[screen])
     assert of_kind(Settled, events)[-1].position.moves == (3, 3)
     recording, saving, at_exit = (event.message for event in of_kind(Warned, events))
     assert all("No space left" in message for message in (recording, saving, at_exit))

@@ -63,9 +63,9 @@ def no_pacing(monkeypatch):
     monkeypatch.setattr("fourseer.assistant.loop.STILL_SECONDS", 0.0)
 
 
-def film(tape, *steps, setup=None, games=None):
+def film(recording, *steps, setup=None, games=None):
     script, events = Script(*steps), []
-    outlets = Outlets(events.append, screens=[script], recording=tape, saved_games=games)
+    outlets = Outlets(events.append, screens=[script], recording=recording, saved_games=games)
     Loop(script, Session(setup or Setup()), outlets, True).run()
     return [event.to_json() for event in events]
 
@@ -183,7 +183,7 @@ def test_recording_stops_while_it_can_still_be_replayed(tmp_path, monkeypatch):
 
 def test_frames_that_cannot_be_encoded_are_left_out(tmp_path):
     thin = np.zeros((2, 70_000, 3), np.uint8)
-    events = film(Recording(Recorder(tmp_path / "tape"), tmp_path), "4", thin, "44")
+    events = film(Recording(Recorder(tmp_path / "film"), tmp_path), "4", thin, "44")
     (warning,) = warnings_in(events)
     assert "70000x2" in warning
-    assert (open_source(tmp_path / "tape").length, games_in(events)[-1][-1]) == (12, "44")
+    assert (open_source(tmp_path / "film").length, games_in(events)[-1][-1]) == (12, "44")
