@@ -22,8 +22,8 @@ from joblib import Parallel, delayed
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
 
 from fourseer.calibration.calibrate import calibrate
+from fourseer.calibration.locating import sample_frames
 from fourseer.calibration.teaching import teach
-from fourseer.calibration.views import spread_of
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
@@ -32,7 +32,7 @@ from fourseer.synthetic.render import render
 from fourseer.synthetic.scene import Decal
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status, board_of, sides_of
-from training.scenes import random_scene
+from training.scenes import disc_paints, random_scene
 
 KINDS = ("sticker", "label", "pattern", "logo", "number", "pierced")
 SHOWN, READ = 10, 20  # pictures of each set
@@ -47,7 +47,7 @@ def scene_of(seed):
     scene = random_scene(seed, size=(400, 320), share=(0.55, 0.75), hardness=0.4)
     board_set = replace(scene.board_set, balls=False, tray=False, slot=0.2, opacity=1.0)
     while np.min(board_set.discs, axis=1).max() > 0.5:
-        board_set = replace(board_set, discs=paints.disc_paints(rng, "blue"))
+        board_set = replace(board_set, discs=disc_paints(rng, "blue"))
     if kind == "pierced":
         board_set = replace(board_set, piercing=board_set.hole_radius * rng.uniform(0.4, 0.65))
     else:
@@ -98,7 +98,7 @@ def measure(seed, pictures=None):
     shown, rest = pictures[:SHOWN], pictures[SHOWN:]
     plain = score(rest, None)
     try:
-        shots = spread_of(Frame(image, index) for index, (_, image) in enumerate(shown))
+        shots = sample_frames(Frame(image, index) for index, (_, image) in enumerate(shown))
         profile = calibrate(shots).profile
     except FourseerError:
         return seed, np.array([plain] * 3)

@@ -14,7 +14,7 @@ FOURSEER = [sys.executable, "-m", "fourseer.main"]
 
 def write_games(path: Path, games: int, fps: float, most_moves: int = 16) -> float:
     """Random games at the demo's table, each cleared away so that the video loops. In seconds."""
-    rng, script = random.Random(0), Script(demo_film().shots[0].scene, 0)
+    rng, script = random.Random(0), Script(demo_film().moments[0].scene, 0)
     for _ in range(games):
         position = Position.start()
         script.wait(1.5)

@@ -77,7 +77,7 @@ def read(
     )
 
 
-class Watcher(watcher.Watcher):
+class Watcher(watcher.FrameWatcher):
     """Follows one board through the frames that you give it. The keywords are those of `read`."""
 
     def __init__(

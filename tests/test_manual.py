@@ -69,7 +69,7 @@ def desk(tmp_path, monkeypatch):
     Path("pictures/labels.jsonl").write_text(labels)
     save_image("pictures/desk.jpg", photo("")[:60])
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
-    monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).shots[:15], 15))
+    monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).moments[:15], 15))
     monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
 
 

@@ -21,7 +21,7 @@ from fourseer.vision.events import Settled
 from fourseer.vision.reading import Reading
 from fourseer.vision.tracking import Tracker
 from fourseer.vision.tracking.parameters import SHIPPED, Parameters, load_parameters
-from fourseer.vision.watcher import Watcher
+from fourseer.vision.watcher import FrameWatcher
 from training.games import StagedGame, TrackingScore, score_game, seeded_game
 
 _RATES = (4, 4, 12)  # frames a second, by seed
@@ -33,7 +33,7 @@ _WORTHWHILE = 0.4  # a smaller gain is only luck
 
 def record(seed: int) -> list[Reading]:
     cv2.setNumThreads(1)
-    watcher, readings = Watcher(), []
+    watcher, readings = FrameWatcher(), []
     for frame in Film.of(game_of(seed).script, _RATES[seed % len(_RATES)]):
         watcher.follow(frame)
         assert watcher.reading

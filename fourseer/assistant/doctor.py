@@ -31,7 +31,7 @@ from fourseer.hardware.sources import attached_devices
 from fourseer.hardware.speech import Voice
 from fourseer.hardware.window import display_problem
 from fourseer.synthetic.film import demo_film
-from fourseer.vision.watcher import Watcher
+from fourseer.vision.watcher import FrameWatcher
 
 DEVICE_MODEL = Path("/proc/device-tree/model")
 _GROUPS = {"video": ("video*", "media*"), "gpio": ("gpiochip*",)}
@@ -209,7 +209,7 @@ def _profiles(data: Path) -> Iterator[Finding]:
 def _speed() -> Finding:
     """Every frame is read in full, as it is while something moves."""
     first, *frames = islice(demo_film(), _TIMED_FRAMES + 1)
-    watcher, overlay = Watcher(), Overlay()
+    watcher, overlay = FrameWatcher(), Overlay()
     watcher.follow(first)  # the search for the grid happens only once
     started = time.perf_counter()
     for seconds, frame in enumerate(frames, 1):  # so far apart that no reading is used twice

@@ -18,7 +18,7 @@ from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Event, Moved, Settled, Warned
 from fourseer.vision.problems import Audience, BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading
-from fourseer.vision.watcher import Watcher
+from fourseer.vision.watcher import FrameWatcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
 _LOSS_SHOWS_AFTER = 0.5
@@ -34,7 +34,7 @@ class Session:
         self, setup: Setup, guide: Guide | None = None, audience: Audience | None = None
     ) -> None:
         self.audience = audience or Audience(far_seat=setup.far_seat)
-        self.watcher = Watcher(setup)
+        self.watcher = FrameWatcher(setup)
         self.tracker = self.watcher.tracker
         self.guide = guide
         self.profile = setup.profile.name if setup.profile else None  # the one in use

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
+from fourseer.calibration.grading import Calibration
 from fourseer.calibration.head_on import HeadOn
-from fourseer.calibration.judging import Calibration
 from fourseer.calibration.lesson import Lesson, Question
 from fourseer.calibration.profile_file import save_profile
 from fourseer.calibration.remembered import ProfileFolder, checked_name
@@ -111,7 +111,7 @@ class Teacher:
         self._saved = amend
         profile = replace(profile, name=name)
         # This also does the slow part of the first comparison, which the loop would wait for.
-        is_picked = profile.likeness(profile.examples[-1].flat).worst < 1
+        is_picked = profile.distance_to(profile.examples[-1].flat).worst < 1
         given = profile if self.profiles.given or not is_picked else None
         self._apply(Profiles(given, (*self._others(name), profile)))
         try:
@@ -133,7 +133,7 @@ class Teacher:
     def _replace(self, name: str, profile: Profile | None) -> None:
         given, self.lesson, self._taught = self.profiles.given, None, None
         if profile:
-            profile.likeness(profile.examples[0].flat)  # so that the loop need not wait
+            profile.distance_to(profile.examples[0].flat)  # so that the loop need not wait
             if given and profile.rules != given.rules:
                 profile = None
         if self._own_name(given) == name:

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.adding import with_more
+from fourseer.calibration.grading import Calibration, grade_profile
 from fourseer.calibration.guessing import examples_of, has_both_colours
-from fourseer.calibration.judging import Calibration, judge
 from fourseer.calibration.labels import UNSEEN
-from fourseer.calibration.teaching import ONE_COLOUR
-from fourseer.calibration.views import Hints, LocatedBoards, SampledFrame, locate_boards
+from fourseer.calibration.locating import Hints, LocatedBoards, SampledFrame, locate_boards
+from fourseer.calibration.teaching import ONE_COLOUR, with_more
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import EMPTY, STANDARD, Player, Rules
 from fourseer.game.plurals import counted
@@ -30,7 +29,7 @@ def calibrate(
     hints: Hints | None = None,
     base: Profile | None = None,
 ) -> Calibration:
-    """`shots` come from `views.spread_of`. `report` is told of each stage as it begins.
+    """`shots` come from `views.sample_frames`. `report` is told of each stage as it begins.
 
     With a `base`, the pictures are added to those that it holds.
     """
@@ -38,8 +37,8 @@ def calibrate(
     if not shots:
         raise FourseerError("There are no pictures to calibrate from. Record some first.")
     report(f"Finding the grid in {counted(len(shots), 'picture')}")
-    viewing = locate_boards(shots, rules, hints)
-    marks = _marks(viewing, rules, hints)
+    located = locate_boards(shots, rules, hints)
+    marks = _marks(located, rules, hints)
 
     report("Sorting the holes into discs and background")
     letters = sorted(set(marks.flat) - {EMPTY, UNSEEN})
@@ -50,7 +49,7 @@ def calibrate(
         Example(
             flatten(view.image, view.grid), known.astype(np.int8), bool((known != UNKNOWN).any())
         )
-        for view, known in zip(viewing.views, labels, strict=True)
+        for view, known in zip(located.views, labels, strict=True)
     ]
     examples = with_more(base, given) if base else examples_of(given)
     if not has_both_colours(examples):
@@ -58,8 +57,8 @@ def calibrate(
 
     report("Learning this set")
     colours, examples = (base.colours, examples) if base else _named(examples)
-    profile = Profile(rules, viewing.orientation, viewing.bend, viewing.corners, colours, examples)
-    return judge(replace(profile, fitted=profile.adapter), viewing, hints)
+    profile = Profile(rules, located.orientation, located.bend, located.corners, colours, examples)
+    return grade_profile(replace(profile, fitted=profile.adapter), located, hints)
 
 
 def _named(examples: tuple[Example, ...]) -> tuple[Colours, tuple[Example, ...]]:
@@ -71,10 +70,10 @@ def _named(examples: tuple[Example, ...]) -> tuple[Colours, tuple[Example, ...]]
     return colours, examples if first is Player.X else tuple(one.relettered() for one in examples)
 
 
-def _marks(viewing: LocatedBoards, rules: Rules, hints: Hints) -> Array:
+def _marks(located: LocatedBoards, rules: Rules, hints: Hints) -> Array:
     """Each located board's label, with UNSEEN wherever it has none."""
-    marks = np.full((len(viewing.views), rules.rows, rules.columns), UNSEEN)
-    for board, view in zip(marks, viewing.views, strict=True):
+    marks = np.full((len(located.views), rules.rows, rules.columns), UNSEEN)
+    for board, view in zip(marks, located.views, strict=True):
         label = hints.labels.get(view.index)
         if label and label.marks is not None:
             if label.marks.shape != board.shape:

@@ -1,13 +1,13 @@
-"""Finds unfamiliar discs by clustering the holes, and picking the clusters that obey gravity."""
+"""Finds unfamiliar discs by clustering the holes, and picking the clusters that obey gravity.
+
+scikit-learn is slow to import, so that waits until there is something to learn.
+"""
 
 import warnings
 from collections.abc import Callable
 from itertools import product
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
 from fourseer.vision.discs.adapter import ring_hues
 from fourseer.vision.geometry import Array, HoleMask, LogOdds
@@ -52,6 +52,8 @@ def linked_colours(looks: Array, sides: Array, discs: Array) -> Array:
     aligned first. `looks` and `discs` hold the same features, of those boards and of the discs to
     label.
     """
+    from sklearn.linear_model import LogisticRegression
+
     shares = np.stack([sides.clip(0), (-sides).clip(0)])
     shares /= shares.sum(axis=(2, 3), keepdims=True)
     contrasts = np.einsum("brc,brcf->bf", shares[0] - shares[1], looks)
@@ -85,6 +87,9 @@ def stacking(filled: HoleMask) -> float:
 
 
 def _grouped(traits: Array, count: int) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
         return np.asarray(
             KMeans(min(count, len(traits)), n_init=2, random_state=0).fit_predict(traits)

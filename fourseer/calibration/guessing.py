@@ -7,8 +7,7 @@ import numpy as np
 
 from fourseer.calibration.clusters import linked_colours, stacked_looks, stacking, two_colours
 from fourseer.vision.discs.adapter import Adapter, fit_adapter, ring_features
-from fourseer.vision.discs.decode import Classification
-from fourseer.vision.discs.evidence import weigh, weigh_again
+from fourseer.vision.discs.decode import Classification, classify
 from fourseer.vision.discs.examples import UNKNOWN, Example, Labels
 from fourseer.vision.discs.gravity import settled_odds
 from fourseer.vision.geometry import Array, HoleMask, LogOdds
@@ -73,7 +72,7 @@ def _guessed(given: Sequence[Example]) -> tuple[Example, ...]:
 
 def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
     """Labels from the network or, if it is unsure of most pictures, from clustering."""
-    classified = [Classification.of(weigh_again(weigh(one.flat))) for one in given]
+    classified = [classify(one.flat) for one in given]
     odds = np.array([one.evidence.disc_odds for one in classified])
     covered = _covered(classified)
     odds = odds - 2 * _CLEAR * _changes_later(rings, odds, covered)
@@ -121,9 +120,7 @@ def _colours(classified: Sequence[Classification], rings: Array, discs: Array) -
 
 def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:
     """The pictures labelled again, with the help of `adapter`."""
-    classified = [
-        Classification.of(weigh_again(weigh(one.flat, adapter), adapter)) for one in given
-    ]
+    classified = [classify(one.flat, adapter) for one in given]
     odds = np.array([one.evidence.disc_odds for one in classified])
     x_odds = np.array([one.evidence.side_odds for one in classified])
     covered = _covered(classified)

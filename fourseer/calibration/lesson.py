@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fourseer.calibration.head_on import HeadOn, changed_holes
+from fourseer.calibration.teaching import check_names, first_lesson, teach, with_names
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Cell
-from fourseer.vision.colours import SWATCHES
-from fourseer.vision.discs.decode import Classification
+from fourseer.vision.discs.decode import classify
 from fourseer.vision.discs.doubts import doubtful_cells
-from fourseer.vision.discs.evidence import weigh, weigh_again
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.profile import Profile
@@ -29,11 +28,9 @@ class Question:
 
     @classmethod
     def about(cls, seen: HeadOn, profile: Profile) -> "Question":
-        evidence = weigh_again(weigh(seen.flat, profile.adapter), profile.adapter)
-        classified = Classification.of(evidence)
-        doubted = (
-            doubtful_cells(classified.hole_chances) if classified.hole_chances.prod() < SURE else ()
-        )
+        classified = classify(seen.flat, profile.adapter)
+        chances = classified.hole_chances
+        doubted = doubtful_cells(chances) if chances.prod() < SURE else ()
         board = board_of(classified.decoded.sides)
         return cls(seen, board, profile.colours, classified.confidence, doubted)
 
@@ -70,8 +67,6 @@ class Lesson:
 
         Returns whether the new `profile` reads it so.
         """
-        from fourseer.calibration.teaching import first_lesson, teach, with_names  # slow
-
         question = self.questions[0]
         _check(board, question.board, names)
         flat = question.seen.flat
@@ -106,8 +101,7 @@ class Lesson:
 
 def _check(board: Board, asked: Board, names: tuple[str, str]) -> None:
     """Refuse a bad answer at once, and not after seconds of learning."""
-    if len(SWATCHES.keys() & names) != 2:
-        raise InputError(f"Name two different colours, from {', '.join(SWATCHES)}.")
+    check_names(*names)
     columns, rows = asked.rules.columns, asked.rules.rows
     if (board.rules.columns, board.rules.rows) != (columns, rows):
         raise InputError(f"That is another size of board. Give {rows} rows of {columns} holes.")

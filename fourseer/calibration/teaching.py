@@ -1,23 +1,27 @@
-"""Puts a person's answers into a profile, where they outweigh every guess."""
+"""Adds to a profile: a person's answers, which outweigh every guess, and more pictures."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.guessing import checked_by_answers, has_both_colours
+from fourseer.calibration.guessing import checked_by_answers, examples_of, has_both_colours
+from fourseer.calibration.head_on import changed_holes
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import Board, Rules
 from fourseer.vision.colours import SWATCHES, colours_called, is_x
+from fourseer.vision.discs.decode import classify
 from fourseer.vision.discs.examples import Example, labels_of
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.geometry import Orientation
-from fourseer.vision.profile import Profile, thinned
+from fourseer.vision.profile import MOST_EXAMPLES, Profile, closest_profile, thinned
 from fourseer.vision.reading import Colours
 
 ONE_COLOUR = (
     "The pictures do not show discs of two colours. Drop a few of each into columns of "
     "different heights, and record again."
 )
+_PROBES = 5
 
 
 def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
@@ -38,14 +42,59 @@ def first_lesson(flat: Flat, board: Board, colours: Colours) -> Profile:
     return Profile(rules, Orientation(), None, None, colours, (example,))
 
 
+def check_names(x: str, o: str) -> None:
+    if x == o or not {x, o} <= SWATCHES.keys():
+        raise InputError(f"Name two different colours, from {', '.join(SWATCHES)}.")
+
+
 def with_names(profile: Profile, x: str, o: str) -> Profile:
     """The profile with new names for what are now X and O.
 
     X stays red or else the darker colour, so the letters may change places.
     """
-    if x == o or not {x, o} <= SWATCHES.keys():
-        raise InputError(f"Name two different colours, from {', '.join(SWATCHES)}.")
+    check_names(x, o)
     if is_x(x, o):
         return replace(profile, colours=colours_called(x, o), fitted=profile.adapter)
     examples = tuple(one.relettered() for one in profile.examples)
     return replace(profile, colours=colours_called(o, x), examples=examples, fitted=None)
+
+
+def profile_for(profiles: Sequence[Profile], flats: Sequence[Flat]) -> Profile | None:
+    """The profile that would be picked for most of `flats`, if any."""
+    same_size = [one for one in profiles if one.examples[0].flat.shape == flats[0].shape]
+    return closest_profile(same_size, _probes(flats))
+
+
+def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
+    """The profile's examples and `more`, whose labels may have X and O either way round."""
+    misfits = [profile.distance_to(flat).misfit for flat in _probes([one.flat for one in more])]
+    if misfits[0] and all(misfits):
+        raise InputError(
+            f"The pictures show another set than the profile {profile.name} does: "
+            f"{misfits[0].value}. Calibrate it under a name of its own."
+        )
+    agreement = sum(_letters_agree(profile, one) for one in more if one.taught)
+    new: list[Example] = []
+    for one in more if agreement >= 0 else [one.relettered() for one in more]:
+        # A board that stands still must not crowd out what is known.
+        if one.taught or all(changed_holes(one.flat, other.flat).any() for other in new):
+            new.append(one)
+    stride = len(new) // (MOST_EXAMPLES // 2) + 1
+    new = [one for index, one in enumerate(new) if one.taught or index % stride == 0]
+    # Of the same picture twice, the later counts, unless only the earlier was taught.
+    merged = {one.flat.tobytes(): one for one in profile.examples}
+    for one in new:
+        if one.taught or one.flat.tobytes() not in merged:
+            merged[one.flat.tobytes()] = one
+    return examples_of(thinned(list(merged.values())))
+
+
+def _letters_agree(profile: Profile, example: Example) -> int:
+    """The discs to which the profile gives the example's letter, less those with the other."""
+    sides = classify(example.flat, profile.adapter).decoded.sides
+    return int(sides[example.labels == 1].sum() - sides[example.labels == 2].sum())
+
+
+def _probes(flats: Sequence[Flat]) -> Sequence[Flat]:
+    """A few of `flats`, evenly spread."""
+    return flats[:: len(flats) // _PROBES + 1]

@@ -12,7 +12,7 @@ from fourseer.cli.output import note, print_json, say, with_progress
 from fourseer.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from fourseer.calibration.views import Hints
+    from fourseer.calibration.locating import Hints
     from fourseer.core.frame import Frame
 
 
@@ -50,9 +50,9 @@ def calibrate(
 
     from fourseer.assistant.lesson_window import hold_lesson
     from fourseer.calibration.calibrate import calibrate as run
-    from fourseer.calibration.judging import judge
+    from fourseer.calibration.grading import grade_profile
     from fourseer.calibration.lesson import Lesson
-    from fourseer.calibration.views import GridNotFoundError, Hints, spread_of
+    from fourseer.calibration.locating import GridNotFoundError, Hints, sample_frames
     from fourseer.cli.keeping import Destination
     from fourseer.hardware.window import display_problem, pick_points
 
@@ -65,7 +65,7 @@ def calibrate(
             raise UsageError(f"The profile {base.name} is for a {wanted} board. Leave out --size.")
         rules, mirror = base.rules, mirror or base.orientation.mirror
     hints = Hints(rotate, mirror, None if points is None else np.array(points))
-    shots = spread_of(_frames(sources, seconds, hints))
+    shots = sample_frames(_frames(sources, seconds, hints))
     try:
         result = run(shots, rules, note, hints, base)
     except GridNotFoundError as error:
@@ -78,7 +78,7 @@ def calibrate(
     if teach:
         hold_lesson(lesson := Lesson(result.profile, result.head_on()))
         if lesson.answers and lesson.profile:
-            result = judge(lesson.profile, result.viewing, hints)
+            result = grade_profile(lesson.profile, result.located, hints)
 
     kept = destination.keep(result)
     if as_json:

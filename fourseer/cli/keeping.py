@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fourseer.assistant.overlay.sheet import sheet_of
-from fourseer.calibration.adding import fitting
-from fourseer.calibration.judging import Calibration
+from fourseer.calibration.grading import Calibration
 from fourseer.calibration.labels import FILE_NAME as LABELS
 from fourseer.calibration.profile_file import check_profile_path, load_profile, save_profile
 from fourseer.calibration.remembered import ProfileFolder, checked_name
+from fourseer.calibration.teaching import profile_for
 from fourseer.cli.profiles import remembered_profiles
 from fourseer.core.errors import InputError, UsageError
 from fourseer.hardware.images import SUFFIXES, save_image
@@ -103,7 +103,7 @@ class Destination:
 
 
 def _replaced(profiles: Sequence[Profile], result: Calibration) -> Profile | None:
-    return fitting(profiles, [one.flat for one in result.profile.examples])
+    return profile_for(profiles, [one.flat for one in result.profile.examples])
 
 
 def _refused(sheet: Path, outcome: str) -> Kept:

@@ -43,7 +43,7 @@ DEMO_SCENE = Scene(
 class Film:
     """Frames are rendered as they are asked for. A still scene costs only its fresh noise."""
 
-    shots: Sequence[Moment]
+    moments: Sequence[Moment]
     fps: float
 
     @classmethod
@@ -51,11 +51,11 @@ class Film:
         return cls([script.at(index / fps) for index in range(int(script.length * fps))], fps)
 
     def __len__(self) -> int:
-        return len(self.shots)
+        return len(self.moments)
 
     def __iter__(self) -> Iterator[Frame]:
         stage, pictured = None, None
-        for index, moment in enumerate(self.shots):
+        for index, moment in enumerate(self.moments):
             if stage is None or stage.scene != moment.scene:
                 stage, pictured = Stage(moment.scene), None
             contents = (moment.board, moment.loose, moment.hands, moment.glares)

@@ -81,3 +81,10 @@ def sides_of(board: Board) -> Sides:
 def board_of(sides: Sides, connect: int = 4) -> Board:
     """The inverse of `sides_of`."""
     return Board(tuple("".join(".XO"[side] for side in row) for row in sides.tolist()), connect)
+
+
+def player_called(name: str | None, colours: Colours) -> Player | None:
+    """The player meant by `X`, `O` or a colour's name."""
+    wanted = (name or "").strip().lower()
+    meanings = ((one, (one.lower(), colours.of(one).name.lower())) for one in Player)
+    return next((one for one, words in meanings if wanted in words), None)

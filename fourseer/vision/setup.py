@@ -8,9 +8,8 @@ from fourseer.vision.geometry import Orientation
 from fourseer.vision.problems import Problem, UnknownColour
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
-from fourseer.vision.reading import Colours, Reading
+from fourseer.vision.reading import Colours, Reading, player_called
 from fourseer.vision.tracking.history import History
-from fourseer.vision.tracking.letters import player_called
 
 
 @dataclass(frozen=True)

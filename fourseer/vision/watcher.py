@@ -36,7 +36,7 @@ _SPOTS = (np.s_[2 :: THUMBNAIL_CELL // 4],) * 2
 _MIDDLES = (np.s_[THUMBNAIL_CELL // 2 :: THUMBNAIL_CELL],) * 2
 
 
-class Watcher:
+class FrameWatcher:
     """Follows one board through a stream of frames.
 
     It alone decides whether a frame has changed, and whether the board is lost. `captured` is the

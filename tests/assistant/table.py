@@ -22,7 +22,7 @@ _exposures = count()
 
 @cache
 def stage():
-    return Stage(demo_film().shots[0].scene)
+    return Stage(demo_film().moments[0].scene)
 
 
 @cache

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from fourseer.calibration.adding import with_more
 from fourseer.calibration.calibrate import calibrate
-from fourseer.calibration.judging import ProfileGrade, judge
-from fourseer.calibration.views import MOST_VIEWS, Hints, locate_boards, spread_of
+from fourseer.calibration.grading import ProfileGrade, grade_profile
+from fourseer.calibration.locating import MOST_VIEWS, Hints, locate_boards, sample_frames
+from fourseer.calibration.teaching import with_more
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD
@@ -30,7 +30,7 @@ from tests.calibration.odd_sets import (
 
 
 def shots_of(images):
-    return spread_of(Frame(image, index) for index, image in enumerate(images))
+    return sample_frames(Frame(image, index) for index, image in enumerate(images))
 
 
 def sideways(image):
@@ -44,7 +44,7 @@ def read(profile, image):
 
 def judged(profile, images):
     hints = Hints(rotate=0)
-    return judge(profile, locate_boards(shots_of(images), STANDARD, hints), hints)
+    return grade_profile(profile, locate_boards(shots_of(images), STANDARD, hints), hints)
 
 
 @pytest.fixture(scope="module")
@@ -125,10 +125,10 @@ def test_which_way_is_up(turns):
 def test_the_lens_is_measured():
     scene = stage().scene
     wide = replace(scene, camera=replace(scene.camera, bend=-0.25, pitch=70))
-    viewing = locate_boards(
+    located = locate_boards(
         shots_of([render(wide, board_of("44")).image]), STANDARD, Hints(rotate=0)
     )
-    assert viewing.bend == pytest.approx(-0.25, abs=0.06)
+    assert located.bend == pytest.approx(-0.25, abs=0.06)
 
 
 def test_a_long_video_is_sampled_from_end_to_end():

@@ -91,7 +91,7 @@ def test_the_source_is_never_overwritten(video, capsys):
 
 def test_with_no_camera_and_no_display_the_demo_is_written(tmp_path, capsys, monkeypatch):
     film = demo_film()
-    opening = Film(film.shots[: int(5 * film.fps) : 3], film.fps / 3)
+    opening = Film(film.moments[: int(5 * film.fps) : 3], film.fps / 3)
     monkeypatch.setattr("fourseer.assistant.demo.demo_film", lambda seed: opening)
     monkeypatch.setattr(sources, "attached_devices", list)
     monkeypatch.setattr("fourseer.hardware.window.display_problem", lambda: "There is no display")

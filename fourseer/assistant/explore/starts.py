@@ -22,8 +22,7 @@ from fourseer.game.record import GameRecord
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Settled, cell_json
 from fourseer.vision.problems import BoardProblem, ProblemError
-from fourseer.vision.reading import RED_AND_YELLOW, Status
-from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.reading import RED_AND_YELLOW, Status, player_called
 
 
 @dataclass(frozen=True)

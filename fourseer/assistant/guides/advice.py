@@ -22,7 +22,7 @@ from fourseer.mcts.advice import Advice
 from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Engine, Level, Settings
 from fourseer.vision.events import Event, Settled
-from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.reading import player_called
 
 PREPARING = "Preparing the engine, which compiles on its first start only"
 

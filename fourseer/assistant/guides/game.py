@@ -27,8 +27,7 @@ from fourseer.mcts.advice import Advice
 from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Event, Settled
-from fourseer.vision.reading import RED_AND_YELLOW, Colours
-from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
 
 
 class Judge:

@@ -15,8 +15,8 @@ from fourseer.assistant.web.guards import Refusal
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
 from fourseer.assistant.web.site import Site
-from fourseer.calibration.judging import Calibration
-from fourseer.calibration.views import Hints, spread_of
+from fourseer.calibration.grading import Calibration
+from fourseer.calibration.locating import Hints, sample_frames
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.vision.problems import error_words
@@ -79,7 +79,7 @@ class Calibrator:
         corners = None if setup.corners is None else np.array(setup.corners)
         report("Watching the board. Show discs of both colours, and keep hands away")
         hints = Hints(setup.orientation.rotate or None, setup.orientation.mirror, corners)
-        shots = spread_of(self._frames())
+        shots = sample_frames(self._frames())
         # Ten seconds add to what is known, and never take its place.
         base = self._teacher.in_use(self._screen.shown[0])
         result = calibrate(shots, setup.rules, report, hints, base)

@@ -12,8 +12,7 @@ from fourseer.game.board import Player
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import cell_json
-from fourseer.vision.reading import RED_AND_YELLOW, Colours
-from fourseer.vision.tracking.letters import player_called
+from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
 
 
 def state_report(site: Site, view: View | None, controls: Controls) -> dict[str, Any]:

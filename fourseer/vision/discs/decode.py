@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.adapter import Adapter
+from fourseer.vision.discs.evidence import Evidence, weigh, weigh_again
+from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.gravity import landing_holes, settled_odds, sigmoid, top_discs
 from fourseer.vision.discs.network import load_network
 from fourseer.vision.geometry import Array, LogOdds, Sides
@@ -41,6 +43,11 @@ class Classification:
     @property
     def confidence(self) -> float:
         return float(self.hole_chances.prod()) * self.board_chance
+
+
+def classify(flat: Flat, adapter: Adapter | None = None) -> Classification:
+    """Read an upright board as well as can be: always with a second look."""
+    return Classification.of(weigh_again(weigh(flat, adapter), adapter))
 
 
 def decode(evidence: Evidence) -> Decoded:

@@ -9,10 +9,9 @@ from fourseer.game.order import Arrivals, holds
 from fourseer.game.position import Position
 from fourseer.game.record import GameRecord
 from fourseer.vision.events import Event, GameBegan, GameOver, Settled, Warned, centres_of
-from fourseer.vision.reading import Colours, Reading, Status
+from fourseer.vision.reading import Colours, Reading, Status, player_called
 from fourseer.vision.tracking.differences import differences
 from fourseer.vision.tracking.history import History
-from fourseer.vision.tracking.letters import player_called
 from fourseer.vision.tracking.resuming import resumed
 
 

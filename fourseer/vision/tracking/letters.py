@@ -7,7 +7,7 @@ from fourseer.vision.colours import group_paints, is_colourless, name_colours
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import sigmoid
 from fourseer.vision.geometry import Array, LogOdds, Sides
-from fourseer.vision.reading import RED_AND_YELLOW, Colours
+from fourseer.vision.reading import RED_AND_YELLOW
 
 _OTHER_PAINT = 0.35  # the distance between two paints from which they are two colours
 
@@ -92,10 +92,3 @@ class Lettering:
             for side, paint in seen.items()
             if side in known
         )
-
-
-def player_called(name: str | None, colours: Colours) -> Player | None:
-    """The player meant by `X`, `O` or a colour's name."""
-    wanted = (name or "").strip().lower()
-    meanings = ((one, (one.lower(), colours.of(one).name.lower())) for one in Player)
-    return next((one for one, words in meanings if wanted in words), None)

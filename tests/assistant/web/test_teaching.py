@@ -101,7 +101,7 @@ def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(
     page, monkeypatch, data_folder
 ):
     def held_up(frames):
-        shots = spread_of(frames)
+        shots = sample_frames(frames)
         assert go_on.wait(60)
         return shots
 
@@ -109,8 +109,8 @@ def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(
         time.sleep(0.2)  # five frames a second leave the processor to the browser
         return np.rot90(photo(game)).copy()
 
-    go_on, spread_of = threading.Event(), calibrating.spread_of
-    monkeypatch.setattr(calibrating, "spread_of", held_up)
+    go_on, sample_frames = threading.Event(), calibrating.sample_frames
+    monkeypatch.setattr(calibrating, "sample_frames", held_up)
     table = Table("44353517", on_its_side)
     with served(table) as client:
         client.state_when(bool)

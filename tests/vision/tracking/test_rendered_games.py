@@ -59,7 +59,7 @@ def test_a_disc_caught_in_mid_fall_is_not_a_move():
     script.drop(0)
     script.wait(1)
     film = Film.of(script, 30)
-    assert sum(bool(moment.loose) for moment in film.shots) > 5
+    assert sum(bool(moment.loose) for moment in film.moments) > 5
     assert Viewing(film).boards == [board("44"), board("441")]
 
 

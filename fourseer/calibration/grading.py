@@ -12,7 +12,7 @@ import numpy as np
 
 from fourseer.calibration.head_on import HeadOn, Tile, changed_holes
 from fourseer.calibration.lesson import Question
-from fourseer.calibration.views import Hints, LocatedBoard, LocatedBoards
+from fourseer.calibration.locating import Hints, LocatedBoard, LocatedBoards
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.game.plurals import counted
@@ -47,14 +47,14 @@ class Calibration:
     found: int  # pictures with a clear grid
     sure: int
     plain: bool  # unchecked, but beyond doubt read the same without the profile
-    viewing: LocatedBoards
+    located: LocatedBoards
 
     @property
     def good(self) -> bool:
         return self.grade is ProfileGrade.GOOD
 
     def head_on(self) -> list[HeadOn]:
-        return [HeadOn.of(view.image, view.grid) for view in self.viewing.views]
+        return [HeadOn.of(view.image, view.grid) for view in self.located.views]
 
     def may_replace(self, other: Profile | None) -> bool:
         """Whether this profile should be used in place of `other`, or of none."""
@@ -73,12 +73,12 @@ class Calibration:
         return knows_more or self.grade is ProfileGrade.POOR
 
 
-def judge(profile: Profile, viewing: LocatedBoards, hints: Hints) -> Calibration:
-    reader, views = Reader(profile.rules, profile), viewing.views
+def grade_profile(profile: Profile, located: LocatedBoards, hints: Hints) -> Calibration:
+    reader, views = Reader(profile.rules, profile), located.views
     readings = [reader.read(Frame(view.image), GridSearch(view.grid)) for view in views]
     matches = [_matches(*pair, profile, hints) for pair in zip(views, readings, strict=True)]
     sure = [one for one in readings if one.status is Status.OK and not one.setup_problems]
-    against, pictures = matches.count(False), len(views) + len(viewing.missed)
+    against, pictures = matches.count(False), len(views) + len(located.missed)
     if len(sure) - against < _SURE_SHARE * len(views) or 2 * len(views) < pictures:
         grade = ProfileGrade.POOR
     else:
@@ -92,9 +92,9 @@ def judge(profile: Profile, viewing: LocatedBoards, hints: Hints) -> Calibration
         f"{grade}: the grid was clear in {len(views)} of {counted(pictures, 'picture')}, "
         f"and {len(sure)} read surely. {_remarks(profile, grade, against, _positions(sure))}"
     )
-    tiles = _tiles(viewing, readings, matches, hints)
+    tiles = _tiles(located, readings, matches, hints)
     return Calibration(
-        profile, grade, verdict, tiles, pictures, len(views), len(sure), plain, viewing
+        profile, grade, verdict, tiles, pictures, len(views), len(sure), plain, located
     )
 
 
@@ -178,17 +178,17 @@ def _remarks(profile: Profile, grade: ProfileGrade, against: int, positions: int
 
 
 def _tiles(
-    viewing: LocatedBoards,
+    located: LocatedBoards,
     readings: Sequence[Reading],
     matches: Sequence[bool | None],
     hints: Hints,
 ) -> list[Tile]:
     tiles = []
-    results = zip(viewing.views, readings, matches, strict=True)
+    results = zip(located.views, readings, matches, strict=True)
     for view, reading, match in sorted(results, key=lambda r: (r[2] is not False, r[1].confidence)):
         note = {None: "", True: ", as labelled", False: ", not as labelled"}[match]
         caption = f"{hints.name_of(view.index)}: {reading.status}, {reading.confidence:.0%}{note}"
         tiles.append(Tile.of(view.image, reading, caption, reading.doubtful))
-    for shot in viewing.missed:
+    for shot in located.missed:
         tiles.append(Tile.of(shot.image, None, f"{hints.name_of(shot.index)}: no clear grid"))
     return tiles

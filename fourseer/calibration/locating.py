@@ -92,7 +92,7 @@ class LocatedBoards:
     corners: Points | None  # as shares of the picture, if the search needs them
 
 
-def spread_of(frames: Iterable[Frame]) -> list[SampledFrame]:
+def sample_frames(frames: Iterable[Frame]) -> list[SampledFrame]:
     """At most MOST_VIEWS frames, evenly from first to last, without knowing how many will come."""
     shots: list[SampledFrame] = []
     stride = 1
