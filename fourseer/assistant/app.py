@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.desktop import COACH_HINTS, PUZZLE_HINTS, DesktopScreen
 from fourseer.assistant.guides.game import GameGuide
 from fourseer.assistant.guides.puzzles import PuzzleGuide
@@ -21,7 +20,7 @@ from fourseer.assistant.screens import Screen
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.signals import lighting, speaking
-from fourseer.assistant.teaching_keys import TeachingKeys
+from fourseer.assistant.teaching.keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.assistant.web.site import PageOptions, Site, page_audience
 from fourseer.core.errors import InputError
@@ -31,6 +30,7 @@ from fourseer.hardware.recording import Recorder
 from fourseer.hardware.speech import Voice
 from fourseer.hardware.video import writing_video
 from fourseer.hardware.window import Window
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.vision.events import Event
 
 if TYPE_CHECKING:

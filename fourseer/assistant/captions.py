@@ -48,11 +48,6 @@ class Caption:
         return sentences(self.headline, self.detail)
 
 
-def column_number(column: int, columns: int, far_seat: bool) -> int:
-    """What a person calls a column."""
-    return columns - column if far_seat else column + 1
-
-
 def fault_words(fault: Fault, audience: Audience) -> str:
     on_page = sentences(fault.problem, _PAGE_REMEDIES.get(fault.cause, _ANY_REMEDY))
     return audience.choose(terminal=fault.message, page=on_page)

@@ -7,7 +7,7 @@ import numpy as np
 from fourseer.assistant.overlay import Overlay
 from fourseer.assistant.overlay.bar import Keys
 from fourseer.assistant.screens import Command, Controls, Explain, Request, StepReview
-from fourseer.assistant.teaching_keys import TeachingKeys
+from fourseer.assistant.teaching.keys import TeachingKeys
 from fourseer.assistant.view import View
 from fourseer.hardware.base import CellCorrection, TurnFlip, Undo
 from fourseer.hardware.window import Click, Window

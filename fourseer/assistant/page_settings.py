@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.screens import (
     HideHints,
     SetCoach,
@@ -20,6 +19,7 @@ from fourseer.coach.match import CoachMode
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import check_replaceable, data_folder, read_document, write_document
 from fourseer.game.record import checked_name
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.mcts.settings import Engine, Level, Settings
 
 _KIND, _VERSION, _LIMIT = "page-settings", 1, 10_000

@@ -1,17 +1,17 @@
-"""One photo, on its own: the board, whether it is a game, and the advice."""
+"""One photo: its board, whether that is a game, the advice, and the JSON of all three."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from fourseer.assistant.agents import AdvisorSpec, AgentPlan, agent_advice
-from fourseer.assistant.captions import sentences
 from fourseer.assistant.guides.advice import is_advice_due
 from fourseer.assistant.setup import Setup
 from fourseer.assistant.view import View
+from fourseer.coach.wording import sentences
 from fourseer.core.frame import Frame, Image
-from fourseer.game.position import Position
-from fourseer.mcts.advice import Advice
+from fourseer.game.naming import cell_json
+from fourseer.mcts.advisors import AdvisorSpec, AgentSpec, AnyAdvisor, make_advisor
+from fourseer.vision.events import centres_json, centres_of, colours_json, turn_json
 from fourseer.vision.problems import TERMINAL, Audience
 from fourseer.vision.reading import Reading, Status
 
@@ -29,7 +29,7 @@ class PhotoReader:
     def __init__(self, setup: Setup, spec: AdvisorSpec | None) -> None:
         self._setup, self._reader, self._spec = setup, setup.reader(), spec
 
-    def study(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
+    def read(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
         """Advice is given only for a board that is surely read and that a game can reach."""
         setup = self._setup
         frame = self._reader.upright(Frame(image))
@@ -45,18 +45,51 @@ class PhotoReader:
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
             return PhotoResult(reading, view.turned(reading.turned), problems)
         if settled and settled.position and self._spec:
-            reports_the_end = settled.position.is_over and not isinstance(self._spec, AgentPlan)
+            reports_the_end = settled.position.is_over and not isinstance(self._spec, AgentSpec)
             wanted = reports_the_end or is_advice_due(settled, setup.side)
-            advice = self._advise(settled.position) if wanted else None
+            advice = self._advisor.advise(settled.position) if wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
         return PhotoResult(reading, view.turned(reading.turned), problems)
 
     @cached_property
-    def _advise(self) -> Callable[[Position], Advice]:
-        spec = self._spec
-        if isinstance(spec, AgentPlan):
-            agent = spec.make(self._setup.rules)
-            return lambda position: agent_advice(agent, position, spec.seconds)
-        from fourseer.mcts.advisor import Advisor  # slow, and not every photo needs it
+    def _advisor(self) -> AnyAdvisor:
+        """Slow to load, and not every photo needs it."""
+        assert self._spec is not None
+        return make_advisor(self._spec)
 
-        return Advisor(spec).advise
+
+def photo_report(source: str, result: PhotoResult) -> dict[str, Any]:
+    advice = result.view.advice
+    return {
+        **_reading_report(source, result.reading),
+        "problems": list(result.problems),
+        **turn_json(result.view.settled),
+        "advice": advice.to_json(result.reading.colours.names) if advice else None,
+    }
+
+
+def failed_photo_report(source: str, message: str) -> dict[str, Any]:
+    return {
+        **_reading_report(source, Reading(Status.NO_BOARD)),
+        "status": "error",
+        "error": message,
+        "problems": [message],
+        **turn_json(None),
+        "advice": None,
+    }
+
+
+def _reading_report(source: str, reading: Reading) -> dict[str, Any]:
+    return {
+        "source": source,
+        "status": str(reading.status),
+        "board": list(reading.board.rows) if reading.board else None,
+        "colours": colours_json(reading.colours) if reading.board else None,
+        "confidence": round(float(reading.confidence), 4),
+        "corners": reading.grid.corners.astype(float).round(1).tolist() if reading.grid else None,
+        "centres": centres_json(centres_of(reading.grid)),
+        "doubtful": [cell_json(cell) for cell in reading.doubtful],
+        "turned": reading.turned,
+        "other_boards": reading.other_boards,
+        "profile": reading.profile,
+    }

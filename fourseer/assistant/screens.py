@@ -6,13 +6,13 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.setup import Profiles
 from fourseer.assistant.view import View
 from fourseer.coach.match import CoachMode
 from fourseer.game.board import Player
 from fourseer.game.record import Seating
 from fourseer.hardware.base import Correction
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.mcts.settings import Settings
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.assistant.captions import fault_words, sentences
+from fourseer.assistant.captions import fault_words
 from fourseer.assistant.guides import Guide, Remarked
 from fourseer.assistant.motion import MotionDetector
 from fourseer.assistant.setup import Profiles, Setup
 from fourseer.assistant.view import View
 from fourseer.coach.remarks import Remark
-from fourseer.coach.wording import Wording
+from fourseer.coach.wording import Wording, sentences
 from fourseer.core.frame import Frame
 from fourseer.game.board import Cell, Player
 from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame, Undo

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from fourseer.assistant.captions import column_number, spoken
+from fourseer.assistant.captions import spoken
 from fourseer.assistant.view import View
 from fourseer.core.errors import FourseerError
+from fourseer.game.naming import column_number
 from fourseer.hardware.leds import Leds
 from fourseer.hardware.speech import Voice
 

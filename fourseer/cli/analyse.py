@@ -1,8 +1,6 @@
 """`fourseer analyse`: advice for moves, text boards and photos."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,7 +21,7 @@ from fourseer.mcts.advice import Advice
 from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import AgentPlan
+    from fourseer.mcts.advisors import AgentSpec
 
 Inputs = Annotated[
     list[str],
@@ -96,19 +94,10 @@ def _engine(settings: Settings) -> Callable[[Position], Advice]:
     return advise
 
 
-def _agent(plan: "AgentPlan") -> Callable[[Position], Advice]:
-    from fourseer.assistant.agents import agent_advice, bare_advice
-    from fourseer.mcts.scores import Outcome
+def _agent(plan: "AgentSpec") -> Callable[[Position], Advice]:
+    from fourseer.mcts.advisors import make_advisor
 
-    agent_for = cache(plan.make)
-
-    def advise(position: Position) -> Advice:
-        if position.is_over:
-            outcome = Outcome.LOSS if position.winner else Outcome.DRAW
-            return replace(bare_advice(position, None, 0.0), outcome=outcome)
-        return agent_advice(agent_for(position.board.rules), position, plan.seconds)
-
-    return advise
+    return make_advisor(plan).advise
 
 
 def _table(advice: Advice) -> list[str]:

@@ -17,8 +17,8 @@ from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts import settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import AdvisorSpec, AgentPlan
     from fourseer.assistant.setup import Setup
+    from fourseer.mcts.advisors import AdvisorSpec, AgentSpec
 
 AgentOption = Annotated[
     str | None,
@@ -75,9 +75,9 @@ class AdviceOptions:
         return agent_plan(self.agent, chosen)
 
 
-def agent_plan(text: str, chosen: settings.Settings) -> "AgentPlan":
-    from fourseer.assistant.agents import AgentPlan
+def agent_plan(text: str, chosen: settings.Settings) -> "AgentSpec":
     from fourseer.lab.agents.names import parse_agent
+    from fourseer.mcts.advisors import AgentSpec
 
     if chosen != settings.Settings(time=chosen.time, seed=chosen.seed):
         raise UsageError(
@@ -93,7 +93,7 @@ def agent_plan(text: str, chosen: settings.Settings) -> "AgentPlan":
 
         return make_agent(name, rules, chosen.seed)
 
-    return AgentPlan(make, chosen.time_cap)
+    return AgentSpec(make, chosen.time_cap)
 
 
 def setup_from(

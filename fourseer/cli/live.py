@@ -14,9 +14,9 @@ from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note
 
 if TYPE_CHECKING:
-    from fourseer.assistant.agents import AdvisorSpec
     from fourseer.assistant.setup import Setup
     from fourseer.hardware.base import Source
+    from fourseer.mcts.advisors import AdvisorSpec
 
 Record = Annotated[
     Path | None,

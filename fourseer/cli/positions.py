@@ -84,10 +84,10 @@ class PositionReader:
         notes: list[str] = []
         content, given = source.content, (self._size, self.board.connect, self.board.first)
         if isinstance(content, Path) and is_picture(content):
-            from fourseer.assistant.reports import photo_report
+            from fourseer.assistant.photos import photo_report
             from fourseer.hardware.images import load_image
 
-            report = photo_report(source.label, self._photos.study(load_image(content)))
+            report = photo_report(source.label, self._photos.read(load_image(content)))
             position = inputs.position_from_json(report, *given, notes.append)
             notes += report["problems"]
         else:

@@ -29,8 +29,7 @@ def read(
 ) -> None:
     """Read the board in each photo, and advise."""
     spec, setup = advice.advisor_spec(), setup_from(board, advice)
-    from fourseer.assistant.photos import PhotoReader
-    from fourseer.assistant.reports import failed_photo_report, photo_report
+    from fourseer.assistant.photos import PhotoReader, failed_photo_report, photo_report
     from fourseer.hardware.images import load_image
 
     reader = PhotoReader(setup, spec)
@@ -38,7 +37,7 @@ def read(
     failed = False
     for path in with_progress(images, "Reading", len(images)):
         try:
-            study = reader.study(load_image(path))
+            result = reader.read(load_image(path))
         except FourseerError as error:
             failed = True
             if as_json:
@@ -46,14 +45,14 @@ def read(
             else:
                 complain(error)
             continue
-        failed |= study.reading.board is None
+        failed |= result.reading.board is None
         if as_json:
-            print_json(photo_report(path, study))
+            print_json(photo_report(path, result))
         else:
-            say(_in_words(path, study, setup))
+            say(_in_words(path, result, setup))
         try:
             if save:
-                save(path, study)
+                save(path, result)
         except FourseerError as error:
             failed = True
             complain(error)
@@ -71,7 +70,7 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], No
 
     taken = set(map(identity, inputs))
 
-    def save(source: str, study: "PhotoResult") -> None:
+    def save(source: str, result: "PhotoResult") -> None:
         photo = Path(source)
         suffix = photo.suffix if photo.suffix.lower() in WRITABLE_SUFFIXES else ".jpg"
         path, number = folder / f"{photo.stem}{suffix}", 1
@@ -79,18 +78,19 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], No
             number += 1
             path = folder / f"{photo.stem}-{number}{suffix}"
         taken.add(identity(path))
-        save_image(path, Overlay().draw(study.view))
+        save_image(path, Overlay().draw(result.view))
         note(f"Wrote {path}")
 
     return save
 
 
-def _in_words(path: str, study: "PhotoResult", setup: "Setup") -> str:
-    from fourseer.assistant.captions import caption_of, column_number
+def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
+    from fourseer.assistant.captions import caption_of
     from fourseer.coach.wording import sentences
+    from fourseer.game.naming import column_number
     from fourseer.vision.problems import NAMED_HOLES, Audience
 
-    reading, view = study.reading, study.view
+    reading, view = result.reading, result.view
     audience = Audience(far_seat=setup.far_seat)
     if reading.board is None:
         return f"{path}: no board. {sentences(*(one.words(audience) for one in reading.doubts))}"

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from fourseer.assistant import app
-from fourseer.assistant.agents import AdvisorSpec
 from fourseer.assistant.setup import Setup
 from fourseer.cli.outlet_options import OutletOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
@@ -12,6 +11,7 @@ from fourseer.cli.profiles import telling_the_profile
 from fourseer.cli.wording import in_words, is_about_the_game
 from fourseer.hardware.base import Source
 from fourseer.hardware.window import display_problem
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.vision.events import Event, Settled
 from fourseer.vision.problems import Audience
 

@@ -1,8 +1,10 @@
 """The loop's events as lines for a terminal."""
 
-from fourseer.assistant.captions import advice_caption, column_number, position_caption, sentences
+from fourseer.assistant.captions import advice_caption, position_caption
 from fourseer.assistant.guides import Remarked
 from fourseer.assistant.guides.advice import Advised
+from fourseer.coach.wording import sentences
+from fourseer.game.naming import column_number
 from fourseer.game.notation import format_moves
 from fourseer.vision.events import (
     BoardFound,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from fourseer.game.board import Board, Cell, Names, Player
+from fourseer.game.naming import cell_json
 from fourseer.game.position import Position
 from fourseer.game.threats import threatened_holes
 
@@ -27,17 +28,14 @@ class Marks:
     def to_json(self) -> dict[str, Any]:
         """Rows and columns count from 1."""
 
-        def place(cell: Cell) -> dict[str, int]:
-            return {"row": cell.row + 1, "column": cell.column + 1}
-
         def discs(some: Iterable[Disc]) -> list[dict[str, Any]]:
-            return [{"player": str(player), **place(cell)} for player, cell in some]
+            return [{"player": str(player), **cell_json(cell)} for player, cell in some]
 
         return {
             "threats": discs(self.threats),
             "line": discs(self.line),
             "drop": discs(self.drop),
-            "remove": [place(cell) for cell in self.remove],
+            "remove": [cell_json(cell) for cell in self.remove],
             "columns": [column + 1 for column in self.columns],
         }
 

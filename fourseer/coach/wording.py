@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fourseer.game.board import Names, Player
+from fourseer.game.naming import column_number
 from fourseer.game.plurals import listed
 from fourseer.mcts.reasons import capitalised
 
@@ -18,7 +19,7 @@ class Wording:
         return capitalised(self.names[player])
 
     def number(self, column: int) -> int:
-        return self.width - column if self.far_seat else column + 1
+        return column_number(column, self.width, self.far_seat)
 
     def numbers(self, columns: Iterable[int]) -> list[int]:
         return sorted(map(self.number, columns))

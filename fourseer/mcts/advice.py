@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from fourseer.game.board import LETTERS, Names
+from fourseer.game.naming import cell_json
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
 from fourseer.game.threats import is_playable, parity, threatened_holes
 from fourseer.mcts.reasons import capitalised, in_moves, tactical_reason
 from fourseer.mcts.scores import Outcome, moves_to_end
 
-__all__ = ["Advice", "Outcome", "Verdict"]
+__all__ = ["Advice", "Outcome", "Verdict", "bare_advice"]
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,7 @@ class Advice:
             "threats": [
                 {
                     "player": str(player),
-                    "row": cell.row + 1,
-                    "column": cell.column + 1,
+                    **cell_json(cell),
                     "playable": is_playable(board, cell),
                     "parity": parity(board, cell),
                 }
@@ -135,3 +135,21 @@ class Advice:
         scores = [s for s, verdict in zip(self.scores, self.verdicts, strict=True) if verdict]
         slowest = score is not None and all(s is not None and s <= score for s in scores)
         return "holds out longest" if slowest else "plays on for a mistake"
+
+
+def bare_advice(position: Position, column: int | None, seconds: float) -> Advice:
+    """Final advice that names a column, and claims nothing about where it leads."""
+    columns, legal = position.board.rules.columns, position.legal_columns()
+    unknown = Verdict(Outcome.UNKNOWN, proved=False)
+    ending = Outcome.LOSS if position.winner else Outcome.DRAW
+    return Advice(
+        position=position,
+        column=column,
+        outcome=ending if position.is_over else Outcome.UNKNOWN,
+        scores=(None,) * columns,
+        visits=(0,) * columns,
+        playouts=0,
+        seconds=seconds,
+        final=True,
+        verdicts=tuple(unknown if each in legal else None for each in range(columns)),
+    )

@@ -1,26 +1,26 @@
-"""The advisor on a thread of its own, so that video never waits for it. Light to import."""
+"""Any advisor on a thread of its own, so that video never waits for it. Light to import."""
 
 import threading
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from fourseer.game.board import STANDARD, Rules
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.precompile import precompile
+from fourseer.mcts.advisors import AdvisorSpec, AnyAdvisor, make_advisor, prepare_aside
 from fourseer.mcts.settings import Settings
-
-if TYPE_CHECKING:
-    from fourseer.mcts.advisor import Advisor
 
 
 class BackgroundAdvisor:
-    """Starts to compile for `rules` at once. After its final advice it thinks ahead, then idles.
+    """Starts to prepare for `rules` at once. If it `ponders`, it thinks ahead before it idles.
 
-    If the engine fails, `latest` and `wait` raise its error.
+    If the advisor fails, the thread ends, and `latest` and `wait` raise the error.
     """
 
-    def __init__(self, settings: Settings | None = None, rules: Rules = STANDARD) -> None:
-        self._settings = settings or Settings()
+    def __init__(
+        self, spec: AdvisorSpec | None = None, rules: Rules = STANDARD, ponders: bool = True
+    ) -> None:
+        self.is_compiling = False
+        self._spec, self._ponders = spec or Settings(), ponders
         self._changed = threading.Condition()
         self._position: Position | None = None
         self._request = 0
@@ -41,7 +41,7 @@ class BackgroundAdvisor:
 
     @property
     def ready(self) -> bool:
-        """False while it compiles."""
+        """False while it loads or compiles."""
         return self._prepared is not None
 
     def think(self, position: Position | None) -> None:
@@ -70,13 +70,12 @@ class BackgroundAdvisor:
     def close(self) -> None:
         self._closed = True
         self.think(None)
-        self._thread.join()
+        if isinstance(self._spec, Settings):  # an agent cannot be interrupted, only ignored
+            self._thread.join()
 
     def _run(self, rules: Rules) -> None:
         try:
-            from fourseer.mcts.advisor import Advisor
-
-            advisor, served = Advisor(self._settings), 0
+            advisor, served = make_advisor(self._spec), 0
             self._prepare(advisor, rules)
             while not self._closed:
                 with self._changed:
@@ -90,25 +89,30 @@ class BackgroundAdvisor:
                 self._failure = error
                 self._changed.notify_all()
 
-    def _prepare(self, advisor: "Advisor", rules: Rules) -> bool:
-        """False if closed meanwhile."""
+    def _prepare(self, advisor: AnyAdvisor, rules: Rules) -> bool:
+        """False if it is closed meanwhile, or is given a position under other rules."""
+
+        def on_compile() -> None:
+            self.is_compiling = True
+
+        def is_cancelled() -> bool:
+            position = self._position
+            return self._closed or (position is not None and position.board.rules != rules)
+
         if rules != self._prepared:
             self._prepared = None
-            if not advisor.prepare_from_cache(rules):
-                precompile(self._settings, rules, lambda: self._closed)
-                if self._closed:
-                    return False
-                advisor.prepare(rules)
-            self._prepared = rules
-        return True
+            if prepare_aside(advisor, self._spec, rules, on_compile, is_cancelled):
+                self._prepared = rules
+            self.is_compiling = False
+        return rules == self._prepared
 
-    def _serve(self, advisor: "Advisor", position: Position, request: int) -> None:
+    def _serve(self, advisor: AnyAdvisor, position: Position, request: int) -> None:
         for advice in advisor.think(position):
             with self._changed:
                 if self._request != request:
                     return
                 self._advice = advice
                 self._changed.notify_all()
-        for _ in advisor.ponder(position):
+        for _ in advisor.ponder(position) if self._ponders else ():
             if self._request != request:
                 return

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, ClassVar, TypeAlias
 
 from fourseer.game.board import Board, Cell, Line, Player
+from fourseer.game.naming import cell_json
 from fourseer.game.notation import format_moves
 from fourseer.game.order import moves_along
 from fourseer.game.position import Position
@@ -192,8 +193,3 @@ def turn_json(settled: Settled | None) -> dict[str, Any]:
 
 def colours_json(colours: Colours) -> dict[str, str]:
     return {str(player): name for player, name in colours.names.items()}
-
-
-def cell_json(cell: Cell) -> dict[str, int]:
-    """Both count from 1, and rows from the top as in `board`."""
-    return {"row": int(cell[0]) + 1, "column": int(cell[1]) + 1}

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from fourseer.core.errors import FourseerError
 from fourseer.game.board import Cell
+from fourseer.game.naming import hole_name
 
 NAMED_HOLES = 4  # in one message; the rest are counted
 
@@ -32,8 +33,7 @@ class Audience:
     can_calibrate: bool = True
 
     def hole_name(self, cell: Cell, columns: int) -> str:
-        number = columns - cell.column if self.far_seat else cell.column + 1
-        return f"column {number} row {cell.row + 1}"
+        return hole_name(cell, columns, self.far_seat)
 
     def choose(self, *, terminal: str, page: str, python: str | None = None) -> str:
         wordings = {Medium.TERMINAL: terminal, Medium.PAGE: page, Medium.PYTHON: python or terminal}

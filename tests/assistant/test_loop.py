@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fourseer.assistant.agents import AgentPlan
 from fourseer.assistant.captions import Tone, caption_of
 from fourseer.assistant.guides.advice import AdviceGuide, Advised
 from fourseer.assistant.loop import REST_SECONDS, Loop, Outlets
@@ -22,6 +21,7 @@ from fourseer.hardware.base import Cause, CellCorrection, Fault, NewGame, Source
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.mcts.advisor import Advisor
+from fourseer.mcts.advisors import AgentSpec
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import BoardFound, BoardLost, GameBegan, Moved, Settled, Warned
 from fourseer.vision.problems import Audience, HoleCause, Medium, UnsureHoles
@@ -305,7 +305,7 @@ def test_an_agent_advises_and_its_failure_is_not_lost():
             return position.legal_columns()[0]
 
     views = []
-    plan = AgentPlan(lambda rules: Leftmost(), 1.0)
+    plan = AgentSpec(lambda rules: Leftmost(), 1.0)
     with AdviceGuide(plan) as coach, pytest.raises(FourseerError, match="gave up"):
         play(Shots("4", "44"), coach, each_frame=[views.append])
     assert caption_of(views[7]).headline == "Yellow: play column 1"

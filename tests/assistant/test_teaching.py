@@ -8,7 +8,7 @@ from fourseer.assistant.overlay.sprites import INK
 from fourseer.assistant.recording import Recording
 from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Profiles, Setup
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
 from fourseer.calibration.profile_file import load_profile
 from fourseer.calibration.remembered import ProfileFolder
 from fourseer.core.errors import FourseerError

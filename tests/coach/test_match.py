@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from fourseer.assistant.agents import bare_advice
 from fourseer.coach.match import CoachMode, Match
 from fourseer.game.board import Player
 from fourseer.game.notation import parse_moves
+from fourseer.mcts.advice import bare_advice
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.settings import Settings
 from tests.coach.test_truth import WORDING

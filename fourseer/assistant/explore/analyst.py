@@ -4,20 +4,18 @@ import logging
 import threading
 import time
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fourseer.core.errors import FourseerError
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.precompile import precompile
+from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Settings
-
-if TYPE_CHECKING:
-    from fourseer.mcts.advisor import Advisor
 
 MAX_WAITING = 16
 IDLE_SECONDS = 60.0  # after which the engine's memory is given back
 PATIENCE_SECONDS = 3.0  # a viewer who has not asked again by then has left
+_CHECK_SECONDS = 0.5  # between looks at the queue while nobody asks
 _ANSWERS_KEPT = 512
 
 
@@ -33,108 +31,103 @@ class AdviceRequest(NamedTuple):
 
 
 @dataclass
-class _Wish:
+class _Waiting:
     question: AdviceRequest
-    renewed: float
+    asked_at: float
 
 
 class Analyst:
-    """Viewers ask again and again until the advice is final, and are served in turn."""
+    """A queue for one background advisor. Viewers poll until their advice is final."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.is_compiling = False
-        self._changed = threading.Condition()
-        self._wishes: dict[str, _Wish] = {}  # by viewer, the longest waiting first
+        self._lock = threading.Lock()
+        self._queue: dict[str, _Waiting] = {}  # by viewer, the longest waiting first
         self._answers: dict[AdviceRequest, Advice | FourseerError] = {}
-        self._thread: threading.Thread | None = None
+        self._advisor: BackgroundAdvisor | None = None
+        self._current: AdviceRequest | None = None
+        self._needed_at = 0.0
+        self._timer: threading.Timer | None = None
         self._closed = False
 
+    @property
+    def is_compiling(self) -> bool:
+        advisor = self._advisor
+        return advisor is not None and advisor.is_compiling
+
     def ask(self, viewer: str, question: AdviceRequest | None) -> Advice | None:
-        """The best advice so far. It replaces the viewer's last question, and never waits."""
-        with self._changed:
+        """The best advice so far. It replaces the viewer's last question."""
+        with self._lock:
+            self._collect()
             answer = self._answers.get(question) if question else None
-            wish = self._wishes.get(viewer)
-            if wish and wish.question == question:
-                wish.renewed = time.monotonic()
+            waiting = self._queue.get(viewer)
+            if waiting and waiting.question == question:
+                waiting.asked_at = time.monotonic()
             else:
-                self._wishes.pop(viewer, None)
-                if question and not _is_last_word(answer):
-                    self._queue(viewer, question)
+                self._queue.pop(viewer, None)
+                if question and not _is_final(answer):
+                    self._join(viewer, question)
+            self._serve_next()
             if question and isinstance(answer, FourseerError):
                 del self._answers[question]  # so that it can be tried again
-        if isinstance(answer, FourseerError):
-            raise answer
-        return answer
+                raise answer
+            return answer if isinstance(answer, Advice) else None
 
     def close(self) -> None:
-        with self._changed:
-            self._closed, thread = True, self._thread
-            self._changed.notify_all()
-        if thread:
-            thread.join()
+        with self._lock:
+            self._closed = True
+            self._release()
 
-    def _queue(self, viewer: str, question: AdviceRequest) -> None:
-        if len(self._waiting()) >= MAX_WAITING:
+    def _join(self, viewer: str, question: AdviceRequest) -> None:
+        if len(self._queue) >= MAX_WAITING:
             raise BusyError("The engine is busy with other viewers. Try again soon.")
-        self._wishes[viewer] = _Wish(question, time.monotonic())
-        self._changed.notify_all()
-        if not (self._thread or self._closed):
-            self._thread = threading.Thread(target=self._run, name="analyst", daemon=True)
-            self._thread.start()
+        self._queue[viewer] = _Waiting(question, time.monotonic())
 
-    def _waiting(self) -> list[AdviceRequest]:
-        with self._changed:
-            oldest = time.monotonic() - PATIENCE_SECONDS
-            self._wishes = {
-                viewer: wish
-                for viewer, wish in self._wishes.items()
-                if wish.renewed > oldest and not _is_last_word(self._answers.get(wish.question))
-            }
-            return [] if self._closed else [wish.question for wish in self._wishes.values()]
-
-    def _next(self) -> AdviceRequest | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._closed or self._waiting(), IDLE_SECONDS)
-            if waiting := self._waiting():
-                return waiting[0]
-            self._thread = None
-            return None
-
-    def _run(self) -> None:
-        advisor = None
-        while question := self._next():
+    def _collect(self) -> None:
+        """Keep the advisor's latest answer, and drop the viewers who are served or have left."""
+        if self._advisor and (question := self._current):
             try:
-                from fourseer.mcts.advisor import Advisor  # slow
-
-                advisor = advisor or Advisor(self._settings)
-                self._serve(advisor, question)
+                if advice := self._advisor.latest():
+                    self._answers[question] = _by_score(advice)
             except Exception as error:  # such as a lack of memory, which must not end the game
                 logging.getLogger(__name__).exception("The analysis board's engine failed")
                 words = f"The engine failed ({type(error).__name__}). Reload the page to try again."
-                self._keep(question, FourseerError(words))
-
-    def _serve(self, advisor: "Advisor", question: AdviceRequest) -> None:
-        rules = question.position.board.rules
-
-        def wants_no_such_board() -> bool:
-            return all(one.position.board.rules != rules for one in self._waiting())
-
-        if not advisor.prepare_from_cache(rules):
-            self.is_compiling = True
-            precompile(self._settings, rules, wants_no_such_board)
-            self.is_compiling = False
-        if question in self._waiting():
-            for advice in advisor.think(question.position):
-                self._keep(question, _by_score(advice))
-                if question not in self._waiting():
-                    return
-
-    def _keep(self, question: AdviceRequest, answer: Advice | FourseerError) -> None:
-        with self._changed:
-            self._answers[question] = answer
+                self._answers[question] = FourseerError(words)
+                self._release()
             if len(self._answers) > _ANSWERS_KEPT:
                 del self._answers[next(iter(self._answers))]
+        oldest = time.monotonic() - PATIENCE_SECONDS
+        self._queue = {
+            viewer: waiting
+            for viewer, waiting in self._queue.items()
+            if waiting.asked_at > oldest and not _is_final(self._answers.get(waiting.question))
+        }
+
+    def _serve_next(self) -> None:
+        question = next((waiting.question for waiting in self._queue.values()), None)
+        if question and not self._closed:
+            rules, self._needed_at = question.position.board.rules, time.monotonic()
+            self._advisor = self._advisor or BackgroundAdvisor(self._settings, rules, ponders=False)
+        elif time.monotonic() > self._needed_at + IDLE_SECONDS:
+            self._release()
+        if self._advisor and question != self._current:
+            self._current = question
+            self._advisor.think(question.position if question else None)
+        if self._advisor and self._timer is None:
+            self._timer = threading.Timer(_CHECK_SECONDS, self._check)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _check(self) -> None:
+        with self._lock:
+            self._timer = None
+            self._collect()
+            self._serve_next()
+
+    def _release(self) -> None:
+        if self._advisor:
+            self._advisor.close()
+        self._advisor = self._current = None
 
 
 def _by_score(advice: Advice) -> Advice:
@@ -142,5 +135,5 @@ def _by_score(advice: Advice) -> Advice:
     return replace(advice, column=advice.line[0]) if advice.line else advice
 
 
-def _is_last_word(answer: Advice | FourseerError | None) -> bool:
+def _is_final(answer: Advice | FourseerError | None) -> bool:
     return isinstance(answer, FourseerError) or (answer is not None and answer.final)

@@ -17,10 +17,11 @@ from fourseer.core.errors import InputError
 from fourseer.core.frame import Image
 from fourseer.game import inputs
 from fourseer.game.board import Player, Rules
+from fourseer.game.naming import cell_json
 from fourseer.game.notation import is_board, read_board
 from fourseer.game.record import GameRecord
 from fourseer.mcts.settings import Settings
-from fourseer.vision.events import Settled, cell_json
+from fourseer.vision.events import Settled
 from fourseer.vision.problems import BoardProblem, ProblemError
 from fourseer.vision.reading import RED_AND_YELLOW, Status, player_called
 
@@ -68,10 +69,10 @@ def from_text(
 
 def from_photo(image: Image, setup: Setup) -> Start:
     """Raises a ProblemError if it shows no board."""
-    study = PhotoReader(setup, None).study(image)
-    if start := _as_read(study.view, setup):
+    result = PhotoReader(setup, None).read(image)
+    if start := _as_read(result.view, setup):
         return start
-    raise ProblemError(next(iter(study.reading.doubts), BoardProblem.NOT_FOUND))
+    raise ProblemError(next(iter(result.reading.doubts), BoardProblem.NOT_FOUND))
 
 
 def from_live(view: View | None, setup: Setup) -> Start:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from fourseer.assistant.agents import AdvisorSpec, BackgroundAgent
 from fourseer.assistant.screens import (
     Coaching,
     Command,
@@ -19,6 +18,7 @@ from fourseer.coach.wording import Wording
 from fourseer.game.board import STANDARD, Rules
 from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Engine, Level, Settings
 from fourseer.vision.events import Event, Settled
@@ -46,12 +46,6 @@ def is_advice_due(settled: Settled, side: str | None) -> bool:
     return mover is not None and (side is None or player_called(side, settled.colours) is mover)
 
 
-def _started(spec: AdvisorSpec, rules: Rules) -> BackgroundAdvisor | BackgroundAgent:
-    if isinstance(spec, Settings):
-        return BackgroundAdvisor(spec, rules)
-    return BackgroundAgent(spec, rules)
-
-
 class AdviceGuide:
     """Use it in a `with` block, which ends the engine's thread."""
 
@@ -60,7 +54,7 @@ class AdviceGuide:
     def __init__(self, spec: AdvisorSpec, rules: Rules = STANDARD, side: str | None = None) -> None:
         self._given = self._wanted = self._running = spec
         self._rules, self._side = rules, side
-        self._advisor = _started(spec, rules)
+        self._advisor = BackgroundAdvisor(spec, rules)
         self._settled: Settled | None = None
         self._hints_hidden = self._asked = self._concluded = False
         self._question: Explain | None = None
@@ -158,7 +152,10 @@ class AdviceGuide:
         # Not while it compiles: the next engine would have to start that again.
         if self._wanted != self._running and self._advisor.ready:
             self._advisor.close()
-            self._advisor, self._running = _started(self._wanted, self._rules), self._wanted
+            self._advisor, self._running = (
+                BackgroundAdvisor(self._wanted, self._rules),
+                self._wanted,
+            )
             self._think()
 
     @property

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Self
 
-from fourseer.assistant.agents import AdvisorSpec, bare_advice
 from fourseer.assistant.guides.advice import PREPARING, AdviceGuide, Advised
 from fourseer.assistant.guides.history import GameHistory
 from fourseer.assistant.screens import (
@@ -23,7 +22,8 @@ from fourseer.coach.wording import Wording
 from fourseer.game.board import Names, Player, Rules
 from fourseer.game.position import Position
 from fourseer.game.record import Seating
-from fourseer.mcts.advice import Advice
+from fourseer.mcts.advice import Advice, bare_advice
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.mcts.background import BackgroundAdvisor
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Event, Settled

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from fourseer.assistant.captions import column_number
 from fourseer.assistant.overlay.canvas import Canvas
 from fourseer.assistant.overlay.sprites import (
     INK,
@@ -16,6 +15,7 @@ from fourseer.assistant.overlay.sprites import (
     text_width,
 )
 from fourseer.assistant.view import View
+from fourseer.game.naming import column_number
 from fourseer.vision.geometry import Array, Grid
 
 _HOLE_REACH = 1.1  # radii

@@ -10,7 +10,7 @@ import numpy as np
 from aiohttp import web
 
 from fourseer.assistant.overlay.sheet import sheet_of, tile_picture
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen

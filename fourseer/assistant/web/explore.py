@@ -17,7 +17,7 @@ from fourseer.assistant.explore.exploration import Exploration
 from fourseer.assistant.explore.report import caption_for, exploration_report, snapshot_report
 from fourseer.assistant.explore.starts import Start
 from fourseer.assistant.guides.advice import PREPARING
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal, read_body
 from fourseer.assistant.web.jobs import Jobs
 from fourseer.assistant.web.screen import WebScreen

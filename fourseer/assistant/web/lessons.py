@@ -6,7 +6,7 @@ from typing import Any
 
 from aiohttp import web
 
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
 from fourseer.assistant.web.guards import Refusal, read_body
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
@@ -14,8 +14,9 @@ from fourseer.assistant.web.site import Site
 from fourseer.calibration.lesson import Question
 from fourseer.calibration.remembered import listing
 from fourseer.game.board import Board
+from fourseer.game.naming import cell_json
 from fourseer.vision.colours import SWATCHES
-from fourseer.vision.events import cell_json, colours_json
+from fourseer.vision.events import colours_json
 
 MAX_BYTES = 4_000
 

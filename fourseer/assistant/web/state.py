@@ -9,9 +9,9 @@ from fourseer.assistant.view import View
 from fourseer.assistant.web.site import NoCamera, Site
 from fourseer.coach.remarks import Marks
 from fourseer.game.board import Player
+from fourseer.game.naming import cell_json
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.advice import Advice
-from fourseer.vision.events import cell_json
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
 
 

@@ -6,10 +6,9 @@ from aiohttp import web
 
 from fourseer.assistant.captions import caption_of
 from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.photos import PhotoReader
-from fourseer.assistant.reports import photo_report
+from fourseer.assistant.photos import PhotoReader, photo_report
 from fourseer.assistant.setup import Profiles, Setup
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
 from fourseer.assistant.web.guards import read_body
 from fourseer.assistant.web.jobs import Jobs, picture_url
 from fourseer.assistant.web.screen import WebScreen
@@ -42,14 +41,14 @@ class Uploads:
 
     async def photo(self, request: web.Request) -> web.Response:
         content = await read_body(request, MAX_PHOTO_BYTES)
-        return web.json_response(await self._jobs.run(lambda: self._study(content)))
+        return web.json_response(await self._jobs.run(lambda: self._read(content)))
 
-    def _study(self, content: bytes) -> dict[str, Any]:
+    def _read(self, content: bytes) -> dict[str, Any]:
         image, setup = decode_photo(content), photo_setup(self._site.setup, self._teacher.profiles)
         coaching = self._screen.shown[1].coaching
-        study = PhotoReader(setup, coaching.spec if coaching else None).study(image)
+        result = PhotoReader(setup, coaching.spec if coaching else None).read(image)
         return {
-            **photo_report("photo", study),
-            "caption": status_report(caption_of(study.view)),
-            "picture": picture_url(Overlay(panels=False).draw(study.view)),
+            **photo_report("photo", result),
+            "caption": status_report(caption_of(result.view)),
+            "picture": picture_url(Overlay(panels=False).draw(result.view)),
         }

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from fourseer.assistant.lesson_window import LessonPanel
 from fourseer.assistant.screens import Command
 from fourseer.assistant.setup import Profiles, Setup
-from fourseer.assistant.teacher import Teacher
+from fourseer.assistant.teaching.teacher import Teacher
+from fourseer.assistant.teaching.window import LessonPanel
 from fourseer.assistant.view import View
 from fourseer.calibration.lesson import Lesson
 from fourseer.core.errors import FourseerError

@@ -1,6 +1,6 @@
 """Where `calibrate` puts its profile: in a file, or among those remembered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from fourseer.calibration.labels import FILE_NAME as LABELS
 from fourseer.calibration.profile_file import check_profile_path, load_profile, save_profile
 from fourseer.calibration.remembered import ProfileFolder, checked_name
 from fourseer.calibration.teaching import profile_for
-from fourseer.cli.profiles import remembered_profiles
 from fourseer.core.errors import InputError, UsageError
 from fourseer.hardware.images import SUFFIXES, save_image
 from fourseer.vision.profile import Profile
@@ -27,9 +26,16 @@ class Kept(NamedTuple):
 class Destination:
     """It is checked when made, and not after the work. `base` is the profile to add to."""
 
-    def __init__(self, out: Path | None, name: str | None, add: bool, sources: list[str]) -> None:
+    def __init__(
+        self,
+        out: Path | None,
+        name: str | None,
+        add: bool,
+        sources: list[str],
+        inform: Callable[[str], None],
+    ) -> None:
         self._out, self._name = out, None if name is None else checked_name(name)
-        self._folder = ProfileFolder()
+        self._folder, self._inform = ProfileFolder(), inform
         self.base: Profile | None = None
         if out is None:
             self._folder.check_room(self._name)
@@ -75,7 +81,8 @@ class Destination:
         return result.falls_short_of(old) and _replaced([old], result) is not None
 
     def _remember(self, result: Calibration) -> Kept:
-        folder, others = self._folder, remembered_profiles()
+        folder = self._folder
+        others = folder.load_all(lambda warning: self._inform(f"Warning: {warning}"))
         sheet = folder.folder / "sheet.jpg"
         save_image(sheet, sheet_of(result.tiles))
         if self._name:
