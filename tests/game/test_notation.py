@@ -44,6 +44,8 @@ SHEET = drawn(["", "R", "Y"], ",")
         *("**4453**", "> 4453", "4/4/5/3", "4453 1-0", "4453. X to move.", "col4 col4 col5 col3"),
         *("3 March\n4453", "4 in a row\n4453", "7x6\n4453"),
         "column\n4\n4\n5\n3",
+        'move,note,column\n1,"better than 1, 2",4\n2,"two\nlines",4\n3,a 5" disc,5\n4,,3',
+        'player,column\n"Lee, Ann",4\nyellow,4\n"Lee, Ann",5\nyellow,3',
         "https://example.org/en/?pos=4453",
         "See example.org/?lang=en&pos=4%2C4%2C5%2C3#top.",
         *("Tuesday's game\n4453", "Game 3, 2026-03-01\n\n4 4 5 3", "12 May 2026\n4453"),
@@ -116,6 +118,8 @@ def test_zero_based_moves_and_the_other_starter():
         ("Game 1: 4453\nGame 2: 4455", "one game or several"),
         ("a.org/?pos=4453 a.org/?pos=4455", "one game or several"),
         ("Game 1\n4\nGame 2\n5", "Line 3, 'Game 2', is not a move"),
+        ("player,column\nAnn,4\nAnn,4\nBen,5", "do not take turns"),
+        ('column,note\n4,"good\n4,\n5,', "Line 2 opens a quote"),
         ("game,column\n1,4\n2,4", "several games"),
         ("move,column\n2,4\n1,5", "numbered 2, 1"),
         ("move,column\n1,4\n2,\n3,5", "Move 2 is"),
@@ -185,6 +189,11 @@ BOARDS = [
     *(drawn(" XO", gap, line) for gap, line in (("", "|{}|"), (" ", "|{}|"), (" ", "| {} |"))),
     drawn(".XO", ",", "{},checked"),
     drawn(line="> {}"),
+    *(drawn() + note for note in ("  <- last move", " # last move", " O to move", "   X = red")),
+    drawn().replace("\n", " (top row)\n", 1),
+    drawn(".XO", " ", "{2} {0}") + " \u2190 bottom",
+    drawn(" XO", " | ", "| {} |") + " last move",
+    SHEET + ",checked",
     drawn().replace("\n", "\\n"),
     drawn(["[ ]", "[X]", "[O]"]),
     drawn(["", "red", "yellow"], ";"),
@@ -274,6 +283,7 @@ def test_what_was_assumed_is_said(text, size, expected):
     [
         ("....\nXO.", "Line 2 has 3 cells"),
         ("1234567\n" + "| , |\n" * 6, "no board"),
+        (drawn(".XO", " ") + " X last move", "Line 6"),
         ("..Z.\nXO..", "Line 1 has 'Z'"),
         ("....\nXY..", "mixes"),
         ("....\nX0..", "mixes"),
@@ -347,9 +357,10 @@ def test_any_game_reads_back_in_any_style(game, move, number, between, title, en
     st.sampled_from(["", " ", ",", "\t", "│", " | "]),
     st.sampled_from(["{}", "║{}║", "{2} {0}", "{1}) {0}"]),
     st.sampled_from(["", "Club night\n", "+-------+\n"]),
+    st.sampled_from(["", "  <- last move", "\nFrom Sunday's game"]),
 )
-def test_any_board_reads_back_in_any_style(game, marks, between, line, above):
-    text = above + drawn(marks, between, line, game.board.rows)
+def test_any_board_reads_back_in_any_style(game, marks, between, line, above, after):
+    text = above + drawn(marks, between, line, game.board.rows) + after
     assert read_position(text, connect=game.board.connect).board == game.board
 
 
@@ -359,12 +370,24 @@ PIECES = [
     "?pos=",
     "O to move",
     "column",
+    " note",
+    "https://",
 ]
 
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from(["", "1. d1 d2", "move,column\n1,4", '{"board": ["X."]}', *BOARDS]),
+    st.sampled_from(
+        [
+            "",
+            "1. d1 d2",
+            "ddec.",
+            "a.org/?pos=4453",
+            'move,player,column\n1,"Ann",4',
+            '{"board": ["X."]}',
+            *BOARDS,
+        ]
+    ),
     st.lists(st.tuples(st.integers(0, 120), st.sampled_from(PIECES) | st.characters())),
 )
 def test_any_text_gives_a_position_or_a_message(text, changes):

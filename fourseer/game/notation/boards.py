@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
 from fourseer.core.errors import InputError
@@ -34,7 +35,9 @@ _WORDS = {"RED": "R", "YELLOW": "Y", "BLACK": "B", "BLUE": "B", "WHITE": "W", "-
 _WORDS |= dict.fromkeys(("EMPTY", "NONE", "NULL"), EMPTY)
 _RULERS = ("0123456789101112", "123456789101112", "ABCDEFGHIJKL")
 _BORDER = re.compile(r"(?=.*[+=/\\^~:])[-_+=/\\^~:|,;\s]+")
+_LONGEST_ROW = 120  # characters
 _FRAMED = re.compile(r" *\|([^|]+)\| *")
+_ROW_NUMBER = re.compile(r"(?i)^[ |]*(row )?\d{1,2}([:)]|\.? |[,;\t]|(?=\|))")
 _ROW_LABELS = (
     re.compile(r'(?i)^[ |]*"?(?:row )?(\d{1,2}|[A-L])"?(?:[:)]|\.(?= ))? *[,;\t]?'),
     re.compile(r"(?i)[,;\t]? {0,9}(\d{1,2}|[A-L])[ |]{0,9}$"),
@@ -120,6 +123,7 @@ def lettered_rows(rows: Sequence[str]) -> list[str]:
 
 def _rows(lines: list[TextLine], size: tuple[int, int] | None) -> list[_Row]:
     """What is left without captions, borders, and the numbers of columns and rows."""
+    lines = _without_side_notes(lines)
     written = [line for line in lines if not states_turn(line.text)]
     written = written or [TextLine(number, without_turn(text)) for number, text in lines]
     written = [
@@ -133,7 +137,7 @@ def _rows(lines: list[TextLine], size: tuple[int, int] | None) -> list[_Row]:
     written = written[top:bottom]
     if len(written) == 1 and all(len(_cells(row.text)) > 1 for row in split_rows(written[0])):
         written = split_rows(written[0])
-    written = _spaces_as_holes(_without_labels(_without_notes(written)))
+    written = _spaces_as_holes(_without_labels(_without_notes_column(written)))
     rows = [_Row(number, _cells(text)) for number, text in written]
     rows = _without_ruled_lines([row for row in rows if row.cells])
     columns, height = size or (STANDARD.columns, STANDARD.rows)
@@ -185,7 +189,33 @@ def _is_footer(text: str) -> bool:
     return _is_caption(text) and fields < 3 and bool(re.search(r"[^\W\d_]{3}", text))
 
 
-def _without_notes(lines: list[TextLine]) -> list[TextLine]:
+def _without_side_notes(lines: list[TextLine]) -> list[TextLine]:
+    """Words after a whole row go, or the row would be passed over as a caption."""
+    width = mode(filter(None, [_width(text) for _, text in lines] + [1]))
+    if width < 3:
+        return lines
+    return [TextLine(number, _without_side_note(text, width)) for number, text in lines]
+
+
+def _without_side_note(text: str, width: int) -> str:
+    if _width(text):
+        return text
+    for gap in reversed(list(re.finditer(r" +|[,;\t]", text[:_LONGEST_ROW]))):
+        row, note = text[: gap.start()], text[gap.end() :]
+        if _width(row) == width and re.search(r"[^\W\d_]{3}", note):
+            start = re.match(r"\S(?!\w)", without_turn(note))
+            is_one_cell_more = len(gap[0]) == 1 and start and is_mark(start[0].upper())
+            return text if is_one_cell_more else row
+    return text
+
+
+def _width(text: str) -> int:
+    """How many cells follow any row number; 0 unless the line holds only discs and holes."""
+    cells = _cells(_ROW_NUMBER.sub("", text))
+    return len(cells) if all(cell == _BLANK or is_mark(cell) for cell in cells) else 0
+
+
+def _without_notes_column(lines: list[TextLine]) -> list[TextLine]:
     """A sheet's last column goes if it holds words, and no disc or hole."""
     for separator in ",;\t":
         parts = [line.text.rpartition(separator) for line in lines]

@@ -1,5 +1,6 @@
 """Finds the lines of one game among titles, links, tables and remarks."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote_plus
@@ -22,7 +23,9 @@ _DECORATION = re.compile(r"\s#\s.*|[({][^\W\d]{3,} ?[^(){}]*[)}]|^\s*[*\u2022] |
 # What a spreadsheet leaves in place of a value.
 NO_VALUE = re.compile(r"(?i)\W*(nan|inf(inity)?|n/a|none|null|#\w.*)\W*")
 _MOVE_FIELDS = ("column", "col", "moves", "move")
+_PLAYER_FIELDS = ("player", "colour", "color", "side")
 _HEADER_LINES = 20
+_NO_TURNS = "The names beside the moves do not take turns. Give the columns alone."
 ONE_GAME = "Put one game on one line; `fourseer analyse -` reads a game a line from a pipe."
 
 
@@ -67,30 +70,57 @@ def _from_table(lines: list[TextLine]) -> list[TextLine]:
         is_header = separator or set(names) <= {*sides, *_MOVE_FIELDS, "no", "player"}
         if not is_header or len(names) < 2 or any(name.isdigit() for name in names):
             continue
-        rows = [
-            (number, dict(zip(names, _fields(text, separator), strict=False)))
-            for number, text in lines[at + 1 :]
-            if re.search(r"\w", text)
-        ]
-        if rows and len(sides) == 2 and set(sides) != {"x", "y"}:  # those may be coordinates
-            _check_table([row for _, row in rows], sides)
-            moves = ((n, side, row.get(side)) for n, row in rows for side in sides)
+        has_sides = len(sides) == 2 and set(sides) != {"x", "y"}  # those may be coordinates
+        if not (has_sides or column):
+            continue
+        rows = _table_rows(lines[at + 1 :], names, separator)
+        if rows and has_sides:
+            _check_table(list(rows.values()), sides)
+            moves = ((n, side, row.get(side)) for n, row in rows.items() for side in sides)
             return [TextLine(n, f"{side} {move}") for n, side, move in moves if move]
-        is_numbering = len(rows) > 1 and is_counting([row.get("move", "") for _, row in rows])
+        is_numbering = len(rows) > 1 and is_counting([row.get("move", "") for row in rows.values()])
         if rows and column and not (column == "move" and is_numbering):
-            _check_table([row for _, row in rows], [column])
-            return [TextLine(n, f"{_mover(row)} {row.get(column) or '?'}") for n, row in rows]
+            _check_table(list(rows.values()), [column])
+            return [
+                TextLine(n, f"{mover} {row.get(column) or '?'}")
+                for (n, row), mover in zip(rows.items(), _movers(rows.values()), strict=True)
+            ]
     return lines
 
 
 def _fields(text: str, separator: str | None) -> list[str]:
-    return [field.strip("\"' ") for field in text.split(separator)]
+    fields = text.split()
+    if separator:
+        fields = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    return [field.strip("\"' ") for field in fields]
 
 
-def _mover(row: dict[str, str]) -> str:
-    """The player that a table's row names, if it does so by a colour or a letter."""
-    names = (row.get(key, "") for key in ("player", "colour", "color", "side"))
-    return next((name for name in names if PLAYER.fullmatch(name)), "")
+def _table_rows(
+    lines: list[TextLine], names: list[str], separator: str | None
+) -> dict[int, dict[str, str]]:
+    """Each row that is not empty, by its line's number. A quoted field may span lines."""
+    rows, remaining = {}, iter(lines)
+    for number, text in remaining:
+        while text.count('"') % 2 and re.search(r'(^|[|\t;,]) *"[^"]*$', text):
+            if not (following := next(remaining, None)):
+                raise InputError(f"Line {number} opens a quote that is never closed. Close it.")
+            text += f" {following.text}"
+        if re.search(r"\w", text):
+            rows[number] = dict(zip(names, _fields(text, separator), strict=False))
+    return rows
+
+
+def _movers(rows: Iterable[dict[str, str]]) -> list[str]:
+    """Each row's player, if all are colours or letters. Other names need only take turns."""
+    names = []
+    for row in rows:
+        given = [row[key].strip(". ") for key in _PLAYER_FIELDS if key in row] or [""]
+        names.append(next(filter(PLAYER.fullmatch, given), given[0]).lower())
+    if all(map(PLAYER.fullmatch, names)):
+        return names
+    if all(names) and (names[2:] != names[:-2] or names[:1] == names[1:2]):
+        raise InputError(_NO_TURNS)
+    return [""] * len(names)
 
 
 def _check_table(rows: list[dict[str, str]], moves: list[str]) -> None:
@@ -138,7 +168,7 @@ def _labelled_moves(lines: dict[int, str], columns: int, is_all: bool) -> dict[i
         raise InputError(f"The labelled lines may be one game or several. {ONE_GAME}")
     names = [re.sub(r"\d+\w*|[:=].*", "", lines[at]) for at in labelled]
     if names[2:] != names[:-2]:
-        raise InputError("The names beside the moves do not take turns. Give the columns alone.")
+        raise InputError(_NO_TURNS)
     return labelled
 
 
