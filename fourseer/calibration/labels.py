@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fourseer.core.errors import InputError
-from fourseer.core.files import numbered_lines, read_text
+from fourseer.core.files import json_fault, read_text, without_fences
 from fourseer.game.board import EMPTY, MAX_SIDE, Board
 from fourseer.game.notation import lettered_rows
 from fourseer.hardware.images import list_images
@@ -23,6 +24,8 @@ UNSEEN = "?"
 _LIMIT = 20_000_000
 _FURTHEST_PIXEL = 1e9
 EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
+# Anything but what stands between the objects: spaces, commas, and a list's brackets.
+_OBJECT_START = re.compile(r"(?!\[\s*\{)[^\s,\]]")
 _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
 
@@ -72,14 +75,12 @@ def labels_by_picture(folder: Path, report: Callable[[str], None]) -> dict[int, 
 
 
 def load_labels(path: Path) -> list[Label]:
-    """One label for each line that is neither blank nor a `#` comment."""
+    """One label for each JSON object: one a line, or in a list, or spread over lines."""
     neighbours = {_spelling(file.name): file for file in path.parent.iterdir()}
     labels: dict[Path, Label] = {}
-    for number, line in numbered_lines(read_text(path, _LIMIT)):
-        if line.startswith("#"):
-            continue
+    for number, fields in _objects(path):
         try:
-            label = _parsed(line, path.parent, neighbours)
+            label = _parsed(fields, path.parent, neighbours)
             if label.path in labels:
                 raise InputError(f"{label.path.name} is labelled twice. Keep one line")
         except InputError as error:
@@ -90,14 +91,33 @@ def load_labels(path: Path) -> list[Label]:
     return list(labels.values())
 
 
-def _parsed(line: str, folder: Path, neighbours: dict[str, Path]) -> Label:
+def _objects(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each with the number of its first line. Comment lines are skipped."""
+    text = re.sub(r"(?m)^[ \t]*(#|//).*", "", without_fences(read_text(path, _LIMIT)))
+    decoder, number, start, end = json.JSONDecoder(), 1, 0, 0
+    while found := _OBJECT_START.search(text, end):
+        number += text.count("\n", start, found.start())
+        start = found.start()
+        try:
+            fields, end = decoder.raw_decode(text, start)
+        except (RecursionError, ValueError) as error:
+            raise InputError(
+                f"{path}, line {number}: this is not a label, as it is not valid JSON"
+                f"{json_fault(error)}. Write one object a line, as {EXAMPLE}."
+            ) from error
+        yield number, fields
+
+
+def _parsed(given: Any, folder: Path, neighbours: dict[str, Path]) -> Label:
     try:
-        fields = {key.strip().lower(): value for key, value in json.loads(line).items()}
+        fields = {key.strip().lower(): value for key, value in given.items()}
         name, rows = fields["file"].strip().replace("\\", "/"), fields["rows"]
         if not name or b"\0" in os.fsencode(name):
             raise ValueError("no file can have this name")
         exists = (folder / name).exists()
-    except (AttributeError, KeyError, OSError, RecursionError, ValueError) as error:
+    except UnicodeEncodeError as error:
+        raise InputError("this system cannot spell the file's name. Rename the file") from error
+    except (AttributeError, KeyError, OSError, ValueError) as error:
         raise InputError(f"this is not a label. Write one object a line, as {EXAMPLE}") from error
     path = folder / name if exists else neighbours.get(_spelling(name), folder / name)
     return Label(path, None if rows is None else _marks(rows), _corners(fields.get("corners")))

@@ -121,6 +121,26 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         yield number, line[0]
 
 
+def without_fences(text: str) -> str:
+    """Blank the lines that fence off code in Markdown, so that the others keep their numbers."""
+    return re.sub(r"(?m)^```\w* *$", "", text)
+
+
+def json_fault(error: Exception) -> str:
+    """Where and why the text could not be parsed, to follow "not valid JSON"."""
+    if not isinstance(error, json.JSONDecodeError):
+        return f" ({error})" if isinstance(error, ValueError) else ""
+    place = f" at line {error.lineno}, column {error.colno}"
+    nearby = error.doc[max(error.pos - 40, 0) : error.pos + 40]
+    if error.doc.startswith(("//", "/*", "#"), error.pos):
+        return f"{place}, which starts a comment"
+    if re.search(r",\s*[]}]", nearby):
+        return f"{place}, where a comma has nothing after it"
+    if error.doc.startswith(("'", "\u201c", "\u201d"), error.pos):
+        return f"{place}, where only a plain double quote will do"
+    return place
+
+
 def write_document(path: Path, kind: str, version: int, fields: Mapping[str, Any]) -> None:
     """Store `fields` as JSON, marked with what it is and the version of its format."""
     document = {"format": f"fourseer-{kind}", "version": version, **fields}
@@ -129,19 +149,20 @@ def write_document(path: Path, kind: str, version: int, fields: Mapping[str, Any
 
 def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, Any]:
     """Load what `write_document` stored, refusing other kinds and versions after `newest`."""
-    text = read_text(path, limit)
+    text = without_fences(read_text(path, limit))
+    if not text.strip():
+        raise InputError(f"{path} is empty. Check the path, or make the {kind} again.")
     try:
         document = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
-        place = ""
-        if isinstance(error, json.JSONDecodeError):
-            place = f" at line {error.lineno}, column {error.colno}"
         raise InputError(
-            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON{place}. "
-            "Check the path, or make the file again."
+            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON"
+            f"{json_fault(error)}. Check the path, or make the file again."
         ) from error
     if not isinstance(document, dict) or document.get("format") != f"fourseer-{kind}":
         raise InputError(f"{path} is not a Fourseer {kind}. Check the path.")
+    # People and other programs write a version or a depth as 1.0.
+    document |= {name: int(value) for name, value in document.items() if _is_whole_float(value)}
     version = document.get("version")
     if type(version) is not int or version < 1:
         raise InputError(
@@ -176,6 +197,10 @@ def _too_new(path: Path, kind: str, version: int, newest: int) -> str:
     return (
         f"{path} is a {kind} of format version {version}, and this Fourseer reads up to {newest}."
     )
+
+
+def _is_whole_float(value: object) -> bool:
+    return isinstance(value, float) and value.is_integer() and abs(value) < 2**53
 
 
 def _finite(text: str) -> float:

@@ -43,19 +43,30 @@ def test_a_document_round_trips(tmp_path):
     assert read_document(tmp_path / "p.json", "profile", 1, 1000)["bend"] == -0.2
 
 
+def test_a_document_may_be_fenced_and_have_points_in_its_whole_numbers(tmp_path):
+    text = '{"format": "fourseer-champion", "version": 1.0, "depth": 2.0, "share": 0.5}'
+    (tmp_path / "c.json").write_text(f"```json\n{text}\n```\n")
+    document = read_document(tmp_path / "c.json", "champion", 1, 1000)
+    assert [repr(document[name]) for name in ("version", "depth", "share")] == ["1", "2", "0.5"]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("{\n,", "not valid JSON at line 2, column 1"),
-        ('{"format": "fourseer-profile", "version": 1, "bend": NaN}', "not valid JSON"),
+        ('{"format": "fourseer-profile", "version": 1, "bend": NaN}', "NaN is not a finite"),
         ('{"format": "fourseer-profile", "version": 1, "bend": 1e999}', "not valid JSON"),
+        ('// mine\n{"version": 1}', "line 1, column 1, which starts a comment"),
+        ('{"version": 1,\n}', "a comma has nothing after it"),
+        ("{'version': 1}", "double quote"),
+        ("\n", "is empty"),
         ("[" * 9000, "not valid JSON"),
         (" " * 20000, "over the limit"),
         (json.dumps({"format": "fourseer-game", "version": 1}), "not a Fourseer profile"),
         (json.dumps({"format": "fourseer-profile"}), "no format version"),
         (json.dumps({"format": "fourseer-profile", "version": 2}), "Upgrade Fourseer"),
     ],
-    ids=["cut", "nan", "infinite", "nested", "huge", "other-kind", "unversioned", "newer"],
+    ids=lambda value: value[:20],
 )
 def test_a_bad_document_is_refused_by_cause(tmp_path, content, cause):
     path = tmp_path / "p.json"
