@@ -22,8 +22,7 @@ from fourseer.calibration.remembered import ProfileFolder
 from fourseer.core.errors import FourseerError
 from fourseer.hardware import opencv, v4l2
 from fourseer.hardware.base import Cause
-from fourseer.hardware.camera import open_camera
-from fourseer.hardware.device import CameraError, Device
+from fourseer.hardware.camera import CameraError, Device, open_camera
 from fourseer.hardware.images import reads_heic
 from fourseer.hardware.leds import import_gpiozero
 from fourseer.hardware.pi_camera import import_picamera2

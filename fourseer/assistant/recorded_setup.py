@@ -10,7 +10,7 @@ from fourseer.core.errors import InputError
 from fourseer.core.files import read_document, write_document
 from fourseer.game.board import Rules
 from fourseer.game.record import load_record, save_record
-from fourseer.hardware.recording import MANIFEST, Compressed, Recorder, read_manifest
+from fourseer.hardware.recording import MANIFEST, CompressedFrame, Recorder, read_manifest
 from fourseer.vision.events import Settled
 from fourseer.vision.geometry import Orientation
 from fourseer.vision.setup import BoardSetup
@@ -34,7 +34,7 @@ class RecordingWriter:
         self.recorder = recorder
         self._profiles = ProfileLog(recorder.folder)
 
-    def add_frame(self, frame: Compressed, now: RecordedState) -> None:
+    def add_frame(self, frame: CompressedFrame, now: RecordedState) -> None:
         recorder, setup = self.recorder, now.setup
         if not recorder.frames:
             options = {**asdict(setup.rules), **asdict(setup.orientation)}

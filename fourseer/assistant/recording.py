@@ -10,7 +10,7 @@ from fourseer.assistant.recorded_setup import RecordedState, RecordingWriter
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Correction
-from fourseer.hardware.recording import Compressed, RecentFrames, Recorder
+from fourseer.hardware.recording import CompressedFrame, RecentFrames, Recorder
 from fourseer.vision.problems import TERMINAL, Audience
 
 KINDS = {"recordings": "recording", "clips": "clip"}  # by their folders in the data folder
@@ -46,7 +46,7 @@ class Recording:
         if not (self._writer or self._data):
             return frame
         try:
-            compressed = Compressed.of(frame)
+            compressed = CompressedFrame.of(frame)
         except FourseerError as error:
             if not self._unencodable:
                 warn(str(error))
@@ -90,7 +90,7 @@ class Recording:
         writer = RecordingWriter(Recorder(self._new_folder("clips")))
         states = iter(self._states)
         for item in self._recent:
-            if isinstance(item, Compressed):
+            if isinstance(item, CompressedFrame):
                 writer.add_frame(item, next(states))
             else:
                 writer.recorder.add(item)

@@ -53,7 +53,7 @@ def practise(
     setup = setup_from(board, AdviceOptions(seat=seat))
     from fourseer.coach.deck import Deck
     from fourseer.coach.game_folder import GameFolder
-    from fourseer.hardware.device import CameraError
+    from fourseer.hardware.camera import CameraError
 
     deck = Deck(GameFolder(), setup.rules, person, grade)
     with progress_bar("Looking for your mistakes") as advance:

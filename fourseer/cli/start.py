@@ -21,7 +21,7 @@ def start(
 ) -> None:
     """Follow a game through the first working camera or, with none, show the demo."""
     spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
-    from fourseer.hardware.device import CameraError
+    from fourseer.hardware.camera import CameraError
     from fourseer.hardware.sources import open_live
 
     try:

@@ -25,13 +25,13 @@ def data_folder() -> Path:
 
 
 def is_in_data_folder(path: Path) -> bool:
-    """Or is a folder above it that has yet to be made."""
+    """Whether `path` is inside the data folder, or is a missing folder above it."""
     path, data = path.absolute(), data_folder().absolute()
     return path.is_relative_to(data) or (data.is_relative_to(path) and not path.exists())
 
 
 def remedy_for_writing(path: Path) -> str:
-    """People choose where their own files go, but may not know of the data folder."""
+    """What to tell the user when `path` cannot be written."""
     if is_in_data_folder(path):
         return "Make the data folder writable, or set FOURSEER_DATA to a folder that is."
     return "Choose a file in a writable folder with free space."

@@ -1,4 +1,4 @@
-"""What stands where. A board may hold any discs, whether or not play can reach them."""
+"""Players, rules and boards. A board may hold any discs, whether or not play can reach them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass

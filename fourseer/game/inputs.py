@@ -145,7 +145,7 @@ def unusual_size(board: Board) -> str | None:
 
 
 def checked_size(size: Any) -> Size | None:
-    """A program's (columns, rows)."""
+    """The `size` argument of the Python API, as (columns, rows)."""
     match size:
         case None:
             return None
@@ -161,7 +161,7 @@ def checked_connect(connect: Any) -> int:
 
 
 def is_whole(value: object) -> bool:
-    """Python counts True as 1, which no caller means."""
+    """Whether it is an integer. True and False are not, although Python counts them."""
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
@@ -214,7 +214,7 @@ def _items(given: Any) -> Sequence[Any]:
 
 
 def _text_of_rows(given: object) -> str | None:
-    """None unless it is a list of rows."""
+    """A list of rows as a text board; None for anything else."""
     rows = () if isinstance(given, Position | Board) else _items(given)
     if not (rows and all(map(_is_row, rows))):
         return None

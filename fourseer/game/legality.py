@@ -100,7 +100,7 @@ def _has_move_order(board: Board, first: Player) -> bool:
 
 
 def _can_deal(stacks: _Stacks, first: Player) -> bool | None:
-    """Can the players in turn take all their discs off the fronts? None if undecided."""
+    """Whether the players, in turn, can empty the stacks from the front. None if undecided."""
     turns = (first.value, first.opponent.value)
     pending = [(stacks, 0)]
     seen: set[_Stacks] = set()

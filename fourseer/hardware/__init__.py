@@ -1,1 +1,1 @@
-"""Cameras, files, recordings and the window."""
+"""Cameras, pictures, videos, recordings, the window, speech and LEDs."""

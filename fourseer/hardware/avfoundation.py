@@ -1,4 +1,4 @@
-"""Asks macOS what OpenCV will not say: whether we may use a camera, and what each is called."""
+"""macOS queries that OpenCV lacks: the camera permission, and the cameras' names."""
 
 from enum import IntEnum
 from typing import Any

@@ -1,4 +1,4 @@
-"""What every source of frames offers."""
+"""`Source`, the interface of cameras and files, and the faults and corrections that it yields."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

@@ -1,14 +1,19 @@
-"""Any camera as a source: only the newest frame, and reconnection whenever it fails."""
+"""Any camera as a source: only the newest frame, and reconnection whenever it fails.
+
+To add a kind of camera, write a `Device` and its `Connection`, and name it in `sources`.
+"""
 
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame, Image
 from fourseer.hardware.base import FAULT_SECONDS, LONGEST_WAIT, Cause, Fault, Item, Source
-from fourseer.hardware.device import CameraError, Captured, Device, Link
 from fourseer.hardware.images import decode_frame
 
 RETRY_SECONDS = 1.0
@@ -16,31 +21,83 @@ _ANSWER_SECONDS = 120.0  # for a person to answer the system's question about th
 _RELEASE_SECONDS = 3.0
 _MAX_HUNG_THREADS = 8
 
+# A JPEG stays as bytes until someone takes it.
+Captured: TypeAlias = Image | bytes
 
-class _Capture(threading.Thread):
-    """Opens, reads and closes one link. A driver can hang in any of them, so we may abandon it."""
+
+class Resolution(NamedTuple):
+    width: int
+    height: int
+
+
+class CameraError(FourseerError):
+    """A camera does not open, or has stopped giving pictures."""
+
+    def __init__(self, problem: str, remedy: str = "", cause: Cause = Cause.OTHER) -> None:
+        self.fault = Fault(problem, remedy, cause)
+        super().__init__(self.fault.message)
+
+
+class Connection(ABC):
+    """One opening of a camera. It is used on one thread only, and any call may hang."""
+
+    @abstractmethod
+    def read(self) -> Captured:
+        """Wait for the next picture, or raise CameraError."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Device(ABC):
+    """A camera that can be opened again and again. Times are in seconds."""
+
+    name: str  # begins a sentence, and never holds a password
+    model: str | None = None  # what its maker calls it, where the system says
+    resolution: Resolution | None = None  # what the user asked for
+    is_guess = False  # the system did not list it, so there may be no such camera
+    remedy = "Check its cable."
+    opens_within = 15.0  # Windows can take four seconds a setting
+    starts_within = 5.0  # from opening to the first picture
+    silent_after = 2.5
+    frozen_after = 3.0  # of identical pictures, which a working sensor's noise rules out
+
+    def ask_permission(self) -> None:  # noqa: B027 - most cameras need none
+        """Called on the main thread before the first opening. It does not wait for the answer."""
+
+    @abstractmethod
+    def open(self) -> Connection:
+        """Raise CameraError, with the cause and its remedy, if that is not possible."""
+
+    def error(self, what: str, cause: Cause, remedy: str | None = None) -> CameraError:
+        """`what` completes a sentence that begins with the name."""
+        return CameraError(f"{self.name} {what}.", remedy or self.remedy, cause)
+
+
+class _CaptureThread(threading.Thread):
+    """Opens, reads and closes one connection. It is abandoned if the driver hangs."""
 
     def __init__(self, device: Device, previous: Captured | None = None) -> None:
         super().__init__(name="capture", daemon=True)
         self.last = previous
         self._device = device
-        self._news = threading.Condition()
+        self._arrival = threading.Condition()
         self._newest: tuple[Captured, float] | None = None
         self._decoded: tuple[bytes, Image | None] = (b"", None)
         self._damaged_since: float | None = None
         self._error: CameraError | None = None
         self._stopping = False
         self._deadline = time.monotonic() + device.opens_within
-        self._silence = "does not answer"
+        self._timeout_words = "does not answer"
         self.start()
 
     def run(self) -> None:
         try:
-            link = self._device.open()
+            connection = self._device.open()
             try:
-                self._read(link)
+                self._read(connection)
             finally:
-                link.close()
+                connection.close()
         except CameraError as error:
             self._fail(error)
         except Exception as error:  # drivers raise what they like, and may quote a password
@@ -48,13 +105,13 @@ class _Capture(threading.Thread):
 
     def take(self, seconds: float) -> tuple[Image, float] | None:
         """A picture not taken before and when it came, or None if none comes in `seconds`."""
-        with self._news:
-            self._news.wait_for(lambda: self._newest or self._error, seconds)
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._newest or self._error, seconds)
             newest, self._newest = self._newest, None
             if newest is None and self._error:
                 raise self._error
             if newest is None and time.monotonic() > self._deadline:
-                raise self._device.error(self._silence, Cause.NO_PICTURE)
+                raise self._device.error(self._timeout_words, Cause.NO_PICTURE)
         if newest is None:
             return None
         image = self._decode(*newest)
@@ -77,23 +134,23 @@ class _Capture(threading.Thread):
             raise self._device.error("sends only damaged pictures", Cause.NO_PICTURE)
         return self._decoded[1]
 
-    def _read(self, link: Link) -> None:
+    def _read(self, connection: Connection) -> None:
         changed, moving = time.monotonic(), False
         self._deadline = changed + self._device.starts_within
-        self._silence = "opens but gives no picture"
+        self._timeout_words = "opens but gives no picture"
         while not self._stopping:
-            picture, now = link.read(), time.monotonic()
+            picture, now = connection.read(), time.monotonic()
             if self.last is None or not _identical(picture, self.last):
                 changed, moving, self.last = now, True, picture
-                self._silence = "stopped sending pictures"
+                self._timeout_words = "stopped sending pictures"
             elif now - changed > self._device.frozen_after:
                 raise self._frozen(picture)
             elif not moving:
                 self._deadline = now + self._device.silent_after
                 continue  # reopened, but with the very picture it froze on
-            with self._news:
+            with self._arrival:
                 self._newest, self._deadline = (picture, now), now + self._device.silent_after
-                self._news.notify()
+                self._arrival.notify()
 
     def _frozen(self, picture: Captured) -> CameraError:
         image = decode_frame(picture) if isinstance(picture, bytes) else picture
@@ -102,29 +159,29 @@ class _Capture(threading.Thread):
         return self._device.error("has frozen", Cause.NO_PICTURE)
 
     def _fail(self, error: CameraError) -> None:
-        with self._news:
+        with self._arrival:
             self._error = error
-            self._news.notify()
+            self._arrival.notify()
 
 
 class Camera(Source):
-    """Starts at once and never gives up. `open_camera` first makes sure that it works."""
+    """Opens its device in the background, and retries for ever. See `open_camera`."""
 
     is_live = True
 
     def __init__(self, device: Device) -> None:
         self.device, self.name = device, device.name
         device.ask_permission()
-        self._capture = _Capture(device)
-        self._abandoned: list[_Capture] = []
+        self._capture = _CaptureThread(device)
+        self._abandoned: list[_CaptureThread] = []
         self._fault: Fault | None = None
         self._retry_at: float | None = None
         self._count = 0
         self._start: float | None = None
-        self._held: Frame | None = None
+        self._first_frame: Frame | None = None
 
     def await_first_frame(self, report: Callable[[str], None]) -> Frame:
-        """`watch` gives it too. Raises the first fault, unless a person has yet to answer."""
+        """The frame is kept for `watch`. Any fault is raised, except a pending permission."""
         give_up, told = time.monotonic() + _ANSWER_SECONDS, False
         while not (frame := self._next_frame()):
             if not (fault := self._fault):
@@ -134,7 +191,7 @@ class Camera(Source):
             if not told:
                 report(fault.message)
                 told = True
-        self._held = frame
+        self._first_frame = frame
         return frame
 
     def watch(self) -> Iterator[Item]:
@@ -147,7 +204,7 @@ class Camera(Source):
         self._abandon()
         self.device, self.name = device, device.name
         device.ask_permission()
-        self._capture, self._retry_at = _Capture(device), None
+        self._capture, self._retry_at = _CaptureThread(device), None
         self._fault = Fault(f"{device.name} is starting.", cause=Cause.STARTING)
 
     def close(self) -> None:
@@ -157,9 +214,9 @@ class Camera(Source):
             capture.join(max(give_up - time.monotonic(), 0))
 
     def _next_frame(self) -> Frame | None:
-        if self._held:
-            held, self._held = self._held, None
-            return held
+        if self._first_frame:
+            frame, self._first_frame = self._first_frame, None
+            return frame
         if self._retry_at is not None:
             self._retry(self._retry_at)
             return None
@@ -181,7 +238,7 @@ class Camera(Source):
         time.sleep(FAULT_SECONDS)
         self._abandoned = [capture for capture in self._abandoned if capture.is_alive()]
         if time.monotonic() >= due and len(self._abandoned) < _MAX_HUNG_THREADS:
-            self._capture, self._retry_at = _Capture(self.device, self._capture.last), None
+            self._capture, self._retry_at = _CaptureThread(self.device, self._capture.last), None
 
     def _abandon(self) -> None:
         self._capture.stop()

@@ -1,4 +1,4 @@
-"""OpenCV's video input, quiet and alike on every system."""
+"""Shared by webcams, streams and videos: reading a VideoCapture, and FFmpeg's settings."""
 
 import ctypes
 import os
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cv2
 
 from fourseer.hardware.base import Cause
-from fourseer.hardware.device import Captured, Device, Link
+from fourseer.hardware.camera import Captured, Connection, Device
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 FFMPEG_REMEDY = 'Run `pip install "opencv-python!=5.0.0.93"` in Fourseer\'s environment.'
@@ -18,7 +18,7 @@ _FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 _opening = threading.Lock()  # the options are the whole process's
 
 
-class CaptureLink(Link):
+class CaptureConnection(Connection):
     """An open capture. One that has been told not to decode gives JPEGs."""
 
     def __init__(self, capture: cv2.VideoCapture, device: Device, tries: int) -> None:

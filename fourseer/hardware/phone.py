@@ -25,33 +25,33 @@ class PhoneCamera(Source):
     is_live = True
 
     def __init__(self) -> None:
-        self._news = threading.Condition()
+        self._arrival = threading.Condition()
         self._newest: Image | None = None
         self._sender: str | None = None
         self._start = self._heard = time.monotonic()
 
     def offer(self, image: Image, sender: str) -> bool:
         """False if another sender is the camera."""
-        with self._news:
+        with self._arrival:
             if sender != self._sender and self._fault() is None:
                 return False
             self._newest, self._sender, self._heard = image, sender, time.monotonic()
-            self._news.notify()
+            self._arrival.notify()
         return True
 
     def stop(self, sender: str) -> None:
         """`sender` has stopped on purpose, so another may start at once."""
-        with self._news:
+        with self._arrival:
             if sender == self._sender:
                 self._sender = self._newest = None
-                self._news.notify()
+                self._arrival.notify()
 
     def watch(self) -> Iterator[Item]:
         count = 0
         while True:
-            with self._news:
+            with self._arrival:
                 if self._newest is None:
-                    self._news.wait(FAULT_SECONDS if self._fault() else LONGEST_WAIT)
+                    self._arrival.wait(FAULT_SECONDS if self._fault() else LONGEST_WAIT)
                 image, self._newest = self._newest, None
                 stamp, fault = self._heard - self._start, self._fault()
             if image is not None:

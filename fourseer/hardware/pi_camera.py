@@ -6,7 +6,7 @@ from typing import Any
 
 from fourseer.core.frame import Image
 from fourseer.hardware.base import Cause
-from fourseer.hardware.device import CameraError, Device, Link, Resolution
+from fourseer.hardware.camera import CameraError, Connection, Device, Resolution
 
 _WIDTH = 1024
 _CAPTURE_SECONDS = 2.0
@@ -42,7 +42,7 @@ class SteadyExposure:
             self._camera.set_controls(dict.fromkeys(offered, bool(locked)))
 
 
-class _PiLink(Link):
+class _PiConnection(Connection):
     def __init__(self, camera: Any, device: Device) -> None:
         self._camera, self._device, self._exposure = camera, device, SteadyExposure(camera)
 
@@ -70,7 +70,7 @@ class PiCamera(Device):
         self._place, self.model = place, model
         self.name = f"Pi camera {place + 1}" if place else "The Pi camera"
 
-    def open(self) -> Link:
+    def open(self) -> Connection:
         picamera2 = import_picamera2()
         remedy = f"{self.remedy} `rpicam-hello --list-cameras` should list it."
         absent = self.error("is not connected", Cause.ABSENT, remedy)
@@ -94,11 +94,11 @@ class PiCamera(Device):
         except BaseException:
             camera.close()
             raise
-        return _PiLink(camera, self)
+        return _PiConnection(camera, self)
 
 
 def pi_cameras() -> list[PiCamera]:
-    """The ribbon cameras worth trying. With a broken picamera2 that is one, which will say so."""
+    """The ribbon cameras. A broken picamera2 gives one, whose opening reports the fault."""
     try:
         cameras = _ribbon_cameras(import_picamera2())
     except CameraError as error:

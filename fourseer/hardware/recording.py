@@ -49,7 +49,7 @@ _QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
 
 
 @dataclass(frozen=True)
-class Compressed:
+class CompressedFrame:
     """A frame as a recording stores it."""
 
     jpeg: bytes
@@ -57,7 +57,7 @@ class Compressed:
     time: float | None
 
     @classmethod
-    def of(cls, frame: Frame) -> "Compressed":
+    def of(cls, frame: Frame) -> "CompressedFrame":
         height, width = frame.image.shape[:2]
         encoded = False
         if max(height, width) <= _LONGEST_SIDE:  # or OpenCV would complain on the terminal
@@ -94,10 +94,10 @@ class Recorder:
         write_document(self.folder / MANIFEST, "recording", VERSION, fields)
         self.has_begun = True
 
-    def add(self, item: Compressed | Correction) -> None:
+    def add(self, item: CompressedFrame | Correction) -> None:
         """After a failure add nothing more, for the log may end in half a line."""
         if not self.has_begun:
-            if not isinstance(item, Compressed):
+            if not isinstance(item, CompressedFrame):
                 return
             self.begin({})
         line = (json.dumps(_fields(item)) + "\n").encode()
@@ -106,7 +106,7 @@ class Recorder:
                 f"{self.folder} is as long as a recording can be. Start another to go on."
             )
         try:
-            if isinstance(item, Compressed):
+            if isinstance(item, CompressedFrame):
                 self._check_room(len(item.jpeg))
                 self._write_picture(item)
             with (self.folder / LOG).open("ab") as log:
@@ -116,7 +116,7 @@ class Recorder:
                 f"Cannot record to {self.folder}: {error.strerror}. Free some space on its disk."
             ) from error
         self._logged += len(line)
-        self.frames += isinstance(item, Compressed)
+        self.frames += isinstance(item, CompressedFrame)
 
     def _check_room(self, needed: int) -> None:
         with suppress(OSError):  # the write will say what is wrong
@@ -127,7 +127,7 @@ class Recorder:
                     f"{free // 10**6} MB left. Free some space."
                 )
 
-    def _write_picture(self, frame: Compressed) -> None:
+    def _write_picture(self, frame: CompressedFrame) -> None:
         # Not core.files: waiting for the disk at every frame would stall a memory card.
         scratch = self.folder / ".next.jpg"
         try:
@@ -140,7 +140,7 @@ class Recorder:
 
 
 def check_unused(folder: Path) -> None:
-    """Refuse to mix a recording with anything else. Hidden files are a killed start's litter."""
+    """Refuse to mix a recording with anything else. Hidden scratch files do not count."""
     if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
         raise InputError(f"{folder} is already in use. Record into a new or empty folder.")
 
@@ -150,15 +150,15 @@ class RecentFrames:
 
     def __init__(self, max_bytes: int = 64_000_000) -> None:
         self._max_bytes = max_bytes
-        self._frames: deque[tuple[Compressed, list[Correction]]] = deque()
+        self._frames: deque[tuple[CompressedFrame, list[Correction]]] = deque()
         self._bytes = 0
 
     @property
     def frames(self) -> int:
         return len(self._frames)
 
-    def add(self, item: Compressed | Correction) -> None:
-        if not isinstance(item, Compressed):
+    def add(self, item: CompressedFrame | Correction) -> None:
+        if not isinstance(item, CompressedFrame):
             if self._frames:
                 self._frames[-1][1].append(item)
             return
@@ -170,7 +170,7 @@ class RecentFrames:
         ):
             self._bytes -= len(self._frames.popleft()[0].jpeg)
 
-    def __iter__(self) -> Iterator[Compressed | Correction]:
+    def __iter__(self) -> Iterator[CompressedFrame | Correction]:
         """With the frames numbered from 0."""
         for index, (frame, corrections) in enumerate(self._frames):
             yield replace(frame, index=index)
@@ -214,8 +214,8 @@ def _picture(folder: Path, index: int) -> Path:
     return folder / f"{index:07d}.jpg"
 
 
-def _fields(item: Compressed | Correction) -> dict[str, Any]:
-    if isinstance(item, Compressed):
+def _fields(item: CompressedFrame | Correction) -> dict[str, Any]:
+    if isinstance(item, CompressedFrame):
         return {"frame": item.index, "time": item.time}
     if isinstance(item, CellCorrection):
         value = {} if item.value is None else {"value": item.value}
@@ -231,7 +231,7 @@ def _read_log(path: Path) -> list[_Stamp | Correction]:
         try:
             entries.append(_entry(json.loads(line)))
         except (ValueError, RecursionError) as error:
-            if line.endswith("\n"):  # only the unfinished last line is a kill's doing
+            if line.endswith("\n"):  # a kill can cut short only the last line
                 raise InputError(
                     f"{path} is damaged at line {number}. Remove that line, or record again."
                 ) from error

@@ -9,8 +9,7 @@ from fourseer.core.errors import InputError, UsageError
 from fourseer.core.frame import Frame
 from fourseer.hardware import recording
 from fourseer.hardware.base import Cause, Fault, Item, Source
-from fourseer.hardware.camera import Camera, open_camera
-from fourseer.hardware.device import CameraError, Device, Resolution
+from fourseer.hardware.camera import Camera, CameraError, Device, Resolution, open_camera
 from fourseer.hardware.images import MAX_FRAME_PIXELS, SUFFIXES, list_images, load_image
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.hardware.pi_camera import PiCamera, pi_cameras

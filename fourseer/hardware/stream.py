@@ -7,7 +7,7 @@ import cv2
 
 from fourseer.hardware import opencv
 from fourseer.hardware.base import Cause
-from fourseer.hardware.device import Device, Link
+from fourseer.hardware.camera import Connection, Device
 
 _TIMEOUT_MS = 5000
 _SETTINGS = (
@@ -34,10 +34,10 @@ class Stream(Device):
 
     @property
     def may_come_up(self) -> bool:
-        """False if no wait could make it open."""
+        """Whether it is worth waiting for: FFmpeg is there, and knows the scheme."""
         return bool(_NETWORK_SCHEME.fullmatch(self._scheme)) and opencv.has_ffmpeg()
 
-    def open(self) -> Link:
+    def open(self) -> Connection:
         opencv.silence_opencv()
         if not opencv.has_ffmpeg():
             what = "cannot be opened, as this OpenCV has no FFmpeg"
@@ -53,7 +53,7 @@ class Stream(Device):
             raise self.error("does not open", Cause.UNREACHABLE, remedy)
         if capture.get(cv2.CAP_PROP_FOURCC) == opencv.MJPG:
             capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED)
-        return opencv.CaptureLink(capture, self, tries=1)
+        return opencv.CaptureConnection(capture, self, tries=1)
 
 
 def without_secrets(url: str) -> str:
@@ -63,7 +63,7 @@ def without_secrets(url: str) -> str:
 
 
 def is_local(url: str) -> bool:
-    """Judged as it is written, since whoever answers for a name could forge the answer."""
+    """By the address as written. A name is not resolved, as DNS answers can be forged."""
     if not (host := _host(url)):
         return False
     name = host[1].strip("[]").lower()

@@ -1,4 +1,4 @@
-"""Asks Linux what OpenCV will not say: which nodes are cameras, and why one does not open."""
+"""Video4Linux queries: which nodes are cameras, their names, and why one does not open."""
 
 import errno
 import os

@@ -9,8 +9,8 @@ import cv2
 from fourseer.hardware import avfoundation, v4l2
 from fourseer.hardware.avfoundation import Permission
 from fourseer.hardware.base import Cause
-from fourseer.hardware.device import Device, Link, Resolution
-from fourseer.hardware.opencv import MJPG, CaptureLink, silence_opencv
+from fourseer.hardware.camera import Connection, Device, Resolution
+from fourseer.hardware.opencv import MJPG, CaptureConnection, silence_opencv
 
 PLATFORM = sys.platform
 _USUAL_RESOLUTION = Resolution(1280, 720)
@@ -29,19 +29,19 @@ class ListedWebcam:
 
 
 class Webcam(Device):
-    """Once the system has said which camera has the number, it is followed to any other."""
+    """Opened by its number, and then found by its identity if replugging changes the number."""
 
     remedy = "Check its cable, and close other programs that use it."
 
     def __init__(self, number: int, listed: ListedWebcam | None = None) -> None:
-        self._become(number, listed)
+        self._set_identity(number, listed)
 
     def ask_permission(self) -> None:
         if PLATFORM == "darwin" and avfoundation.permission() is Permission.UNDECIDED:
             silence_opencv()
             cv2.VideoCapture(self.number).release()  # fails, having put the question on screen
 
-    def open(self) -> Link:
+    def open(self) -> Connection:
         silence_opencv()
         self._locate()
         if PLATFORM == "linux":
@@ -58,9 +58,9 @@ class Webcam(Device):
             remedy = "Close other programs that use it, and check the system's privacy settings."
             raise self.error("does not open: it is busy or not permitted", Cause.BUSY, remedy)
         self._configure(capture)
-        return CaptureLink(capture, self, tries=20)  # some fail while they warm up
+        return CaptureConnection(capture, self, tries=20)  # some fail while they warm up
 
-    def _become(self, number: int, listed: ListedWebcam | None) -> None:
+    def _set_identity(self, number: int, listed: ListedWebcam | None) -> None:
         self.number, self._listed = number, listed
         self.model = listed.model if listed else None
         # A number from another back end's list is not one that the user could give us.
@@ -74,10 +74,10 @@ class Webcam(Device):
             if not same:
                 raise self.error("is not connected", Cause.ABSENT, "Plug it in again.")
             found = min(same, key=lambda one: (one.serial != known.serial, one != known))
-            self._become(found.number, found)
+            self._set_identity(found.number, found)
         else:
             numbered = (one for one in listing if one.number == self.number)
-            self._become(self.number, next(numbered, None))
+            self._set_identity(self.number, next(numbered, None))
 
     def _check_node(self) -> None:
         obstacle = v4l2.obstacle(self.number)
@@ -102,7 +102,7 @@ class Webcam(Device):
             raise self.error("is not permitted", Cause.NOT_PERMITTED, remedy)
 
     def _configure(self, capture: cv2.VideoCapture) -> None:
-        """Each setting is only a wish."""
+        """A driver may ignore any of these settings."""
         width, height = self.resolution or _USUAL_RESOLUTION
         capture.set(cv2.CAP_PROP_FOURCC, MJPG)  # USB 2 is too slow for raw 720p
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
@@ -113,7 +113,7 @@ class Webcam(Device):
 
 
 def webcams() -> list[Webcam]:
-    """The webcams worth trying."""
+    """Those that the system lists or, if it cannot, the first few numbers."""
     listing = listed_webcams()
     if listing is not None:
         return [Webcam(one.number, one) for one in listing]

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from fourseer.hardware.device import CameraError, Device, Link
+from fourseer.hardware.camera import CameraError, Connection, Device
 
 BLUE_BGR = (200, 60, 20)
 
@@ -37,17 +37,17 @@ class ScriptedDevice(Device):
 
     def __init__(self, state="working", picture=noisy):
         self.state, self.picture = state, picture
-        self.open_links = self.captured = 0
+        self.open_connections = self.captured = 0
         self.last = picture()
 
     def open(self):
         if self.state == "unplugged":
             raise CameraError("The test camera is not connected.")
-        self.open_links += 1
-        return _ScriptedLink(self)
+        self.open_connections += 1
+        return _ScriptedConnection(self)
 
 
-class _ScriptedLink(Link):
+class _ScriptedConnection(Connection):
     def __init__(self, device):
         self.device = device
 
@@ -66,7 +66,7 @@ class _ScriptedLink(Link):
         return copy(device.last)
 
     def close(self):
-        self.device.open_links -= 1
+        self.device.open_connections -= 1
 
 
 def fake_picamera2(model="imx708_wide", *, busy=False, loose=False, absent=False, scene=None):

@@ -7,8 +7,7 @@ import pytest
 from fourseer.core.frame import Frame
 from fourseer.hardware import camera, phone, sources
 from fourseer.hardware.base import Cause, Fault
-from fourseer.hardware.camera import open_camera
-from fourseer.hardware.device import CameraError
+from fourseer.hardware.camera import CameraError, open_camera
 from fourseer.hardware.pi_camera import SteadyExposure
 from fourseer.hardware.sources import device_after, open_first_camera, open_live, open_source
 from fourseer.hardware.stream import Stream
@@ -39,7 +38,7 @@ def test_a_slow_reader_gets_the_newest_frame_and_closing_releases():
         eventually(lambda: device.captured > 20)
         frame = next(frames)
         assert (frame.index, frame.image[0, 0, 0] >= 20) == (1, True)
-    assert device.open_links == 0
+    assert device.open_connections == 0
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_a_failure_is_reported_until_the_camera_is_back(state, words):
         after = next_of(Frame, items)
     assert after.index > before.index
     assert after.time > before.time
-    assert device.open_links == 0
+    assert device.open_connections == 0
 
 
 def test_a_camera_that_gives_nothing_is_passed_over(monkeypatch):
@@ -86,7 +85,7 @@ def test_switching_releases_one_camera_and_counts_on_with_the_next():
         source.switch(second)
         frame = next_of(Frame, items)
         assert (frame.index, frame.image.shape) == (1, (24, 32, 3))
-        eventually(lambda: first.open_links == 0)
+        eventually(lambda: first.open_connections == 0)
 
 
 def test_the_round_of_cameras_comes_back_to_the_stream(monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip, Undo
-from fourseer.hardware.recording import LOG, MANIFEST, Compressed, RecentFrames, Recorder
+from fourseer.hardware.recording import LOG, MANIFEST, CompressedFrame, RecentFrames, Recorder
 from fourseer.hardware.sources import open_source
 from tests.hardware.fakes import noisy
 
@@ -31,7 +31,7 @@ def test_the_first_format_still_opens():
 def test_every_correction_comes_back(copy, tmp_path):
     corrections = [CellCorrection(5, 3, "."), CellCorrection(5, 3), Undo(), NewGame(), TurnFlip()]
     recorder = Recorder(tmp_path / "new")
-    for item in (Compressed.of(Frame(noisy(), 0, 0.0)), *corrections):
+    for item in (CompressedFrame.of(Frame(noisy(), 0, 0.0)), *corrections):
         recorder.add(item)
     assert items_of(tmp_path / "new")[1:] == corrections
     for line in ('{"correct": [5, 3], "value": "Z"}', '{"correct": [true, 3]}'):
@@ -41,7 +41,7 @@ def test_every_correction_comes_back(copy, tmp_path):
 
 
 def test_a_replay_sees_the_very_pixels_that_the_live_loop_saw(tmp_path):
-    stored = Compressed.of(Frame(noisy(size=(65, 49)), 0, 1 / 3))
+    stored = CompressedFrame.of(Frame(noisy(size=(65, 49)), 0, 1 / 3))
     Recorder(tmp_path).add(stored)
     (replayed,) = open_source(tmp_path)
     assert (replayed.image == stored.expand().image).all()
@@ -87,8 +87,8 @@ def test_a_newer_format_is_refused_and_nothing_is_recorded_over(copy):
 
 @pytest.mark.parametrize(("room", "kept"), [(1000, 11), (3, 3)])
 def test_recent_frames_are_bounded_in_time_and_in_bytes(room, kept):
-    jpeg = Compressed.of(Frame(noisy())).jpeg
+    jpeg = CompressedFrame.of(Frame(noisy())).jpeg
     recent = RecentFrames(max_bytes=room * len(jpeg))
     for second in range(100):
-        recent.add(Compressed(jpeg, second, second))
+        recent.add(CompressedFrame(jpeg, second, second))
     assert [(one.index, one.time) for one in recent] == list(enumerate(range(100 - kept, 100)))

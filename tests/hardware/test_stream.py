@@ -11,7 +11,7 @@ from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.hardware import camera, stream
 from fourseer.hardware.base import Cause, Fault
-from fourseer.hardware.device import CameraError
+from fourseer.hardware.camera import CameraError
 from fourseer.hardware.sources import open_live, open_source
 from fourseer.hardware.stream import Stream, is_local, without_secrets
 from tests.hardware.fakes import BLUE_BGR, MjpegServer, eventually, next_of, noisy, padded_jpeg

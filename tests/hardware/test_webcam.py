@@ -8,7 +8,7 @@ from fourseer.core.errors import InputError, UsageError
 from fourseer.core.frame import Frame
 from fourseer.hardware import camera
 from fourseer.hardware.base import Cause, Fault
-from fourseer.hardware.device import CameraError
+from fourseer.hardware.camera import CameraError
 from fourseer.hardware.sources import device_after, open_live, open_source
 from fourseer.hardware.webcam import webcams
 from tests.hardware.computers import FakeWebcam, Linux, Mac, Windows

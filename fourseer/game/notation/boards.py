@@ -84,7 +84,7 @@ def parse_board(text: str, connect: int = 4) -> Board:
 def read_board(
     text: str, size: tuple[int, int] | None, connect: int, first: str | None
 ) -> TextBoard:
-    """Read one row a line, top first. `size` settles what the text leaves open, and no more."""
+    """Read one row a line, top first. `size` is used only where the text is ambiguous."""
     lines = clean_lines(text)
     rows = _without_margins(_rows(lines, size))
     if not rows:
@@ -172,7 +172,7 @@ def _is_ruler(text: str) -> bool:
 
 
 def _is_caption(text: str) -> bool:
-    """Mostly words. A row with a slip in it must be reported, not passed over."""
+    """Whether a line is mostly words. A row with a typo is not, so that it gets reported."""
     cells, fields = _cells(text), re.split(r"[\s,;|]+", text.strip())
     words = sum(cell.isalnum() and (cell == "W" or not is_mark(cell)) for cell in cells)
     marks = sum(map(is_mark, fields))
