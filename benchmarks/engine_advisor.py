@@ -22,7 +22,7 @@ LONG_THOUGHTS = (
 
 
 def memory(seconds: float) -> None:
-    print(f"Peak resident memory, compiling and then thinking for {seconds:g} s (target 350 MB)")
+    print(f"Peak resident memory, compiling and then thinking for {seconds:g} s")
     command = [sys.executable, "-m", "fourseer.main", "analyse", "", "--time", str(seconds)]
     for options in LONG_THOUGHTS:
         with tempfile.TemporaryDirectory() as cache:
@@ -66,10 +66,10 @@ def games(count: int) -> None:
                 position = position.play(column)
             ends.append(position)
     won = sum(end.winner is Player.X for end in ends)
-    print(f"Moving first against BitBully at the default settings (target: {count} of {count})")
+    print("Moving first against BitBully at the default settings")
     print(f"  won {won} of {count} games, {len(set(ends))} of them different")
-    print(f"  first answer: median {median(firsts):.1f} ms, worst {max(firsts):.1f} (target 50)")
-    print(f"  final answer: median {median(finals):.1f} ms, worst {max(finals):.1f} (cap 2000)")
+    print(f"  first answer: median {median(firsts):.1f} ms, worst {max(firsts):.1f}")
+    print(f"  final answer: median {median(finals):.1f} ms, worst {max(finals):.1f}")
 
 
 if __name__ == "__main__":

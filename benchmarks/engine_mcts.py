@@ -38,22 +38,25 @@ def speed(rounds: int) -> None:
     theirs, one, two = map(median, zip(*rates, strict=True))
     print(f"Playouts a second from the empty board, median of {rounds} searches of 1 s")
     print(f"  OpenSpiel   {theirs:12,.0f}")
-    print(f"  one thread  {one:12,.0f}  {one / theirs:.1f} times OpenSpiel (target 12)")
-    print(f"  two threads {two:12,.0f}  {two / one:.2f} times one (target 1.7)", flush=True)
+    print(f"  one thread  {one:12,.0f}  {one / theirs:.1f} times OpenSpiel")
+    print(f"  two threads {two:12,.0f}  {two / one:.2f} times one", flush=True)
 
 
 def strength(positions: list[Solved]) -> None:
     advisor, bot = Advisor(Settings("mcts", time=0.1, seed=0)), open_spiel(0.1)
-    ours = theirs = 0
+    plain = Advisor(Settings("mcts", time=0.1, seed=0, prior=False))
+    ours = unguided = theirs = 0
     for solved in positions:
         position, state = parse_moves(solved.moves), GAME.new_initial_state()
         for column in position.moves:
             state.apply_action(column)
         advisor.forget()
         ours += not solved.keeps_outcome(advisor.advise(position).column)
+        plain.forget()
+        unguided += not solved.keeps_outcome(plain.advise(position).column)
         theirs += not solved.keeps_outcome(bot.step(state))
     print(f"Outcomes given away at 100 ms, in {len(positions)} positions where the column matters")
-    print(f"  Fourseer {ours}, OpenSpiel {theirs} (target: at most a third as many)")
+    print(f"  Fourseer {ours}, without its prior {unguided}, OpenSpiel {theirs}")
 
 
 if __name__ == "__main__":
@@ -61,5 +64,7 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=5, help="searches for the speed")
     parser.add_argument("--sample", type=int, default=1000, help="positions for the strength")
     arguments = parser.parse_args()
-    speed(arguments.rounds)
-    strength(sample([p for p in arguments.positions if p.column_matters], arguments.sample))
+    if arguments.rounds:
+        speed(arguments.rounds)
+    if arguments.sample:
+        strength(sample([p for p in arguments.positions if p.column_matters], arguments.sample))

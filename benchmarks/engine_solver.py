@@ -31,7 +31,7 @@ def boards(solved: Solved) -> tuple[BitPosition, bitbully.Board]:
 def without_books(positions: list[Solved], counts: list[int], fewest_discs: int) -> None:
     solver, peer = Solver(shape_of(STANDARD), book=False), bitbully.BitBully(opening_book=None)
     print(f"No book, the score of positions with {fewest_discs} discs or more")
-    print("(target: 1.5 times as fast as the faster of BitBully's two searches)")
+    print("(against the faster of BitBully's two searches)")
     for group, count in zip(("Test_L2_R2", "Test_L1_R2", "Test_L1_R3"), counts, strict=True):
         ours, theirs = [], {peer.mtdf: [], peer.null_window: []}
         pool = [p for p in positions if p.group == group and len(p.moves) >= fewest_discs]
@@ -48,7 +48,7 @@ def without_books(positions: list[Solved], counts: list[int], fewest_discs: int)
 
 def with_books(positions: list[Solved], count: int) -> None:
     solver, peer = Solver(shape_of(STANDARD)), bitbully.BitBully(opening_book="12-ply-dist")
-    print("With the book, every column's score (target: 1.0 over all sets)")
+    print("With the book, every column's score")
     ours, theirs = {}, {}
     for solved in sorted(sample(positions, count)):
         board, peer_board = boards(solved)
@@ -74,7 +74,7 @@ def report(group: str, ours: list[float], theirs: list[float]) -> None:
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
-    parser.add_argument("--no-book", type=int, nargs=3, default=[300, 60, 8], metavar="N")
+    parser.add_argument("--no-book", type=int, nargs=3, default=[300, 60, 25], metavar="N")
     parser.add_argument("--book", type=int, default=600, metavar="N")
     parser.add_argument(
         "--fewest-discs",

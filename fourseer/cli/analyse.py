@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
@@ -10,18 +10,23 @@ from fourseer.cli import engine_options, options
 from fourseer.cli.groups import AgentOption, BoardOptions, agent_plan, with_groups
 from fourseer.cli.output import complain, note, print_json, say
 from fourseer.cli.positions import PositionReader, ZeroBased, sources_of
+from fourseer.cli.search_tree import tree_json, tree_lines
 from fourseer.coach.explanations import decider_words
 from fourseer.coach.wording import Wording
-from fourseer.core.errors import InputError
+from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import LETTERS
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
 from fourseer.game.threats import threatened_holes
 from fourseer.mcts.advice import Advice
+from fourseer.mcts.branches import Branch
 from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
 
 if TYPE_CHECKING:
     from fourseer.mcts.advisors import AgentSpec
+
+_TREE_DEPTH = 2
+_Answer: TypeAlias = tuple[Advice, tuple[Branch, ...]]
 
 Inputs = Annotated[
     list[str],
@@ -29,6 +34,19 @@ Inputs = Annotated[
         metavar="POSITION...",
         help='Moves such as 4453 or "4 4 5 3" ("" is the empty board); a photo; a file with moves, '
         "a text board or the JSON of `read`; or - to read one position a line.",
+    ),
+]
+Tree = Annotated[
+    bool, typer.Option("--tree", help="Search by MCTS alone, and draw the top of its tree.")
+]
+TreeDepth = Annotated[
+    int | None,
+    typer.Option(
+        "--tree-depth",
+        metavar="N",
+        min=1,
+        max=4,
+        help=f"Draw this many levels of the tree.  [default: {_TREE_DEPTH}]",
     ),
 ]
 
@@ -46,14 +64,22 @@ def analyse(
     seed: engine_options.Seed = None,
     level: engine_options.Level = Level.PERFECT,
     exploration: engine_options.Exploration = DEFAULT_EXPLORATION,
+    prior: engine_options.Prior = True,
     agent: AgentOption = None,
+    tree: Tree = False,
+    tree_depth: TreeDepth = None,
 ) -> None:
     """Advise on moves, text boards or photos."""
-    settings = Settings(engine, time, playouts, threads, seed, level, exploration)
+    levels = tree_depth or (_TREE_DEPTH if tree else 0)
+    if levels and (agent is not None or engine is Engine.SOLVER):
+        raise UsageError("Only MCTS has a tree to draw. Leave out --agent and --engine.")
+    # Beside the solver, the search is often over before the tree has grown.
+    engine = Engine.MCTS if levels else engine
+    settings = Settings(engine, time, playouts, threads, seed, level, exploration, prior=prior)
     reader, failed = PositionReader(board, zero_based), False
     if not json and len(inputs) > 1 and all(len(text) == 1 and text.isalnum() for text in inputs):
         note(f'Each argument is a position of its own. For one game, write "{" ".join(inputs)}".')
-    advise = _engine(settings) if agent is None else _agent(agent_plan(agent, settings))
+    advise = _engine(settings, levels) if agent is None else _agent(agent_plan(agent, settings))
     for source in sources_of(inputs):
         label = source.label if len(source.label) <= 200 else f"{source.label[:200]}..."
         is_one_line = "\n" not in source.label.strip()
@@ -67,37 +93,43 @@ def analyse(
             else:
                 complain(f"{label}: {error}" if is_one_line and not is_named else error)
             continue
-        advice = advise(position)
+        advice, branches = advise(position)
         if json:
             shown = {"to_move": position.to_move, "board": position.board.rows, "notes": notes}
-            print_json({"source": label, **advice.to_json(), **shown})
+            drawn = {"tree": tree_json(branches)} if levels else {}
+            print_json({"source": label, **advice.to_json(), **shown, **drawn})
         else:
             heading = [label or "The empty board"] if is_one_line else []
-            say("\n".join([*heading, *_table(advice), *_verdict(advice, zero_based), *notes, ""]))
+            lines = [*heading, *_table(advice), *_verdict(advice, zero_based), *notes]
+            if levels and position.to_move:
+                lines += tree_lines(branches, position.to_move)
+            say("\n".join([*lines, ""]))
     if failed:
         raise typer.Exit(1)
 
 
-def _engine(settings: Settings) -> Callable[[Position], Advice]:
+def _engine(settings: Settings, levels: int) -> Callable[[Position], _Answer]:
     from fourseer.mcts.advisor import Advisor
     from fourseer.mcts.precompile import precompile
 
     advisor = Advisor(settings)
 
-    def advise(position: Position) -> Advice:
+    def advise(position: Position) -> _Answer:
         if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
             note("Compiling the engine. This is needed only once.")
             precompile(settings, position.board.rules)
         advisor.forget()
-        return advisor.advise(position)
+        advice = advisor.advise(position)
+        return advice, advisor.tree_top(levels) if levels and not position.is_over else ()
 
     return advise
 
 
-def _agent(plan: "AgentSpec") -> Callable[[Position], Advice]:
+def _agent(plan: "AgentSpec") -> Callable[[Position], _Answer]:
     from fourseer.mcts.advisors import make_advisor
 
-    return make_advisor(plan).advise
+    advisor = make_advisor(plan)
+    return lambda position: (advisor.advise(position), ())
 
 
 def _table(advice: Advice) -> list[str]:

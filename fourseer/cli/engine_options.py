@@ -28,6 +28,9 @@ Exploration = Annotated[
     float,
     typer.Option("--exploration", metavar="C", help="The c of UCB1; the textbook's is 1.414."),
 ]
+Prior = Annotated[
+    bool, typer.Option("--prior/--no-prior", help="Whether a small network guides MCTS.")
+]
 Level = Annotated[
     settings.Level, typer.Option("--level", case_sensitive=False, help="How well to play.")
 ]

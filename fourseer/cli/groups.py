@@ -82,7 +82,7 @@ def agent_plan(text: str, chosen: settings.Settings) -> "AgentSpec":
     if chosen != settings.Settings(time=chosen.time, seed=chosen.seed):
         raise UsageError(
             "An agent takes the engine's place, and only --time and --seed steer it. "
-            "Leave out --level, --engine, --playouts, --threads and --exploration."
+            "Leave out --level, --engine, --playouts, --threads, --exploration and --no-prior."
         )
     name = parse_agent(text)
     if name.kind == "human":

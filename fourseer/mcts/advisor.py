@@ -12,8 +12,9 @@ from fourseer.mcts import adaptive, levels, traps
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.analysis import Analysis
 from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.branches import Branch
 from fourseer.mcts.budget import Budget
-from fourseer.mcts.compiled.jit import NotCachedError, cached_only
+from fourseer.mcts.compiled.cache import NotCachedError, cached_only
 from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.lines import LineFinder
@@ -39,6 +40,7 @@ class Advisor:
         self._rules: Rules | None = None
         self._forest: Forest | None = None
         self._prover: Prover | None = None
+        self._has_tree = False
         self._prospects: dict[Position, float] = {}  # each move asks again about all before it
 
     def prepare(self, rules: Rules) -> None:
@@ -47,8 +49,9 @@ class Advisor:
             return
         self._rules = self._forest = self._prover = None  # frees their memory first
         settings, shape = self._settings, shape_of(rules)
+        BitPosition(shape, 0, 0).bounds_at_a_glance()  # compiles
         if settings.engine != Engine.SOLVER:
-            self._forest = Forest(shape, settings.threads, settings.exploration)
+            self._forest = Forest(shape, settings)
         if settings.engine != Engine.MCTS:
             # Threads that share a table race, and a budget in playouts promises to repeat.
             self._prover = Prover(shape, 1 if settings.playouts else settings.threads)
@@ -78,6 +81,7 @@ class Advisor:
 
     def think(self, position: Position) -> Iterator[Advice]:
         """Ever better advice, some milliseconds apart, up to the final one. Stop at any point."""
+        self._has_tree = False
         if position.is_over:
             yield _after_the_end(position)
             return
@@ -88,6 +92,7 @@ class Advisor:
         shape = shape_of(position.board.rules)
         budget = Budget(shape, settings.time_cap, settings.playouts, settings.threads)
         analysis = Analysis(position, self._forest, self._prover, generator)
+        self._has_tree = analysis.has_tree
         column = levels.hasty_move(settings.level, position, generator)
         # A few playouts would call a forced loss even, so the lower levels say only what is proved.
         estimates = settings.level == Level.PERFECT
@@ -102,6 +107,10 @@ class Advisor:
         if self._explains:
             advice = self._explained(advice, analysis, budget)
         yield replace(advice, final=True, seconds=budget.elapsed)
+
+    def tree_top(self, depth: int = 2) -> tuple[Branch, ...]:
+        """Of the search behind the last advice; nothing if MCTS had no part in it."""
+        return self._forest.top(depth) if self._forest and self._has_tree else ()
 
     def ponder(self, position: Position) -> Iterator[None]:
         """Work ahead on the positions that may follow, yielding between steps.
@@ -140,6 +149,7 @@ class Advisor:
             self._prospects.clear()
         if position not in self._prospects:
             self.forget()
+            self._has_tree = False
             analysis = Analysis(position, self._forest, None, self._generator(position))
             own = Budget(analysis.root.shape, budget.seconds_left, self._settings.playouts)
             list(analysis.run(own))

@@ -1,21 +1,22 @@
 """The thinking about one position: the trees and the solver take turns and share their proofs."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from random import Random
 
 from fourseer.game.position import Position
-from fourseer.mcts.advice import Advice
+from fourseer.mcts.advice import Advice, Verdict
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.budget import Budget
-from fourseer.mcts.choice import best_column, verdict_on
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.prover import Prover
-from fourseer.mcts.scores import Outcome, best_of
+from fourseer.mcts.scores import Bounds, Outcome, best_of
 from fourseer.mcts.tree import Tally
 
 # The length of the shorter turn, against that of the search more likely to settle the matter.
 _MINOR_TURN = 0.2
 _SECONDS_TO_MAKE_ROOM = 0.05
+# A mean reward further than this from a half reads as a win or a loss.
+_CLEAR_LEAD = 0.08
 
 
 class Analysis:
@@ -30,6 +31,10 @@ class Analysis:
         self._forest = forest if self.root.safe_moves() and not self.root.winning_moves() else None
         if self._forest:
             self._forest.move_to(self.root, generator)
+
+    @property
+    def has_tree(self) -> bool:
+        return self._forest is not None
 
     @property
     def is_solved(self) -> bool:
@@ -103,3 +108,39 @@ class Analysis:
         self._playouts += step.done
         self._tallies = forest.tallies()
         self.known = forest.share_proofs(self.known)
+
+
+def verdict_on(bounds: Bounds, tally: Tally) -> Verdict:
+    if bounds.outcome is not Outcome.UNKNOWN:
+        return Verdict(bounds.outcome, proved=True)
+    if not tally.visits:
+        return Verdict(Outcome.UNKNOWN, proved=False)
+    lead = tally.points / (2 * tally.visits) - 0.5
+    if lead > _CLEAR_LEAD and bounds.high > 0:
+        return Verdict(Outcome.WIN, proved=False)
+    if lead < -_CLEAR_LEAD and bounds.low < 0:
+        return Verdict(Outcome.LOSS, proved=False)
+    return Verdict(Outcome.DRAW, proved=False)
+
+
+def best_column(
+    known: Mapping[int, Bounds], tallies: Mapping[int, Tally], blocks: Collection[int] = ()
+) -> int:
+    """Proofs decide where they can, then visits, then the order of `known`.
+
+    So it is the quickest win or the slowest loss that is proved, and a sure draw is given up only
+    for a column that looks like a win. Where all lose alike, it is one of the `blocks`.
+    """
+    best = best_of(known)
+
+    def rank(column: int) -> tuple[object, ...]:
+        bounds, tally = known[column], tallies.get(column, Tally())
+        if best.low > 0:
+            # Between wins of one length, chance in the visits would only make the advice waver.
+            return (bounds.low, bounds.high, Tally() if bounds.low == bounds.high else tally)
+        if best.high < 0:
+            return (bounds.high, bounds.low, column in blocks, tally)
+        hopeful = verdict_on(bounds, tally).outcome is Outcome.WIN
+        return (bounds.high >= 0, best.low == 0 and (bounds.low == 0 or hopeful), tally)
+
+    return max(known, key=rank)

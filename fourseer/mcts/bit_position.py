@@ -1,5 +1,6 @@
 """A position as the compiled searches see it."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,10 @@ from fourseer.mcts.compiled.bitboard import (
     mirrored,
     playable,
     safe_moves,
-    win_score,
     winning_cells,
 )
 from fourseer.mcts.compiled.bits import Bits
-from fourseer.mcts.compiled.bounds import bounds_after
+from fourseer.mcts.compiled.bounds import column_bounds
 from fourseer.mcts.compiled.shape import Shape, shape_of
 from fourseer.mcts.scores import Bounds
 
@@ -72,9 +72,7 @@ class BitPosition(NamedTuple):
 
     def columns_of(self, moves: Bits) -> list[int]:
         """From the centre outwards."""
-        count = self.shape.columns
-        columns = (column for column in range(count) if moves & column_cells(self.shape, column))
-        return sorted(columns, key=lambda column: abs(2 * column + 1 - count))
+        return [column for column, cells in _from_the_centre(self.shape) if moves & cells]
 
     def play(self, column: int) -> "BitPosition":
         shape, mover, occupied = self
@@ -82,19 +80,16 @@ class BitPosition(NamedTuple):
 
     def bounds_at_a_glance(self) -> dict[int, Bounds]:
         """What is known of each open column's score without a search, from the centre outwards."""
-        shape, mover, occupied = self
-        holes, wins, safe = self.holes, self.winning_moves(), self.safe_moves()
-        known = {}
-        for column in self.columns_of(self.moves()):
-            move = self._move(column)
-            if move & (wins | ~safe):
-                score = win_score(holes) if move & wins else -win_score(holes - 1)
-                known[column] = Bounds(score, score)
-            else:
-                discs, after = mover | move, occupied | move
-                threats = winning_cells(shape, discs, after)
-                known[column] = Bounds(*bounds_after(shape, discs, after, threats, holes - 1))
-        return known
+        bounds = np.empty((self.shape.columns, 2), np.int64)
+        column_bounds(self.shape, self.pack(), self.holes, bounds)
+        listed = bounds.tolist()
+        return {column: Bounds(*listed[column]) for column in self.columns_of(self.moves())}
 
     def _move(self, column: int) -> Bits:
         return self.moves() & column_cells(self.shape, column)
+
+
+@cache
+def _from_the_centre(shape: Shape) -> list[tuple[int, Bits]]:
+    columns = sorted(range(shape.columns), key=lambda column: abs(2 * column + 1 - shape.columns))
+    return [(column, column_cells(shape, column)) for column in columns]

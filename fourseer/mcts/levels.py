@@ -29,12 +29,12 @@ _NOTICES_ONE_HOLE_UP = 0.5  # times the above
 
 
 def handicapped(settings: Settings) -> Settings:
-    """Lower levels have no solver and few playouts, so they play alike on any machine."""
+    """Lower levels have no solver, no prior and few playouts, so they play alike on any machine."""
     if settings.level not in _HANDICAPS:
         return settings
     most = _HANDICAPS[settings.level].playouts
     playouts = min(most, settings.playouts or most)
-    return replace(settings, engine=Engine.MCTS, playouts=playouts, threads=1)
+    return replace(settings, engine=Engine.MCTS, playouts=playouts, threads=1, prior=False)
 
 
 def hasty_move(level: str, position: Position, generator: Random) -> int | None:

@@ -40,6 +40,9 @@ class Bounds(NamedTuple):
         return Bounds(max(self.low, other.low), min(self.high, other.high))
 
 
+UNBOUNDED = Bounds(-127, 127)
+
+
 def best_of(columns: Mapping[int, Bounds]) -> Bounds:
     """A position's bounds, from those of its columns."""
     lows, highs = zip(*columns.values(), strict=True)

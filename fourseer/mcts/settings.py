@@ -33,6 +33,7 @@ class Settings:
 
     `playouts` and `seed` without `time` give the same advice on every run.
     `exploration` is the c of UCB1, for rewards from 0 to 1; the textbook value is sqrt(2).
+    Without the `prior`, MCTS goes by its playouts alone.
     """
 
     engine: str = Engine.AUTO
@@ -42,6 +43,7 @@ class Settings:
     seed: int | None = None
     level: str = Level.PERFECT
     exploration: float = DEFAULT_EXPLORATION
+    prior: bool = True
 
     def __post_init__(self) -> None:
         for name, choices in (("engine", tuple(Engine)), ("level", tuple(Level))):

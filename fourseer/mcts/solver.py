@@ -1,14 +1,19 @@
 """Exact scores, found in steps of a chosen length so that the work can be dropped at any time."""
 
+from functools import partial
+
 import numpy as np
 
 from fourseer.game.board import STANDARD
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled import negamax
+from fourseer.mcts.compiled.bitboard import win_score
 from fourseer.mcts.compiled.book import NO_BOOK, open_book
+from fourseer.mcts.compiled.prior import Prior, shipped_prior
 from fourseer.mcts.compiled.shape import Shape, shape_of
-from fourseer.mcts.compiled.table import new_tables
-from fourseer.mcts.scores import Bounds, best_of
+from fourseer.mcts.compiled.table import new_table, with_small_table
+from fourseer.mcts.scores import UNBOUNDED, Bounds
+from fourseer.mcts.sizes import table_sizes
 
 _NO_LIMIT = 2**62
 # With more holes than this and no book, an outcome usually takes minutes or more to prove.
@@ -18,16 +23,32 @@ _REACH = 36
 class Solver:
     """One thread's search. Solvers of one-word boards may share a `table`."""
 
-    def __init__(self, shape: Shape, table: np.ndarray | None = None, *, book: bool = True) -> None:
-        self._tables = new_tables(shape, table)
-        self.table = self._tables[0]
+    def __init__(
+        self,
+        shape: Shape,
+        table: np.ndarray | None = None,
+        *,
+        book: bool = True,
+        prior: Prior | None = None,
+    ) -> None:
+        self.table = new_table(shape, table_sizes().table) if table is None else table
         self._shape = shape
         self._book = open_book() if book and shape is shape_of(STANDARD) else NO_BOOK
-        self._frames = np.zeros(shape.size + 1, negamax.FRAME)
+        self._tables = with_small_table(shape, self.table)
         self._boards = np.zeros((shape.size + 1) * negamax.BOARDS * shape.words, np.uint64)
         self._credits = np.zeros((2, shape.columns * shape.stride), np.int64)
         self._cursors = np.zeros(1, negamax.CURSOR)
-        self._question: tuple[BitPosition, int, int] | None = None
+        self.state = (
+            self._tables,
+            self._book,
+            prior or shipped_prior(shape),
+            np.zeros(shape.size + 1, negamax.FRAME),
+            self._boards,
+            self._credits,
+            self._cursors,
+        )
+        self._search = partial(negamax.search, shape, *self.state)
+        self._question: tuple[BitPosition, int] | None = None
         self._search(0)  # compiles
 
     @property
@@ -56,21 +77,8 @@ class Solver:
         `known` is inexact, and no looser than `bounds_at_a_glance`. If `nodes` are not enough it
         comes back unchanged, and asking the same again goes on from there.
         """
-        if self._question != (position, column, target):
-            self._question = (position, column, target)
-            after = position.play(column)
-            boards = self._shape.pack(after.mover, after.occupied, after.their_threats())
-            start = after.holes * negamax.BOARDS * self._shape.words
-            self._boards[start : start + len(boards)] = boards
-            self._cursors[0] = (after.holes, after.holes, 1 - target, self.nodes)
-        reply = self._search(nodes)
-        if reply == negamax.UNFINISHED:
-            return known
-        self._question = None
-        score = -reply
-        return known.within(
-            Bounds(score, known.high) if score >= target else Bounds(known.low, score)
-        )
+        reply = self._ask(position.play(column), 1 - target, nodes)
+        return known if reply is None else known.within(_answered(target, -reply))
 
     def column_scores(self, position: BitPosition) -> list[int | None]:
         """Every column's score, however long it takes; None for a full one."""
@@ -83,28 +91,34 @@ class Solver:
 
     def score(self, position: BitPosition) -> int:
         """The best column's score, however long it takes."""
-        columns = position.bounds_at_a_glance()
-        while (best := best_of(columns)).exact is None:
-            target = next_target(best)
-            for column, known in columns.items():
-                if known.high >= target:
-                    columns[column] = self.narrow(position, column, known, target)
-                    if columns[column].low >= target:
-                        columns = {column: columns[column]} | columns
-                        break
-        return best.low
+        holes = position.holes
+        if position.winning_moves():
+            return win_score(holes)
+        known = Bounds(-win_score(holes - 1), win_score(holes - 2))
+        while known.exact is None:
+            target = next_target(known)
+            reply = self._ask(position, target, _NO_LIMIT)
+            assert reply is not None
+            known = known.within(_answered(target, reply))
+        return known.low
 
-    def _search(self, nodes: int) -> int:
-        return negamax.search(
-            self._shape,
-            self._tables,
-            self._book,
-            self._frames,
-            self._boards,
-            self._credits,
-            self._cursors,
-            nodes,
-        )
+    def _ask(self, position: BitPosition, target: int, nodes: int) -> int | None:
+        """A lower bound if it reaches `target`, else an upper one; None if unfinished."""
+        if self._question != (position, target):
+            self._question = (position, target)
+            holes, boards = position.holes, position.pack()
+            start = holes * negamax.BOARDS * self._shape.words
+            self._boards[start : start + len(boards)] = boards
+            self._cursors[0] = (holes, holes, target, self.nodes)
+        reply = self._search(nodes)
+        if reply == negamax.UNFINISHED:
+            return None
+        self._question = None
+        return reply
+
+
+def _answered(target: int, reply: int) -> Bounds:
+    return Bounds(reply, UNBOUNDED.high) if reply >= target else Bounds(UNBOUNDED.low, reply)
 
 
 def next_target(known: Bounds) -> int:

@@ -1,5 +1,6 @@
 """One search tree of fixed size, kept from move to move."""
 
+import math
 from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
@@ -7,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.branches import Branch
 from fourseer.mcts.compiled import uct
 from fourseer.mcts.compiled.playout import column_orders
+from fourseer.mcts.compiled.prior import Prior
 from fourseer.mcts.compiled.shape import Shape
-from fourseer.mcts.scores import Bounds, Outcome, best_of
+from fourseer.mcts.scores import UNBOUNDED, Bounds, Outcome, best_of
 from fourseer.mcts.settings import MAX_PLAYOUTS
 
-CAPACITY = 2_500_000  # 40 MB
-
-_UNBOUNDED = Bounds(-127, 127)
-_FRESH_ROOT = (0, 0, 0, 0, 0, *_UNBOUNDED)
+_FRESH_ROOT = (0, 0, 0.5, 0, 0, 0, *UNBOUNDED)
+# Only the first words of such an array count. The rest keep other threads' off its cache line.
+_PADDED = 32
 
 
 class Tally(NamedTuple):
@@ -29,17 +31,17 @@ class Tally(NamedTuple):
 class Tree:
     """Call `move_to`, then `grow` as often as there is time for."""
 
-    def __init__(self, shape: Shape, exploration: float, capacity: int = CAPACITY) -> None:
-        self._shape, self._exploration = shape, float(exploration)
+    def __init__(self, shape: Shape, exploration: float, capacity: int, prior: Prior) -> None:
+        self._shape, self._exploration, self._prior = shape, float(exploration), prior
         self._nodes = np.empty(capacity, uct.NODE)
         self._nodes[0] = _FRESH_ROOT
         self._seen = np.zeros(2 * shape.words * (capacity // 16), np.uint64)
         self._playouts = 0  # since the tree was last empty, so no node has more visits
-        self._state = np.array([0, 1, 0], np.int64)  # the root, the nodes used, the root's holes
+        self._state = np.zeros(_PADDED, np.int64)
+        self._state[uct.USED] = 1
         self._boards = shape.pack(0, 0)
         self._path = np.zeros(shape.size + 1, np.int64)
-        # Only the first word counts. The rest keep other threads' off its cache line.
-        self._random = np.zeros(32, np.int64)
+        self._random = np.zeros(_PADDED, np.int64)
         self._position: BitPosition | None = None
         self._prune(0)  # compiles, as does the next line
         self._grow(0)
@@ -82,6 +84,10 @@ class Tree:
         self._playouts += done
         return done
 
+    def set_stopped(self, stopped: bool) -> None:
+        """While it is, `grow` returns at once, even if it has begun on another thread."""
+        self._state[uct.STOP] = stopped
+
     def make_room(self) -> None:
         """Drop what is out of reach, then the least visited branches, until half is free."""
         fewest = 32 * self._shape.lanes
@@ -92,7 +98,7 @@ class Tree:
     def tallies(self) -> dict[int, Tally]:
         return {
             column: Tally(visits, points)
-            for visits, points, _, _, column, _, _ in self._children(self._root).tolist()
+            for visits, points, *_, column, _, _ in self._children(self._root).tolist()
         }
 
     def bounds(self) -> dict[int, Bounds]:
@@ -100,11 +106,14 @@ class Tree:
         children = self._children(self._root).tolist()
         return {column: Bounds(low, high) for *_, column, low, high in children}
 
+    def top(self, depth: int) -> tuple[Branch, ...]:
+        return self._branches(self._root, int(self._state[uct.HOLES]), depth)
+
     def learn(self, proved: Mapping[int, Bounds]) -> None:
         """Take in what was proved elsewhere, so that no playout is spent on it."""
         root = self._root
         known = {
-            column: bounds.within(proved.get(column, _UNBOUNDED))
+            column: bounds.within(proved.get(column, UNBOUNDED))
             for column, bounds in self.bounds().items()
         }
         if known:
@@ -121,6 +130,26 @@ class Tree:
         first = int(node["first"])
         return self._nodes[first : first + int(node["children"])]
 
+    def _branches(self, node: np.ndarray, holes: int, depth: int) -> tuple[Branch, ...]:
+        if not depth:
+            return ()
+        branches, is_guided = [], uct.is_guided(self._prior, holes - 1)
+        reach = uct.reach_of(int(node["visits"]), self._exploration)
+        for child in self._children(node).view(np.recarray):
+            value, bonus = uct.ucb1_terms(child, reach, is_guided)
+            is_tried = is_guided or child.visits > 0
+            branch = Branch(
+                column=int(child.column),
+                visits=int(child.visits),
+                wins=int(child.points) / 2,
+                value=float(value) if is_tried else 0.0,
+                exploration=float(bonus) if is_tried else math.inf,
+                proof=Bounds(int(child.low), int(child.high)).outcome,
+                children=self._branches(child, holes - 1, depth - 1),
+            )
+            branches.append(branch)
+        return tuple(branches)
+
     def _find(self, wanted: BitPosition, position: BitPosition, index: int) -> Iterator[int]:
         """The nodes, at most four moves below this one, that stand for `wanted`."""
         if position == wanted:
@@ -133,6 +162,7 @@ class Tree:
     def _grow(self, playouts: int) -> int:
         return uct.grow(
             self._shape,
+            self._prior,
             self._nodes,
             self._seen,
             self._state,

@@ -1,4 +1,6 @@
 import json
+import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -188,3 +190,23 @@ def test_a_doubtful_reading_gets_no_advice():
 def test_a_saved_game_is_analysed_at_its_end():
     (path,) = (Path(__file__).parents[1] / "game" / "samples").glob("*.json")
     assert answers(path, "--playouts", "50")[0]["board"] == list(load_record(path).line[-1].rows)
+
+
+def test_the_tree_shows_textbook_ucb1_values():
+    options = ("4453", "--tree", "--playouts", "2000", "--seed", "1", "--no-prior")
+    options += ("--exploration", "1.414")
+    (answer,), output = answers(*options), run(*options).stdout
+    assert [branch["visits"] for branch in answer["tree"]] == answer["visits"]
+    for branch in answer["tree"]:
+        bonus = 1.414 * math.sqrt(math.log(sum(answer["visits"])) / branch["visits"])
+        assert branch["ucb1"] == pytest.approx(branch["wins"] / branch["visits"] + bonus, abs=0.002)
+        assert re.search(
+            rf"- X {branch['column']} .*/{branch['visits']} .*{branch['ucb1']:.3f}", output
+        )
+        assert branch["children"] and not any(child["children"] for child in branch["children"])
+
+
+def test_a_tree_needs_playouts():
+    assert "There is no tree" in run("121212", "--tree").stdout
+    with pytest.raises(UsageError, match="Only MCTS"):
+        run("4", "--tree-depth", "1", "--engine", "solver")

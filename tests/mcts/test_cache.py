@@ -80,3 +80,10 @@ def test_a_read_only_install_caches_for_the_user(read_only_install, tmp_path):
 def test_a_first_start_compiles_in_another_process_and_can_be_left(tmp_path):
     (tmp_path / "first.py").write_text(FIRST_START)
     assert start(tmp_path / "first.py", NUMBA_CACHE_DIR=tmp_path / "cache") == ["0", "0", "1", "1"]
+
+
+def test_a_numba_with_other_private_members_compiles_every_time(read_only_install, tmp_path):
+    script = read_only_install / "entry.py"
+    script.write_text("import numba.core.caching as c; del c.Cache._load_overload\n" + KERNEL)
+    for _ in range(2):
+        assert start(script, NUMBA_CACHE_DIR=tmp_path / "cache") == ["1", "compiled"]

@@ -1,3 +1,4 @@
+import math
 from random import Random
 
 import pytest
@@ -5,9 +6,11 @@ import pytest
 from fourseer.game.board import STANDARD, Rules
 from fourseer.game.notation import parse_moves
 from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.compiled.prior import shipped_prior
 from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.scores import Bounds
+from fourseer.mcts.settings import Settings
 from fourseer.mcts.solver import Solver
 from fourseer.mcts.traps import playout_reward
 from fourseer.mcts.tree import Tree
@@ -20,8 +23,8 @@ def bits(moves):
     return BitPosition.of(parse_moves(moves))
 
 
-def grown(moves, playouts, *, seed=0, exploration=0.6, capacity=100_000):
-    tree = Tree(SHAPE, exploration, capacity)
+def grown(moves, playouts, *, seed=0, exploration=0.6, capacity=100_000, guided=True):
+    tree = Tree(SHAPE, exploration, capacity, shipped_prior(SHAPE, guided))
     tree.move_to(bits(moves), Random(seed))
     tree.grow(playouts)
     return tree
@@ -31,15 +34,16 @@ def visits(tree):
     return {column: tally.visits for column, tally in tree.tallies().items()}
 
 
-def test_every_playout_is_counted_and_the_middle_gets_most():
-    counts = visits(grown("", 20_001))
+@pytest.mark.parametrize("guided", [True, False])
+def test_every_playout_is_counted_and_the_middle_gets_most(guided):
+    counts = visits(grown("", 20_001, guided=guided))
     assert sum(counts.values()) == 20_001
     assert max(counts, key=counts.get) == 3
 
 
 def test_a_seed_repeats_a_search_and_another_changes_it():
-    assert visits(grown("44", 2000)) == visits(grown("44", 2000))
-    assert visits(grown("44", 2000)) != visits(grown("44", 2000, seed=1))
+    assert grown("44", 2000).tallies() == grown("44", 2000).tallies()
+    assert grown("44", 2000).tallies() != grown("44", 2000, seed=1).tallies()
 
 
 def test_a_larger_c_spreads_the_visits():
@@ -56,7 +60,8 @@ def test_a_proved_win_ends_the_search():
 
 @pytest.mark.parametrize("rules", [STANDARD, Rules(5, 5), Rules(4, 4, 3), Rules(9, 7, 5)], ids=str)
 def test_proofs_agree_with_plain_minimax(rules):
-    tree, searched = Tree(shape_of(rules), 0.6, 100_000), 0
+    shape = shape_of(rules)
+    tree, searched = Tree(shape, 0.6, 100_000, shipped_prior(shape)), 0
     for seed in range(24):
         position = oracle.random_position(rules, rules.columns * rules.rows - 2 - seed % 8, seed)
         root = BitPosition.of(position)
@@ -93,7 +98,10 @@ def test_a_full_tree_makes_room_and_keeps_its_counts():
 @pytest.mark.parametrize("seed", range(4))
 def test_proofs_stay_right_in_a_tree_that_keeps_filling_up(seed):
     position = bits("226744515337")
-    exact, tree = Solver(SHAPE).column_scores(position), Tree(SHAPE, 0.6, 3000)
+    exact, tree = (
+        Solver(SHAPE).column_scores(position),
+        Tree(SHAPE, 0.6, 3000, shipped_prior(SHAPE)),
+    )
     tree.move_to(position, Random(seed))
     for _ in range(300):
         tree.grow(1000)
@@ -104,7 +112,7 @@ def test_proofs_stay_right_in_a_tree_that_keeps_filling_up(seed):
 
 def test_move_orders_that_meet_share_their_search():
     def visits_after(moves):
-        tree = grown("", 200_000, capacity=1_000_000)
+        tree = grown("", 200_000, capacity=1_000_000, guided=False)
         for count in range(1, len(moves) + 1):
             tree.move_to(bits(moves[:count]), Random(0))
         return visits(tree)
@@ -122,7 +130,7 @@ def test_a_column_proved_lost_elsewhere_gets_no_more_playouts():
 
 def test_threads_share_the_playouts_and_repeat():
     def tallies():
-        forest = Forest(SHAPE, 3, 0.6)
+        forest = Forest(SHAPE, Settings(threads=3, playouts=10_000))
         forest.move_to(bits("4"), Random(0))
         assert forest.grow(10_000) == 10_000
         return forest.tallies()
@@ -138,3 +146,22 @@ def test_playouts_take_a_win(moves, reward):
 
 def test_playouts_block():
     assert playout_reward(SHAPE, bits("12121").pack(), seed=1) > 0.3
+
+
+def test_the_top_of_a_plain_tree_has_the_textbook_terms():
+    tree = grown("44", 5000, exploration=2**0.5, guided=False)
+    for branch in tree.top(2):
+        assert branch.value == pytest.approx(branch.wins / branch.visits, abs=1e-4)
+        bonus = math.sqrt(2 * math.log(5000) / branch.visits)
+        assert branch.exploration == pytest.approx(bonus, rel=1e-3)
+        assert branch.children
+        assert not any(child.children for child in branch.children)
+
+
+@pytest.mark.parametrize("guided", [True, False])
+def test_the_next_playout_goes_to_the_highest_ucb1(guided):
+    tree = grown("44", 1000, guided=guided)
+    for _ in range(50):
+        best = max(tree.top(1), key=lambda branch: branch.ucb1)
+        tree.grow(1)
+        assert visits(tree)[best.column] == best.visits + 1

@@ -14,12 +14,12 @@ from fourseer.mcts.settings import Engine, Settings
 class EngineAgent:
     def __init__(self, name: AgentName, rules: Rules, seed: int | None) -> None:
         settings = Settings(time=name.time or MAX_SECONDS, playouts=name.playouts, seed=seed)
-        if name.kind != "mcts":
-            settings = replace(settings, level=name.kind)
-        elif name.c is None:
-            settings = replace(settings, engine=Engine.MCTS)
+        if name.kind == "mcts":
+            settings = replace(settings, engine=Engine.MCTS, prior=bool(name.prior))
         else:
-            settings = replace(settings, engine=Engine.MCTS, exploration=name.c)
+            settings = replace(settings, level=name.kind)
+        if name.c is not None:
+            settings = replace(settings, exploration=name.c)
         self._advisor = Advisor(settings, explains=False)
         self._advisor.prepare(rules)
 

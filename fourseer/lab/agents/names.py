@@ -22,7 +22,7 @@ _OPTIONS: Mapping[str, tuple[str, ...]] = {
     "random": (),
     "minimax": ("depth", "eval"),
     "alphabeta": ("depth", "time", "eval"),
-    "mcts": ("playouts", "time", "c"),
+    "mcts": ("playouts", "time", "c", "prior"),
     **{level.value: () for level in Level},
     Level.PERFECT.value: ("playouts", "time"),
     "evolved": ("preset", "file", "depth"),
@@ -49,6 +49,7 @@ class AgentName:
     time: float | None = None
     playouts: int | None = None
     c: float | None = None
+    prior: int = 1
     eval: Code | str = "better"
     preset: int = max(PRESETS)
     file: Path | None = None
@@ -112,6 +113,7 @@ def _value(kind: str, key: str, text: str, folder: Path) -> object:
         "preset": (int, 1, max(PRESETS)),
         "time": (float, 0.001, MAX_SECONDS),
         "c": (float, 0, 100),
+        "prior": (int, 0, 1),
     }
     convert, least, most = ranges[key]
     try:

@@ -1,10 +1,10 @@
-"""The rules on bitboards. These work in kernels, and on Python's ints.
+"""The rules on bitboards. These work in kernels, lane by lane, and on Python's ints.
 
 A position is two bitboards: `mover`, the discs of the player to move, and `occupied`, all discs.
 A move is the bit of the cell where the disc lands. After it, `mover ^ occupied` is to move.
 """
 
-from fourseer.mcts.compiled.bits import Bits
+from fourseer.mcts.compiled.bits import Bits, if_any, prefer
 from fourseer.mcts.compiled.jit import inlined
 from fourseer.mcts.compiled.shape import Shape
 
@@ -22,6 +22,11 @@ def playable(shape: Shape, occupied: Bits) -> Bits:
 
 @inlined
 def has_line(shape: Shape, discs: Bits) -> bool:
+    return bool(line_starts(shape, discs))
+
+
+@inlined
+def line_starts(shape: Shape, discs: Bits) -> Bits:
     found = discs & 0
     for step in (1, shape.stride - 1, shape.stride, shape.stride + 1):
         if shape.connect == 4:
@@ -32,7 +37,7 @@ def has_line(shape: Shape, discs: Bits) -> bool:
             while length < shape.connect:
                 run, length = discs & (run >> step), length + 1
             found |= run
-    return bool(found)
+    return found
 
 
 @inlined
@@ -63,9 +68,7 @@ def safe_moves(shape: Shape, occupied: Bits, threats: Bits) -> Bits:
     """The moves that do not lose at once to `threats`, the opponent's winning cells."""
     moves = playable(shape, occupied)
     forced = moves & threats
-    if forced:
-        moves = forced & 0 if forced & (forced - 1) else forced
-    return moves & ~(threats >> 1)
+    return prefer(moves, threats) & ~if_any(forced & (forced - 1)) & ~(threats >> 1)
 
 
 @inlined

@@ -82,6 +82,11 @@ def popcount(bits: Bits) -> int:
     return bits.bit_count()
 
 
+def popcounts(bits: Bits) -> Bits:
+    """How many bits are set. Lane by lane."""
+    return bits.bit_count()
+
+
 def lowest_index(bits: Bits) -> int:
     """The number of the lowest set bit of a single board that has one."""
     return (bits & -bits).bit_length() - 1
@@ -130,6 +135,14 @@ def _bit_length(builder: Any, value: Any) -> Any:
     return builder.sub(WORD(value.type.width), zeros)
 
 
+def _popcounts(builder: Any, value: Any) -> Any:
+    if not isinstance(value.type, ir.VectorType):
+        return builder.ctpop(value)
+    name = f"llvm.ctpop.v{value.type.count}{value.type.element}"
+    kind = ir.FunctionType(value.type, [value.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
+
+
 def _prefer(builder: Any, options: Any, wanted: Any) -> Any:
     both = builder.and_(options, wanted)
     return builder.select(_nonzero(builder, both), both, options)
@@ -154,6 +167,7 @@ _define(operator.not_, 1, lambda b, x: b.not_(_any(b, x)), types.boolean)
 _define(operator.ne, 2, lambda b, x, y: _any(b, b.xor(x, y)), types.boolean)
 _define(operator.eq, 2, lambda b, x, y: b.not_(_any(b, b.xor(x, y))), types.boolean)
 _define(popcount, 1, lambda b, x: b.trunc(b.ctpop(x), WORD), types.int64)
+_define(popcounts, 1, _popcounts)
 _define(lowest_index, 1, lambda b, x: b.trunc(b.cttz(x, cgutils.true_bit), WORD), types.int64)
 _define(bit_length, 1, _bit_length, types.int64)
 _define(low_word, 1, lambda b, x: b.and_(b.trunc(x, WORD), WORD(2**63 - 1)), types.int64)

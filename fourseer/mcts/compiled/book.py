@@ -6,6 +6,7 @@ opponent, and 0 to end the column; a last 0 pads it. Only one of two mirror imag
 The value is 0 for a draw, or else 100 minus the plies left, negated if the mover loses.
 """
 
+import mmap
 from functools import cache
 from pathlib import Path
 
@@ -34,7 +35,8 @@ def open_book() -> np.ndarray:
             f"The opening book {path} is missing or damaged. "
             "Run `pip install --force-reinstall bitbully-databases==0.0.2`."
         )
-    return np.frombuffer(path.read_bytes(), np.uint8)
+    with path.open("rb") as file:  # mapped, so that a small machine can drop what is not in use
+        return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
 
 
 @inlined

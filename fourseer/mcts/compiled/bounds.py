@@ -1,57 +1,83 @@
-"""What can be proved about a position without searching it."""
+"""What can be proved about a position without searching it.
+
+A position "after" is seen by the player who has just made a safe move. `discs` and `threats`, its
+winning cells, are that player's, and every argument is as after the move.
+"""
+
+import numpy as np
 
 from fourseer.mcts.compiled.bitboard import (
     column_cells,
-    has_line,
+    line_starts,
     playable,
     safe_moves,
     win_score,
+    winning_cells,
 )
-from fourseer.mcts.compiled.bits import Bits, lowest_index, popcount
-from fourseer.mcts.compiled.jit import inlined
+from fourseer.mcts.compiled.bits import Bits, if_any, low_word, popcounts
+from fourseer.mcts.compiled.jit import inlined, kernel
+from fourseer.mcts.compiled.memory import load
 from fourseer.mcts.compiled.shape import Shape
 
-NO_CEILING = 100
+
+@kernel
+def column_bounds(shape: Shape, position: np.ndarray, holes: int, bounds: np.ndarray) -> None:
+    """Write the mover's lowest and highest score for each open column."""
+    mover, occupied = load(shape, position, 0), load(shape, position, 1)
+    wins = winning_cells(shape, mover, occupied)
+    safe = safe_moves(shape, occupied, winning_cells(shape, mover ^ occupied, occupied))
+    column = 0
+    while column < shape.columns:
+        move = playable(shape, occupied) & column_cells(shape, column)
+        low = high = win_score(holes) if move & wins else -win_score(holes - 1)
+        if move & safe & ~wins:
+            threats = winning_cells(shape, mover | move, occupied | move)
+            low, high = bounds_after(shape, mover | move, occupied | move, threats, holes - 1)
+        bounds[column, 0], bounds[column, 1] = low, high
+        column += 1
 
 
 @inlined
 def bounds_after(
     shape: Shape, discs: Bits, occupied: Bits, threats: Bits, holes: int
 ) -> tuple[int, int]:
-    """The lowest and highest score of the player who has just made a safe move.
-
-    `discs` and `threats`, its winning cells, are that player's. All four are as after the move.
-    """
-    if not safe_moves(shape, occupied, threats):
-        return holes >> 1, holes >> 1
-    if holes <= 2:
-        return 0, 0
-    ceiling = _follow_up_ceiling(shape, discs ^ occupied, occupied, threats, holes)
-    return -min(ceiling, win_score(holes - 2)), win_score(holes - 3)
+    """The lowest and highest score."""
+    low, high = bounds_in_general(holes)
+    secured = low_word(secured_after(shape, discs, occupied, threats, holes))
+    low = secured - 1 if secured else low
+    return low, max(low, high)
 
 
 @inlined
-def _follow_up_ceiling(shape: Shape, mover: Bits, occupied: Bits, threats: Bits, holes: int) -> int:
-    """The mover's highest score if the opponent answers every disc with its partner.
+def bounds_in_general(holes: int) -> tuple[int, int]:
+    """If the opponent has a safe reply, neither player wins with its next disc."""
+    return -max(win_score(holes - 2), 0), max(win_score(holes - 3), 0)
 
-    This extends Allis's claimeven. A column counts up to its top, or up to a threat, where the
-    game would end. Its holes are paired from there downwards, and the opponent claims the upper
+
+@inlined
+def secured_after(shape: Shape, discs: Bits, occupied: Bits, threats: Bits, holes: int) -> Bits:
+    """One more than a score that is certain, or 0 if not even a draw is. Lane by lane.
+
+    Either the opponent has no safe reply, or the player answers every disc with its partner.
+    That extends Allis's claimeven. A column counts up to its top, or up to a threat, where the
+    game would end. Its holes are paired from there downwards, and the player claims the upper
     one of each pair. Holes left over are playable and, being even in number, partner each other.
     """
-    landing = playable(shape, occupied)
+    landing, tops = playable(shape, occupied), shape.bottom << shape.rows
     waiting = threats & ~landing
-    claimed = shape.alternate_rows
+    claimed, is_even = (waiting & 0) | shape.alternate_rows, ~(waiting & 0)
     if holes & 1:
         # Only a threat with an odd number of holes above it makes the count even.
         odd = waiting & ~claimed
-        if not odd:
-            return NO_CEILING
-        claimed ^= column_cells(shape, lowest_index(odd) // shape.stride)
+        top = ~(tops - (odd & ~(odd - 1))) & tops
+        claimed, is_even = claimed ^ (top - (top >> shape.rows)), if_any(odd)
     stops = waiting & claimed
-    ends = stops | (shape.bottom << shape.rows)
+    ends = stops | tops
     in_play = ((ends - shape.bottom) ^ ends) & shape.cells & ~occupied
-    if has_line(shape, mover | (in_play & (landing | ~claimed))):
-        return NO_CEILING
-    if stops:
-        return -win_score(holes - popcount(in_play) + 1)
-    return -1 if has_line(shape, (mover ^ occupied) | (in_play & claimed & ~landing)) else 0
+    theirs = in_play & (landing | ~claimed)
+    holds = is_even & ~if_any(line_starts(shape, (discs ^ occupied) | theirs))
+    by_filling = if_any(line_starts(shape, discs | (in_play & ~theirs))) & 1
+    by_threat = holes + 2 - popcounts(in_play) >> 1
+    paired = (by_threat & if_any(stops) | by_filling & ~if_any(stops)) + 1 & holds
+    has_reply = if_any(safe_moves(shape, occupied, threats))
+    return paired & has_reply | (holes >> 1) + 1 & ~has_reply

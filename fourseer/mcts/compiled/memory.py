@@ -1,19 +1,13 @@
 """Bitboards in arrays of words, for compiled code only. An index counts whole bitboards."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from fourseer.mcts.compiled.bits import WORD, BitsType
-
-
-def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """Callers leave out the first parameter, which Numba's own annotations do not say."""
-    return intrinsic(definition)
+from fourseer.mcts.compiled.jit import intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, operands: Any, kind: BitsType) -> Any:
@@ -29,19 +23,27 @@ def _loader(kind: BitsType, shape: Any, array: Any) -> Any:
     return kind(shape, array, types.int64), emit
 
 
-@_intrinsic
+@intrinsic
 def load(typing: Any, shape: Any, array: Any, index: Any) -> Any:
     """load(shape, array, index): one bitboard."""
     return _loader(BitsType(shape.words), shape, array)
 
 
-@_intrinsic
+@intrinsic
 def load_lanes(typing: Any, shape: Any, array: Any, index: Any) -> Any:
     """load_lanes(shape, array, index): a vector of `shape.lanes` bitboards from `index` on."""
     return _loader(BitsType(shape.words, shape.lanes), shape, array)
 
 
-@_intrinsic
+@intrinsic
+def lane_numbers(typing: Any, shape: Any) -> Any:
+    """lane_numbers(shape): a vector that counts from 0."""
+    kind = BitsType(shape.words, shape.lanes)
+    numbers = kind.llvm(list(range(kind.lanes)) if kind.lanes > 1 else 0)
+    return kind(shape), lambda *_: numbers
+
+
+@intrinsic
 def store(typing: Any, shape: Any, array: Any, index: Any, bits: Any) -> Any:
     """store(shape, array, index, bits): one bitboard, or a vector from `index` on."""
 
@@ -51,7 +53,7 @@ def store(typing: Any, shape: Any, array: Any, index: Any, bits: Any) -> Any:
     return types.none(shape, array, types.int64, bits), emit
 
 
-@_intrinsic
+@intrinsic
 def prefetch(typing: Any, shape: Any, array: Any, index: Any) -> Any:
     """prefetch(shape, array, index): start to bring a bitboard into the processor's cache."""
 

@@ -2,18 +2,22 @@
 
 It is fail-soft negamax with a null window. The stack is explicit, so a search can stop after any
 number of nodes and go on later. Only safe moves are tried, so the mover can never win at once.
+
+The further the target is from a draw, the sooner the win must come, and the fewer moves there are
+to look at. That `depth` says how much a position's search may cost, and so what is worth doing.
 """
 
 import numpy as np
 
 from fourseer.game.board import MAX_SIDE
-from fourseer.mcts.compiled.bitboard import column_cells, safe_moves, win_score, winning_cells
-from fourseer.mcts.compiled.bits import lowest_index
+from fourseer.mcts.compiled.bitboard import safe_moves, win_score, winning_cells
+from fourseer.mcts.compiled.bits import Bits, if_any, lanes_set, low_word, lowest_index
 from fourseer.mcts.compiled.book import BOOK_HOLES, NOT_IN_BOOK, book_score
-from fourseer.mcts.compiled.bounds import bounds_after
+from fourseer.mcts.compiled.bounds import bounds_in_general, secured_after
 from fourseer.mcts.compiled.jit import inlined, kernel
-from fourseer.mcts.compiled.memory import load, store
+from fourseer.mcts.compiled.memory import lane_numbers, load, store
 from fourseer.mcts.compiled.ordering import give_credit, open_lines, promise
+from fourseer.mcts.compiled.prior import Prior, guess
 from fourseer.mcts.compiled.shape import Shape
 from fourseer.mcts.compiled.table import Tables, anticipate, key_of, recall, remember
 
@@ -28,9 +32,14 @@ FRAME = np.dtype(
 )
 # Where the search stands: about to enter the position with `holes` holes.
 CURSOR = np.dtype([(name, np.int64) for name in ("root", "holes", "target", "nodes")])
-# The bitboards of a frame. The last is followed by the mover's winning cells after each column.
+# The bitboards of a frame. The last two are lists, with what follows from each column.
 MOVER, OCCUPIED, THEIR_THREATS, KEY, THREATS_AFTER = range(5)
-BOARDS = THREATS_AFTER + MAX_SIDE
+SECURED_AFTER = THREATS_AFTER + MAX_SIDE
+BOARDS = SECURED_AFTER + MAX_SIDE
+
+# From this depth on, the prior saves more than it costs.
+_PRIOR_DEPTH = 18
+_SCORE_WEIGHT, _ODDS_WEIGHT = 30, 20
 
 
 @kernel
@@ -38,24 +47,30 @@ def search(
     shape: Shape,
     tables: Tables,
     book: np.ndarray,
+    prior: Prior,
     frames: np.ndarray,
     boards: np.ndarray,
     credits: np.ndarray,
     cursors: np.ndarray,
     budget: int,
 ) -> int:
-    """Go on for `budget` nodes at most.
+    """Go on for `budget` nodes at most, from the cursor's MOVER and OCCUPIED.
 
     The result is a lower bound if it reaches the target, else an upper bound; or UNFINISHED.
     """
     cursor = cursors[0]
     holes, target, nodes = cursor.holes, cursor.target, cursor.nodes
+    mover, occupied = _position(shape, boards, holes)
+    threats = winning_cells(shape, mover ^ occupied, occupied)
+    store(shape, boards, holes * BOARDS + THEIR_THREATS, threats)
     last_node = nodes + budget
     while nodes < last_node:
         nodes += 1
         frame = frames[holes]
         frame.entered = nodes
-        value = _enter(shape, tables, book, frame, boards, credits[holes & 1], holes, target)
+        value = _enter(shape, tables, book, frame, boards, holes, target)
+        if value == UNFINISHED and frame.count > 1:
+            _rank(shape, prior, frame, boards, credits[holes & 1], holes, target)
         while value != UNFINISHED:
             if holes == cursor.root:
                 cursor.nodes = nodes
@@ -68,7 +83,7 @@ def search(
                 break
             low, high = (value, frame.high) if value >= target else (frame.low, value)
             key = load(shape, boards, holes * BOARDS + KEY)
-            remember(shape, tables, key, holes, low, high, nodes - frame.entered)
+            remember(shape, tables, key, _depth(holes, target), low, high, nodes - frame.entered)
             if value >= target and frame.count > 1:
                 _credit_moves(frame, credits[holes & 1])
         _descend(shape, frame, boards, holes)
@@ -78,92 +93,127 @@ def search(
 
 
 @inlined
+def _depth(holes: int, target: int) -> int:
+    return holes - 2 * max(target - 1, -target)
+
+
+@inlined
+def _position(shape: Shape, boards: np.ndarray, holes: int) -> tuple[Bits, Bits]:
+    base = holes * BOARDS
+    return load(shape, boards, base + MOVER), load(shape, boards, base + OCCUPIED)
+
+
+@inlined
 def _enter(
     shape: Shape,
     tables: Tables,
     book: np.ndarray,
     frame: np.record,
     boards: np.ndarray,
-    credits: np.ndarray,
     holes: int,
     target: int,
 ) -> int:
-    """Settle the position at a glance if possible; else rank its moves and say UNFINISHED."""
-    base = holes * BOARDS
-    mover, occupied = load(shape, boards, base + MOVER), load(shape, boards, base + OCCUPIED)
-    moves = safe_moves(shape, occupied, load(shape, boards, base + THEIR_THREATS))
-    key = key_of(shape, mover, occupied, holes)
-    low, high = recall(shape, tables, key, holes)
+    """Settle the position at a glance if possible; else list its moves and say UNFINISHED."""
+    mover, occupied = _position(shape, boards, holes)
+    moves = safe_moves(shape, occupied, load(shape, boards, holes * BOARDS + THEIR_THREATS))
+    if not moves:
+        return -win_score(holes - 1)
+    depth, key = _depth(holes, target), key_of(shape, mover, occupied, holes)
+    low, high = recall(shape, tables, key, depth)
     if holes == BOOK_HOLES and len(book) and low < target <= high:
         score = book_score(shape, book, mover, occupied)
         if score != NOT_IN_BOOK:
             low = high = score
-            remember(shape, tables, key, holes, low, high, holes)
-    if not low < target <= high:
-        return low if low >= target else high
+            remember(shape, tables, key, depth, low, high, holes)
+    least, most = bounds_in_general(holes - 1)
+    if not max(low, least) < target <= high:
+        return high if target > high else max(low, least)
 
-    best, count, rest = -win_score(holes - 1), 0, moves
-    while rest:
-        cell = lowest_index(rest)
-        column = cell // shape.stride
-        move = rest & ~(rest - 1)
-        rest ^= move
-        child = key_of(shape, mover ^ occupied, occupied | move, holes - 1)
-        anticipate(shape, tables, child, holes - 1)
-        threats = winning_cells(shape, mover | move, occupied | move)
-        least, most = bounds_after(shape, mover | move, occupied | move, threats, holes - 1)
-        if least >= target:
-            return least
-        if most < target:
-            best = max(best, most)
-        else:
-            store(shape, boards, base + THREATS_AFTER + column, threats)
-            frame.ranks[count] = cell << 4 | column
-            count += 1
+    rest = moves
+    while rest and most >= target:
+        after = occupied | rest & ~(rest - 1)
+        anticipate(shape, tables, key_of(shape, mover ^ occupied, after, holes - 1), depth - 1)
+        rest &= rest - 1
+    secured = _try_columns(shape, boards, moves, holes, target)
+    if secured >= target:
+        return secured
+    if most < target:
+        return max(most, secured)
 
     # The children's entries have arrived by now, and one of them may settle the matter.
-    left = index = 0
-    while index < count:
-        rank = frame.ranks[index]
-        move = moves & column_cells(shape, rank & 15)
-        child = key_of(shape, mover ^ occupied, occupied | move, holes - 1)
-        least, most = recall(shape, tables, child, holes - 1)
+    best, count, rest = least, 0, moves
+    while rest:
+        cell, after = lowest_index(rest), occupied | rest & ~(rest - 1)
+        rest &= rest - 1
+        least, most = recall(
+            shape, tables, key_of(shape, mover ^ occupied, after, holes - 1), depth - 1
+        )
         if -most >= target:
             return -most
-        if -least < target:
-            best = max(best, -least)
-        else:
-            frame.ranks[left] = rank
-            left += 1
-        index += 1
-    store(shape, boards, base + KEY, key)
-    frame.best, frame.low, frame.high, frame.count, frame.left = best, low, high, left, left
-    if left > 1:
-        _rank(shape, frame, boards, credits, holes)
-    return UNFINISHED if left else best
+        falls_short = -least < target
+        frame.ranks[count] = cell << 4 | cell // shape.stride
+        best, count = max(best, -least if falls_short else best), count + 1 - falls_short
+    store(shape, boards, holes * BOARDS + KEY, key)
+    frame.best, frame.low, frame.high, frame.count, frame.left = best, low, high, count, count
+    return UNFINISHED if count else best
+
+
+@inlined
+def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, target: int) -> int:
+    """Note the threats after each move, several at once; return a score that one secures, if any.
+
+    A move that leaves no safe reply has an exact score, so it counts even below the target.
+    """
+    mover, occupied = _position(shape, boards, holes)
+    first_columns = shape.first_column << lane_numbers(shape) * shape.stride
+    wanted = max(min(target, holes - 1 >> 1), 0)
+    base, column, enough = holes * BOARDS, 0, 0
+    while column < shape.columns:
+        move = moves & first_columns << column * shape.stride
+        if shape.lanes > 1 or move:
+            discs, after = mover | move, occupied | move
+            threats = winning_cells(shape, discs, after)
+            secured = secured_after(shape, discs, after, threats, holes - 1) & if_any(move)
+            store(shape, boards, base + THREATS_AFTER + column, threats)
+            store(shape, boards, base + SECURED_AFTER + column, secured)
+            enough |= lanes_set(secured + 255 - wanted >> 8) << column  # where it exceeds `wanted`
+        column += shape.lanes
+    if not enough:
+        return -UNFINISHED
+    return (
+        low_word(load(shape, boards, base + SECURED_AFTER + lowest_index(moves & 0 | enough))) - 1
+    )
 
 
 @inlined
 def _rank(
-    shape: Shape, frame: np.record, boards: np.ndarray, credits: np.ndarray, holes: int
+    shape: Shape,
+    prior: Prior,
+    frame: np.record,
+    boards: np.ndarray,
+    credits: np.ndarray,
+    holes: int,
+    target: int,
 ) -> None:
-    base = holes * BOARDS
-    mover, occupied = load(shape, boards, base + MOVER), load(shape, boards, base + OCCUPIED)
-    theirs = load(shape, boards, base + THEIR_THREATS)
+    mover, occupied = _position(shape, boards, holes)
+    theirs = load(shape, boards, holes * BOARDS + THEIR_THREATS)
     begun = open_lines(shape, mover, occupied)[0]
     half_done = open_lines(shape, mover ^ occupied, occupied)[1]
     index = 0
     while index < frame.count:
         cell, column = frame.ranks[index] >> 4, frame.ranks[index] & 15
-        move, threats = (
-            (shape.bottom & 1) << cell,
-            load(shape, boards, base + THREATS_AFTER + column),
+        move = (shape.bottom & 1) << cell
+        threats = load(shape, boards, holes * BOARDS + THREATS_AFTER + column)
+        rank = promise(
+            shape, move, occupied, threats, theirs, begun, half_done, holes, credits[cell]
         )
-        frame.ranks[index] |= (
-            promise(shape, move, occupied, threats, theirs, begun, half_done, holes, credits[cell])
-            << 12
-        )
+        frame.ranks[index] |= rank << 12
         index += 1
+    while index and len(prior.weights) and _depth(holes, target) >= _PRIOR_DEPTH:
+        index -= 1
+        move = (shape.bottom & 1) << (frame.ranks[index] >> 4 & 255)
+        odds, score = guess(shape, prior, mover | move, occupied | move, holes - 1)
+        frame.ranks[index] += int(_SCORE_WEIGHT * score + _ODDS_WEIGHT * odds) << 12
 
 
 @inlined
@@ -186,7 +236,7 @@ def _descend(shape: Shape, frame: np.record, boards: np.ndarray, holes: int) -> 
         frame.ranks[left], rank = min(rank, other), max(rank, other)
     frame.ranks[frame.left] = rank
     base, move = holes * BOARDS, (shape.bottom & 1) << (rank >> 4 & 255)
-    mover, occupied = load(shape, boards, base + MOVER), load(shape, boards, base + OCCUPIED)
+    mover, occupied = _position(shape, boards, holes)
     threats = load(shape, boards, base + THREATS_AFTER + (rank & 15))
     store(shape, boards, base - BOARDS + MOVER, mover ^ occupied)
     store(shape, boards, base - BOARDS + OCCUPIED, occupied | move)

@@ -1,4 +1,4 @@
-"""The solver's transposition table.
+"""The solver's transposition tables.
 
 A key names a position exactly, and scrambling loses none of it. Its top bits choose a bucket and
 the rest are stored, so two positions are never confused. An entry is one bitboard wide:
@@ -8,35 +8,42 @@ the rest are stored, so two positions are never confused. An entry is one bitboa
 A bucket has two entries: the costliest to find and the latest. Threads may share a table of
 one-word entries, which are read and written whole.
 
-Most positions searched are near the end of the game and cheaper to search again than to fetch from
-main memory. They have a small table of their own, which stays in the processor's cache.
+Most positions searched have few moves left to look at, and are cheaper to search again than to
+fetch from main memory. They have a small table of their own, which stays in the processor's cache.
 """
 
 import numpy as np
 
 from fourseer.mcts.compiled.bitboard import mirrored
-from fourseer.mcts.compiled.bits import Bits, bit_length, low_word
+from fourseer.mcts.compiled.bits import Bits, bit_length, if_any, low_word
 from fourseer.mcts.compiled.jit import inlined
 from fourseer.mcts.compiled.memory import load, prefetch, store
 from fourseer.mcts.compiled.shape import Shape
 
 _DATA_BITS = 20
-_ENDGAME_HOLES = 17
+_SMALL_BYTES = 1 << 18
+_SMALL_DEPTH = 14
 # Mirror images hardly ever meet in one search once more discs than this are down.
 _MIRRORED_DISCS = 12
 
-
-# The main table and the endgame's.
+# The main table and the small one.
 Tables = tuple[np.ndarray, np.ndarray]
 
 
-def new_tables(shape: Shape, main: np.ndarray | None = None) -> Tables:
-    """The main table, unless one is given to share, takes 64 MiB at most."""
-    main_size, endgame_size = (2 * shape.words << _bucket_bits(shape, e) for e in (False, True))
-    if main is None:
-        # Unlike np.zeros, this gets huge pages and pays for them before any clock starts.
-        main = np.full(main_size, 0, np.uint64)
-    return main, main if endgame_size == main_size else np.zeros(endgame_size, np.uint64)
+def new_table(shape: Shape, size: int) -> np.ndarray:
+    """Of `size` bytes at most, unless the board's keys need more: 16 MiB on 8x7."""
+    # The bits that choose the bucket and those that no key uses must make room for the data.
+    unused = 64 * shape.words - shape.columns * shape.stride
+    bits = max((size // (16 * shape.words)).bit_length() - 1, _DATA_BITS - unused)
+    # Unlike np.zeros, this gets huge pages and pays for them before any clock starts.
+    return np.full(2 * shape.words << bits, 0, np.uint64)
+
+
+def with_small_table(shape: Shape, main: np.ndarray) -> Tables:
+    """Where the keys rule out a small table, the main one serves for both."""
+    unused = 64 * shape.words - shape.columns * shape.stride
+    fits = 16 * shape.words << max(_DATA_BITS - unused, 0) <= _SMALL_BYTES
+    return main, new_table(shape, _SMALL_BYTES) if fits else main
 
 
 @inlined
@@ -50,52 +57,41 @@ def key_of(shape: Shape, mover: Bits, occupied: Bits, holes: int) -> Bits:
 
 
 @inlined
-def anticipate(shape: Shape, tables: Tables, key: Bits, holes: int) -> None:
+def anticipate(shape: Shape, tables: Tables, key: Bits, depth: int) -> None:
     """Start to fetch what `recall` will need."""
-    table, bucket, _ = _locate(shape, tables, key, holes)
+    table, bucket, _ = _locate(shape, tables, key, depth)
     prefetch(shape, table, bucket)
 
 
 @inlined
-def recall(shape: Shape, tables: Tables, key: Bits, holes: int) -> tuple[int, int]:
+def recall(shape: Shape, tables: Tables, key: Bits, depth: int) -> tuple[int, int]:
     """The lowest and highest score known; -128 and 128 if nothing is."""
-    table, bucket, tag = _locate(shape, tables, key, holes)
+    table, bucket, tag = _locate(shape, tables, key, depth)
     costliest, latest = load(shape, table, bucket) ^ tag, load(shape, table, bucket + 1) ^ tag
-    data = 0 if latest >> _DATA_BITS else low_word(latest)
-    data = data if costliest >> _DATA_BITS else low_word(costliest)
+    missed = if_any(costliest >> _DATA_BITS)
+    data = low_word(costliest & ~missed | latest & missed & ~if_any(latest >> _DATA_BITS))
     return (data >> 12) - 128, 128 - (data >> 4 & 255)
 
 
 @inlined
 def remember(
-    shape: Shape, tables: Tables, key: Bits, holes: int, low: int, high: int, nodes: int
+    shape: Shape, tables: Tables, key: Bits, depth: int, low: int, high: int, nodes: int
 ) -> None:
     effort = min(bit_length((shape.cells & 0) | nodes) >> 1, 15)
-    table, bucket, tag = _locate(shape, tables, key, holes)
+    table, bucket, tag = _locate(shape, tables, key, depth)
     entry = tag | ((128 + low) << 12 | (128 - high) << 4 | effort)
     costliest = load(shape, table, bucket)
-    if not (costliest ^ tag) >> _DATA_BITS:
-        store(shape, table, bucket, entry)
-    elif effort >= low_word(costliest) & 15:
-        store(shape, table, bucket, entry)
-        store(shape, table, bucket + 1, costliest)
+    if (costliest ^ tag) >> _DATA_BITS:
+        swap = (entry ^ costliest) & -int(effort >= low_word(costliest) & 15)
+        store(shape, table, bucket, costliest ^ swap)
+        store(shape, table, bucket + 1, entry ^ swap)
     else:
-        store(shape, table, bucket + 1, entry)
+        store(shape, table, bucket, entry)
 
 
 @inlined
-def _bucket_bits(shape: Shape, endgame: bool) -> int:
-    # The bits that choose the bucket and those that no key uses must make room for the data.
-    # Where that rules out a small table, endgames go into the main one.
-    unused = 64 * shape.words - shape.columns * shape.stride
-    small = 15 - shape.words
-    return small if endgame and small + unused >= _DATA_BITS else 23 - shape.words
-
-
-@inlined
-def _locate(shape: Shape, tables: Tables, key: Bits, holes: int) -> tuple[np.ndarray, int, Bits]:
+def _locate(shape: Shape, tables: Tables, key: Bits, depth: int) -> tuple[np.ndarray, int, Bits]:
     """The table, the index of the bucket's first entry, and the rest of the key."""
-    endgame = holes <= _ENDGAME_HOLES
-    bits = _bucket_bits(shape, endgame)
-    bucket = low_word(key >> 64 * shape.words - bits)
-    return tables[1] if endgame else tables[0], 2 * bucket, key << bits
+    table, none = tables[1] if depth <= _SMALL_DEPTH else tables[0], shape.cells & 0
+    bits = bit_length(none | len(table)) - bit_length(none | 2 * shape.words)
+    return table, 2 * low_word(key >> 64 * shape.words - bits), key << bits

@@ -3,6 +3,11 @@
 A node's points and bounds are those of the player who made its move. Only safe moves become nodes.
 A node's children lie side by side in the one array. Nodes that reach the same position by other
 move orders share their children, for as long as the list of positions `seen` remembers them.
+
+UCB1 takes a node's mean reward, except in an opening that has a prior, where it takes its `value`.
+The prior learned exact scores up to the book's depth, and there it is much better than playouts.
+So at that depth the value is mostly the prior's guess. Above, it is the mean of the children's
+values by their visits, leaving out those proved lost.
 """
 
 import math
@@ -11,16 +16,20 @@ import numpy as np
 
 from fourseer.mcts.compiled.bitboard import column_cells, playable, safe_moves, winning_cells
 from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index
+from fourseer.mcts.compiled.book import BOOK_HOLES
 from fourseer.mcts.compiled.bounds import bounds_after
 from fourseer.mcts.compiled.jit import inlined, kernel
 from fourseer.mcts.compiled.memory import load, store
 from fourseer.mcts.compiled.playout import play_out
+from fourseer.mcts.compiled.prior import FEWEST_DISCS, Prior, guess, share_within
 from fourseer.mcts.compiled.shape import Shape
+from fourseer.mcts.compiled.vectors import f32
 
 NODE = np.dtype(
     [
         ("visits", np.int32),
         ("points", np.int32),  # 2 a win, 1 a draw
+        ("value", np.float32),
         ("first", np.int32),
         ("children", np.int8),
         ("column", np.int8),
@@ -28,13 +37,22 @@ NODE = np.dtype(
         ("high", np.int8),
     ]
 )
-ROOT, USED, HOLES = range(3)
+# Another thread may set STOP, which ends the playouts early.
+ROOT, USED, HOLES, STOP = range(4)
 DROPPED, _END = -2, -1
+
+# How many playouts the prior's guess counts as: for exploring, and in the value.
+_PRIOR_VISITS, _TRUSTED_VISITS = 4, 1000
+# A value varies less than a mean of playouts, so it takes this share of the exploration term.
+_GUIDED_EXPLORATION = 0.75
+# Taken whole, a bad guess about an emptier board than it knows would bury a good column.
+_UNLEARNED_TRUST = 0.3
 
 
 @kernel
 def grow(
     shape: Shape,
+    prior: Prior,
     nodes: np.ndarray,
     seen: np.ndarray,
     state: np.ndarray,
@@ -50,7 +68,7 @@ def grow(
     The mover at the root must have a safe move and no win at once. A full tree stops expanding.
     """
     done = 0
-    while done < playouts:
+    while done < playouts and not state[STOP]:
         index, holes, depth = state[ROOT], state[HOLES], 0
         mover, occupied = load(shape, position, 0), load(shape, position, 1)
         node, move = nodes[index], mover & 0
@@ -60,10 +78,10 @@ def grow(
                 is_new = depth and node.visits < shape.lanes
                 if is_new or state[USED] + shape.columns > len(nodes):
                     break
-                _give_children(shape, nodes, seen, state, node, mover, occupied, holes)
+                _give_children(shape, prior, nodes, seen, state, node, mover, occupied, holes)
                 _pass_proofs_up(nodes, path, depth)
                 continue
-            index = _select(nodes, node, exploration)
+            index = _select(nodes, node, exploration, is_guided(prior, holes - 1))
             node = nodes[index]
             move = playable(shape, occupied) & column_cells(shape, node.column)
             mover, occupied, holes, depth = mover ^ occupied, occupied | move, holes - 1, depth + 1
@@ -82,8 +100,16 @@ def grow(
             node = nodes[path[depth]]
             node.visits += games
             node.points += points
-            points, depth = 2 * games - points, depth - 1
+            if is_guided(prior, holes):
+                _revalue(nodes, node, holes, games, points)
+            points, holes, depth = 2 * games - points, holes + 1, depth - 1
     return done
+
+
+@inlined
+def is_guided(prior: Prior, holes: int) -> bool:
+    """Whether a node with so many holes goes by its `value`."""
+    return holes >= BOOK_HOLES and len(prior.weights) > 0
 
 
 @inlined
@@ -94,6 +120,7 @@ def _is_decided(node: np.record) -> bool:
 @inlined
 def _give_children(
     shape: Shape,
+    prior: Prior,
     nodes: np.ndarray,
     seen: np.ndarray,
     state: np.ndarray,
@@ -109,8 +136,9 @@ def _give_children(
     if load(shape, seen, slot) == key:
         children = low_word(load(shape, seen, slot + 1))
     else:
-        children = state[USED] << 4 | _expand(shape, nodes, state[USED], mover, occupied, holes)
-        state[USED] += children & 15
+        count = _expand(shape, prior, nodes, state[USED], mover, occupied, holes)
+        children = state[USED] << 4 | count
+        state[USED] += count
         store(shape, seen, slot, key)
         store(shape, seen, slot + 1, (key & 0) | children)
     node.first, node.children = children >> 4, children & 15
@@ -118,7 +146,13 @@ def _give_children(
 
 @inlined
 def _expand(
-    shape: Shape, nodes: np.ndarray, first: int, mover: Bits, occupied: Bits, holes: int
+    shape: Shape,
+    prior: Prior,
+    nodes: np.ndarray,
+    first: int,
+    mover: Bits,
+    occupied: Bits,
+    holes: int,
 ) -> int:
     """Write a node for each safe move from `first` on; return how many."""
     moves = safe_moves(shape, occupied, winning_cells(shape, mover ^ occupied, occupied))
@@ -128,31 +162,61 @@ def _expand(
         child.column = lowest_index(moves) // shape.stride
         child.visits = child.points = child.first = child.children = 0
         move = moves & ~(moves - 1)
-        threats = winning_cells(shape, mover | move, occupied | move)
-        child.low, child.high = bounds_after(
-            shape, mover | move, occupied | move, threats, holes - 1
-        )
+        discs, after = mover | move, occupied | move
+        low, high = bounds_after(shape, discs, after, winning_cells(shape, discs, after), holes - 1)
+        child.low, child.high, odds = low, high, f32(0)
+        if is_guided(prior, holes - 1) and not _is_decided(child):
+            odds = guess(shape, prior, discs, after, holes - 1)[0]
+            odds *= f32(_UNLEARNED_TRUST if shape.size - holes + 1 < FEWEST_DISCS else 1)
+        child.value = share_within(odds, low, high)
         moves, count = moves ^ move, count + 1
     return count
 
 
 @inlined
-def _select(nodes: np.ndarray, parent: np.record, exploration: float) -> int:
+def ucb1_terms(child: np.record, reach: float, guided: bool) -> tuple[float, float]:
+    """The value and the exploration term, where `reach` is c * sqrt(ln N)."""
+    share = f32(1) / (f32(child.visits) + f32(_PRIOR_VISITS if guided else 1e-6))
+    mean = (f32(child.points) + f32(1e-3)) * f32(0.5) * share
+    reach *= f32(_GUIDED_EXPLORATION if guided else 1)
+    return child.value if guided else mean, reach * math.sqrt(share)
+
+
+@inlined
+def reach_of(visits: int, exploration: float) -> float:
+    return f32(exploration) * math.sqrt(math.log(f32(visits + 1)))
+
+
+@inlined
+def _select(nodes: np.ndarray, parent: np.record, exploration: float, guided: bool) -> int:
     """The child with the highest UCB1 value, leaving out those proved to be no use."""
     index, end = parent.first + 0, parent.first + parent.children
     if parent.children == 1:
         return index
-    # In points, which are twice the reward.
-    reach = np.float32(2 * exploration) * math.sqrt(math.log(np.float32(parent.visits + 1)))
-    best, highest = index, np.float32(-1)
+    best, highest, reach = index, f32(-1), reach_of(parent.visits, exploration)
     while index < end:
-        child = nodes[index]
-        visits = np.float32(child.visits) + np.float32(1e-6)
-        value = (np.float32(child.points) + reach * math.sqrt(visits) + np.float32(1e-3)) / visits
-        value = value if child.high >= 0 else np.float32(-1)
+        value, bonus = ucb1_terms(nodes[index], reach, guided)
+        value = value + bonus if nodes[index].high >= 0 else f32(-1)
         best, highest = index if value > highest else best, max(value, highest)
         index += 1
     return best
+
+
+@inlined
+def _revalue(nodes: np.ndarray, node: np.record, holes: int, games: int, points: int) -> None:
+    """After `games` more playouts through it."""
+    if _is_decided(node):
+        node.value = f32(0.5) * f32(1 + (node.low > 0) - (node.high < 0))
+    elif node.children and holes > BOOK_HOLES:
+        total, weight, index = f32(0), f32(1e-9), node.first + 0
+        while index < node.first + node.children:
+            child = nodes[index]
+            visits = f32(child.visits) + f32(1e-3) if child.high >= 0 else f32(0)
+            total, weight, index = total + visits * child.value, weight + visits, index + 1
+        node.value = f32(1) - total / weight
+    else:
+        gain = f32(0.5) * f32(points) - f32(games) * node.value
+        node.value += gain / f32(node.visits + _TRUSTED_VISITS)
 
 
 @inlined
