@@ -11,18 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from fourseer.calibration.remembered import ProfileFolder
+from fourseer.calibration.choosing import BoardChoices
 from fourseer.core.errors import UsageError
 from fourseer.core.frame import Frame
-from fourseer.game.board import STANDARD, Rules
 from fourseer.game.inputs import checked_connect, checked_size
 from fourseer.game.position import Position
 from fourseer.hardware.images import Picture, image_from
 from fourseer.vision import reading, watcher
 from fourseer.vision.events import Event
-from fourseer.vision.geometry import Array, Orientation
+from fourseer.vision.geometry import Array
 from fourseer.vision.problems import Audience, Medium
-from fourseer.vision.setup import BoardSetup, orientation_from
+from fourseer.vision.setup import BoardSetup
 
 Corners = Sequence[Sequence[float]] | Array
 
@@ -131,19 +130,17 @@ def _setup(
             raise UsageError(f"Cannot use {name}={value!r:.40}. Give {wanted}.")
     if path and no_profile:
         raise UsageError("profile and no_profile contradict each other. Leave one out.")
-    size, folder = checked_size(size), ProfileFolder()
-    profile = folder.find(Path(path))[0] if path else None
-    remembered = () if profile or no_profile else folder.load_all(warnings.warn)
-    usual = profile.rules if profile else STANDARD
-    rules = Rules(*(size or (usual.columns, usual.rows)), checked_connect(connect))
-    if profile and (rules.columns, rules.rows) != (usual.columns, usual.rows):
-        raise UsageError(
-            f"{path} is for a {usual.columns}x{usual.rows} board. "
-            "Leave out the size, or calibrate again."
-        )
-    turn = None if rotate is None else int(rotate) % 360
-    orientation = orientation_from(profile.orientation if profile else Orientation(), turn, mirror)
-    return BoardSetup(rules, profile, _points(corners), orientation, first, remembered=remembered)
+    choices = BoardChoices(
+        checked_size(size),
+        checked_connect(connect),
+        first,
+        _points(corners),
+        None if rotate is None else int(rotate) % 360,
+        mirror,
+        Path(path) if path else None,
+        no_profile,
+    )
+    return choices.applied(BoardSetup(), warnings.warn, _PYTHON)
 
 
 def _points(corners: Corners | None) -> tuple[tuple[float, float], ...] | None:

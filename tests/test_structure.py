@@ -1,40 +1,34 @@
-"""Imports flow one way, as docs/architecture.md lays out."""
+"""The package is laid out as docs/architecture.md says."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+import typer
 
 import fourseer
+from fourseer.main import app
 
 PACKAGE = Path(fourseer.__file__).parent
+BELOW_ASSISTANT = {"coach", "lab", "calibration", "synthetic", "vision", "mcts", "hardware", "game"}
+# Besides itself and `core`. A dotted name allows only that module.
 MAY_IMPORT = {
-    "core": set(),
-    "game": set(),
-    "hardware": set(),
-    "mcts": {"game"},
-    "vision": {"game"},
-    "synthetic": {"game", "vision"},
-    "calibration": {"game", "vision", "hardware", "synthetic"},
-    "lab": {"game", "mcts"},
+    "api": BELOW_ASSISTANT,
+    "cli": {"assistant", *BELOW_ASSISTANT},
+    "assistant": BELOW_ASSISTANT - {"lab"},
     "coach": {"game", "mcts"},
-    "assistant": {"coach", "game", "hardware", "mcts", "vision", "calibration", "synthetic"},
-    "cli": {
-        "game",
-        "hardware",
-        "mcts",
-        "vision",
-        "calibration",
-        "lab",
-        "assistant",
-        "synthetic",
-        "coach",
-    },
-    "main": {"cli"},
-    "api": {"calibration", "game", "hardware", "vision"},
-    "__init__": {"api", "game", "mcts", "vision"},
+    "lab": {"game", "mcts"},
+    "calibration": {"game", "vision", "hardware", "synthetic"},
+    "synthetic": {"game", "vision.geometry"},
+    "vision": {"game"},
+    "mcts": {"game"},
+    "hardware": set(),
+    "game": set(),
+    "core": set(),
 }
+PART_OF = {"__init__": "api", "main": "cli"}
 
 
 def module_name(path):
@@ -43,7 +37,7 @@ def module_name(path):
 
 def imports_of(path):
     """Our own modules that `path` imports anywhere, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in ast.walk(TREES[path]):
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -56,18 +50,58 @@ def imports_of(path):
         )
 
 
-IMPORTS = {module_name(path): set(imports_of(path)) for path in PACKAGE.rglob("*.py")}
+def layer(name):
+    top = name.split(".")[0]
+    return PART_OF.get(top, top)
 
 
-@pytest.mark.parametrize("package", sorted({name.split(".")[0] for name in IMPORTS}))
+def nodes_of(path, kind):
+    return [node for node in ast.walk(TREES[path]) if isinstance(node, kind)]
+
+
+TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
+IMPORTS = {module_name(path): set(imports_of(path)) for path in TREES}
+
+
+def test_there_are_no_other_packages():
+    assert set(map(layer, IMPORTS)) == set(MAY_IMPORT)
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
 def test_a_package_imports_only_what_lies_below_it(package):
-    allowed = {package, "core", *MAY_IMPORT[package]}
+    allowed = tuple(f"{name}." for name in ("core", *MAY_IMPORT[package]))
     assert not [
         (name, imported)
         for name, imports in IMPORTS.items()
         for imported in imports
-        if name.split(".")[0] == package and imported.split(".")[0] not in allowed
+        if layer(name) == package != layer(imported) and not f"{imported}.".startswith(allowed)
     ]
+
+
+def test_cli_has_one_file_for_each_command():
+    shared = {"__init__", "inputs", "output", "events", "search_tree"}
+    files = {path.stem for path in (PACKAGE / "cli").glob("*.py")}
+    assert files - shared == set(typer.main.get_command(app).commands)
+
+
+def test_no_class_name_is_defined_twice():
+    names = Counter(node.name for path in TREES for node in nodes_of(path, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_module_serves_a_command_or_the_api():
+    """What only tests, benchmarks or training use belongs with them, and is not installed."""
+    programs = [
+        module_name(path)
+        for path in TREES
+        if any(node.value == "__main__" for node in nodes_of(path, ast.Constant))
+    ]
+    used, waiting = set(), ["__init__", *programs]
+    while waiting:
+        if (name := waiting.pop()) in IMPORTS and name not in used:
+            used.add(name)
+            waiting += [*IMPORTS[name], *(f"{one}.__init__" for one in IMPORTS[name])]
+    assert not [name for name in IMPORTS.keys() - used if not name.endswith("__init__")]
 
 
 def test_no_modules_import_one_another_in_a_circle():

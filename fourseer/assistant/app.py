@@ -2,11 +2,11 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from fourseer.assistant.desktop import COACH_HINTS, PUZZLE_HINTS, DesktopScreen
 from fourseer.assistant.guides.game import GameGuide
@@ -59,13 +59,16 @@ class RunOptions:
     puzzles: PuzzleGuide | None = None  # in place of a game
 
 
-@dataclass(frozen=True)
-class Reporter:
-    """Whoever started the run. `inform` takes remarks that are no events."""
+class Reporter(Protocol):
+    """Whoever started the run."""
 
-    announce: Callable[[Event], None]
-    inform: Callable[[str], None]
-    each_frame: Sequence[Callable[[View], None]] = ()
+    def announce(self, event: Event) -> None: ...
+
+    def inform(self, remark: str) -> None:
+        """A remark that is no event."""
+
+    def progress(self, label: str, total: int | None) -> AbstractContextManager[Callable[[], None]]:
+        """Gives the function that counts one step of a long job."""
 
 
 def run(
@@ -83,6 +86,8 @@ def run(
         loop = Loop(source, Session(setup, guide, audience), outlets, options.patient)
         with suppress(*[KeyboardInterrupt] * options.linger):  # the only way to end
             loop.run(options.linger)
+    if options.out:
+        reporter.inform(f"Wrote {options.out}")
     return loop.faults
 
 
@@ -130,6 +135,9 @@ def _outlets(
 
     signals = _signals(stack, options, reporter)
     each_frame = [_video_outlet(stack, options.out, source)] if options.out else []
+    if not (options.window or options.page or source.is_live):
+        advance = stack.enter_context(reporter.progress(source.name, source.length))
+        each_frame.append(lambda view: advance())
     games = _games(stack, options)
     screens: list[Screen] = []
     if options.window:
@@ -149,14 +157,14 @@ def _outlets(
         reporter.inform,
         screens,
         signals,
-        [*each_frame, *reporter.each_frame],
+        [*each_frame, _telling_the_profile(reporter)],
         None if options.puzzles else games,  # a puzzle is no game
         Recording(recorder, folder),
     )
 
 
 def _games(stack: ExitStack, options: RunOptions) -> SavedGames | None:
-    if options.saves_games or options.puzzles:
+    if options.saves_games:
         return SavedGames()
     if options.page:  # a replay's games can be reviewed there, but are not the user's to keep
         return SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory())))
@@ -185,6 +193,19 @@ def _signals(
     if options.speak:
         signals.append(speaking(stack.enter_context(Voice()), reporter.inform))
     return signals
+
+
+def _telling_the_profile(reporter: Reporter) -> Callable[[View], None]:
+    """Says which profile is in use, whenever that changes."""
+    last: str | None = None
+
+    def tell(view: View) -> None:
+        nonlocal last
+        if view.profile != last:
+            last = view.profile
+            reporter.inform(f"Reading with {f'the profile {last}' if last else 'no profile'}.")
+
+    return tell
 
 
 def _video_outlet(stack: ExitStack, path: Path, source: Source) -> Callable[[View], None]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fourseer.assistant.setup import Profiles, Setup
+from fourseer.calibration.choosing import BoardChoices
 from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.errors import InputError
 from fourseer.core.files import read_document, write_document
@@ -48,6 +49,14 @@ class RecordingWriter:
     def add_game(self, now: RecordedState) -> None:
         if now.game and self.recorder.has_begun:
             save_record(self.recorder.folder / _GAME, now.game.record())
+
+
+def replay_setup(path: Path, choices: BoardChoices) -> Setup:
+    """The `choices`, over a recording's own set-up. No remembered profile is picked."""
+    recorded = recorded_setup(path, not (choices.no_profile or choices.profile)) or Setup()
+    setup = replace(choices, no_profile=True).applied(recorded, warn=lambda warning: None)
+    is_resized = replace(setup.rules, connect=recorded.rules.connect) != recorded.rules
+    return replace(setup, later_profiles={}) if is_resized else setup
 
 
 def recorded_setup(folder: Path, profiles: bool) -> Setup | None:

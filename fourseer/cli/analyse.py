@@ -1,32 +1,40 @@
 """`fourseer analyse`: advice for moves, text boards and photos."""
 
+from dataclasses import replace
+from fourseer.cli.search_tree import tree_json, tree_lines
+from fourseer.mcts.settings import Engine
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import Annotated
 
 import typer
 
-from fourseer.cli import engine_options, options
-from fourseer.cli.groups import AgentOption, BoardOptions, agent_plan, with_groups
+from fourseer.cli.inputs import PositionReader, sources_of
+from fourseer.cli.options import JsonOption, with_groups
+from fourseer.cli.options.board import BoardOptions, ZeroBasedOption
+from fourseer.cli.options.engine import (
+    AgentOption,
+    EngineOptions,
+    ExplorationOption,
+    LevelOption,
+    advisor_spec,
+)
 from fourseer.cli.output import complain, note, print_json, say
-from fourseer.cli.positions import PositionReader, ZeroBased, sources_of
-from fourseer.cli.search_tree import tree_json, tree_lines
 from fourseer.coach.explanations import decider_words
 from fourseer.coach.wording import Wording
 from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import LETTERS
+from fourseer.game.naming import hole_name
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
 from fourseer.game.threats import threatened_holes
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.branches import Branch
-from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level, Settings
-
-if TYPE_CHECKING:
-    from fourseer.mcts.advisors import AgentSpec
+from fourseer.mcts.advisors import AdvisorSpec, make_advisor, prepare_aside
+from fourseer.mcts.settings import DEFAULT_EXPLORATION, Level
 
 _TREE_DEPTH = 2
-_Answer: TypeAlias = tuple[Advice, tuple[Branch, ...]]
+_COMPILING = "Compiling the engine. This is needed only once."
 
 Inputs = Annotated[
     list[str],
@@ -54,32 +62,31 @@ TreeDepth = Annotated[
 @with_groups
 def analyse(
     board: BoardOptions,
+    thinking: EngineOptions,
     inputs: Inputs,
-    json: options.Json = False,
-    zero_based: ZeroBased = False,
-    engine: engine_options.Engine = Engine.AUTO,
-    time: engine_options.Time = None,
-    playouts: engine_options.Playouts = None,
-    threads: engine_options.Threads = 1,
-    seed: engine_options.Seed = None,
-    level: engine_options.Level = Level.PERFECT,
-    exploration: engine_options.Exploration = DEFAULT_EXPLORATION,
-    prior: engine_options.Prior = True,
+    as_json: JsonOption = False,
+    zero_based: ZeroBasedOption = False,
+    level: LevelOption = Level.PERFECT,
+    exploration: ExplorationOption = DEFAULT_EXPLORATION,
+    prior: Annotated[
+        bool, typer.Option("--prior/--no-prior", help="Whether a small network guides MCTS.")
+    ] = True,
     agent: AgentOption = None,
     tree: Tree = False,
     tree_depth: TreeDepth = None,
 ) -> None:
     """Advise on moves, text boards or photos."""
     levels = tree_depth or (_TREE_DEPTH if tree else 0)
-    if levels and (agent is not None or engine is Engine.SOLVER):
+    if levels and (agent is not None or thinking.engine is Engine.SOLVER):
         raise UsageError("Only MCTS has a tree to draw. Leave out --agent and --engine.")
-    # Beside the solver, the search is often over before the tree has grown.
-    engine = Engine.MCTS if levels else engine
-    settings = Settings(engine, time, playouts, threads, seed, level, exploration, prior=prior)
+    if levels:  # beside the solver, the search is often over before the tree has grown
+        thinking = replace(thinking, engine=Engine.MCTS)
+    spec = advisor_spec(thinking.settings(level=level, exploration=exploration, prior=prior), agent)
     reader, failed = PositionReader(board, zero_based), False
-    if not json and len(inputs) > 1 and all(len(text) == 1 and text.isalnum() for text in inputs):
+    is_one_game = len(inputs) > 1 and all(len(text) == 1 and text.isalnum() for text in inputs)
+    if is_one_game and not as_json:
         note(f'Each argument is a position of its own. For one game, write "{" ".join(inputs)}".')
-    advise = _engine(settings, levels) if agent is None else _agent(agent_plan(agent, settings))
+    advisor = make_advisor(spec)
     for source in sources_of(inputs):
         label = source.label if len(source.label) <= 200 else f"{source.label[:200]}..."
         is_one_line = "\n" not in source.label.strip()
@@ -88,13 +95,17 @@ def analyse(
         except InputError as error:
             failed = True
             is_named = isinstance(source.content, Path) and str(source.content) in str(error)
-            if json:
+            if as_json:
                 print_json({"source": label, "error": str(error)})
             else:
                 complain(f"{label}: {error}" if is_one_line and not is_named else error)
             continue
-        advice, branches = advise(position)
-        if json:
+        if not position.is_over:
+            prepare_aside(advisor, spec, position.board.rules, lambda: note(_COMPILING))
+        advisor.forget()
+        advice = advisor.advise(position)
+        branches = advisor.tree_top(levels) if levels and not position.is_over else ()
+        if as_json:
             shown = {"to_move": position.to_move, "board": position.board.rows, "notes": notes}
             drawn = {"tree": tree_json(branches)} if levels else {}
             print_json({"source": label, **advice.to_json(), **shown, **drawn})
@@ -106,30 +117,6 @@ def analyse(
             say("\n".join([*lines, ""]))
     if failed:
         raise typer.Exit(1)
-
-
-def _engine(settings: Settings, levels: int) -> Callable[[Position], _Answer]:
-    from fourseer.mcts.advisor import Advisor
-    from fourseer.mcts.precompile import precompile
-
-    advisor = Advisor(settings)
-
-    def advise(position: Position) -> _Answer:
-        if not (position.is_over or advisor.prepare_from_cache(position.board.rules)):
-            note("Compiling the engine. This is needed only once.")
-            precompile(settings, position.board.rules)
-        advisor.forget()
-        advice = advisor.advise(position)
-        return advice, advisor.tree_top(levels) if levels and not position.is_over else ()
-
-    return advise
-
-
-def _agent(plan: "AgentSpec") -> Callable[[Position], _Answer]:
-    from fourseer.mcts.advisors import make_advisor
-
-    advisor = make_advisor(plan)
-    return lambda position: (advisor.advise(position), ())
 
 
 def _table(advice: Advice) -> list[str]:
@@ -164,9 +151,7 @@ def _verdict(advice: Advice, zero_based: bool) -> list[str]:
     if decider := decider_words(advice, Wording(LETTERS, board.rules.columns)):
         lines.append(f"{decider}.")
     if holes := threatened_holes(board):
-        named = (
-            f"{player} at column {cell.column + 1} row {cell.row + 1}" for player, cell in holes
-        )
+        named = (f"{player} at {hole_name(cell, board.rules.columns)}" for player, cell in holes)
         lines.append(f"Threats, with rows from the top: {', '.join(named)}.")
     if advice.line:
         lines.append(f"Best play: {format_moves(advice.line, board.rules)}")

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from fourseer.cli import options
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import (
+    CornersOption,
+    MirrorOption,
+    RotateOption,
+    SizeOption,
+    corners_from,
+    rules_from,
+)
 from fourseer.cli.output import note, print_json, say, with_progress
 
 
@@ -28,20 +36,18 @@ def calibrate(
     teach: Annotated[
         bool, typer.Option("--teach", help="Then check the boards in a window, and put them right.")
     ] = False,
-    size: options.Size = None,
-    corners: options.Corners = None,
-    rotate: options.Rotate = None,
-    mirror: options.Mirror = False,
+    size: SizeOption = None,
+    corners: CornersOption = None,
+    rotate: RotateOption = None,
+    mirror: MirrorOption = False,
     seconds: Annotated[
         float, typer.Option("--seconds", min=0.1, max=3600, help="How long to watch a camera.")
     ] = 10,
-    as_json: options.Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Learn one set and camera, and remember it as a profile."""
-    rules, points = (
-        options.rules_from(size) if size is not None else None,
-        options.corners_from(corners),
-    )
+    rules = None if size is None else rules_from(size)
+    points = corners_from(corners)
 
     from fourseer.assistant.teaching.calibration import Calibrating
     from fourseer.assistant.teaching.destination import Destination

@@ -5,18 +5,18 @@ from dataclasses import asdict
 
 import typer
 
-from fourseer.cli.options import Json
+from fourseer.cli.options import JsonOption
 from fourseer.cli.output import note, print_json, say
 from fourseer.core.errors import FourseerError
+from fourseer.core.files import data_folder
 
 
-def doctor(as_json: Json = False) -> None:
+def doctor(as_json: JsonOption = False) -> None:
     """Check this set-up, and say what to do about each problem."""
     from fourseer.assistant.doctor import Health, findings
-    from fourseer.assistant.saved_games import SavedGames
     from fourseer.assistant.web.access import load_access
 
-    data, failed = SavedGames().folder.parent, False
+    data, failed = data_folder().expanduser(), False
     for finding in findings(data, note):
         failed |= finding.health is Health.PROBLEM
         if as_json:

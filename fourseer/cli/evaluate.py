@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli import options
-from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import (
+    BoardOptions,
+    CornersOption,
+    MirrorOption,
+    ProfileOption,
+    RotateOption,
+    SizeOption,
+)
 from fourseer.cli.output import note, print_json, say, with_progress
 from fourseer.core.errors import InputError
 
@@ -25,18 +32,18 @@ def evaluate(
     out: Annotated[
         Path, typer.Option("--out", metavar="FILE", help="The sheet of the misses, if any.")
     ] = Path("misses.jpg"),
-    profile: options.ProfileFile = None,
-    size: options.Size = None,
-    corners: options.Corners = None,
-    rotate: options.Rotate = None,
-    mirror: options.Mirror = False,
-    as_json: options.Json = False,
+    profile: ProfileOption = None,
+    size: SizeOption = None,
+    corners: CornersOption = None,
+    rotate: RotateOption = None,
+    mirror: MirrorOption = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Measure how well labelled pictures are read."""
     board = BoardOptions(
         profile, size, corners=corners, rotate=rotate, mirror=mirror, no_profile=not profile
     )
-    reader = setup_from(board, AdviceOptions()).reader()
+    reader = board.setup().reader()
     from fourseer.assistant.overlay.sheet import sheet_of
     from fourseer.calibration import evaluation
     from fourseer.calibration.labels import EXAMPLE, FILE_NAME, labels_file, load_labels

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fourseer.cli import lab_options, options
-from fourseer.cli.output import note, note_if_nobody_wins, print_json, say
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import ConnectOption, rules_from, winnable
+from fourseer.cli.options.lab import FolderOption, JobsOption, RunSeedOption, SchedulerOption
+from fourseer.cli.output import note, print_json, say
 from fourseer.core.errors import UsageError
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.evolution import presets
@@ -55,13 +57,13 @@ def evolve(
     depth: Depth = None,
     threshold: Threshold = None,
     enough: Enough = None,
-    seed: lab_options.Seed = 0,
-    out: lab_options.Out = None,
-    json: options.Json = False,
+    seed: RunSeedOption = 0,
+    out: FolderOption = None,
+    as_json: JsonOption = False,
     size: Size = "8x8",
-    connect: options.Connect = 4,
-    jobs: lab_options.Jobs = None,
-    scheduler: lab_options.Scheduler = None,
+    connect: ConnectOption = 4,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Breed an evaluation by genetic programming. The same command resumes it."""
     if threshold is not None and not math.isfinite(threshold):
@@ -75,8 +77,7 @@ def evolve(
         "enough": enough,
     }
     changes = {key: value for key, value in given.items() if value is not None}
-    rules = options.rules_from(size, connect)
-    note_if_nobody_wins(rules)
+    rules = winnable(rules_from(size, connect))
     recipe = replace(presets.PRESETS[preset], **changes, rules=rules, seed=seed)
 
     from fourseer.lab.evolution.champion import check_champion_path
@@ -89,7 +90,7 @@ def evolve(
         note(f"Going on after generation {len(evolution.history)} in {evolution.folder}.")
     with workers(jobs, scheduler) as pool:
         for one in evolution.run(pool):
-            if json:
+            if as_json:
                 print_json({"event": "generation", **asdict(one)})
             else:
                 say(
@@ -98,10 +99,10 @@ def evolve(
                     f"leader {one.score:.1%} against {recipe.yardstick}"
                 )
         champion = evolution.champion(pool)
-    _conclude(evolution, champion, json)
+    _conclude(evolution, champion, as_json)
 
 
-def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
+def _conclude(evolution: "Evolution", champion: "Champion", as_json: bool) -> None:
     from fourseer.lab.evolution.champion import save_champion
     from fourseer.lab.plots import plot_evolution
 
@@ -114,7 +115,7 @@ def _conclude(evolution: "Evolution", champion: "Champion", json: bool) -> None:
     save_champion(path, champion, origin)
     title = f"Preset {recipe.preset} on {size}, seed {recipe.seed}"
     plot_evolution(evolution.folder / "evolution.png", title, recipe.yardstick, history)
-    if json:
+    if as_json:
         results = {name: {**one._asdict(), "score": one.share} for name, one in tests.items()}
         fields = {"expression": text, "prefix": prefix, "depth": champion.depth, **origin}
         fields["against"] = results

@@ -1,23 +1,19 @@
 """`fourseer explore`"""
 
-import os
-import sys
-import threading
-import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli import engine_options, options
-from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
-from fourseer.cli.outlet_options import Lan, Port
+from fourseer.cli.inputs import is_picture
+from fourseer.cli.options import with_groups
+from fourseer.cli.options.board import BoardOptions, Seat, SeatOption, ZeroBasedOption
+from fourseer.cli.options.engine import EngineOptions
+from fourseer.cli.options.outlets import LanOption, PortOption
 from fourseer.cli.output import note
-from fourseer.cli.positions import ZeroBased, is_picture
 from fourseer.core.errors import InputError
 from fourseer.game.inputs import file_text, names_a_file
 from fourseer.game.record import load_record
-from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
     from fourseer.assistant.explore.starts import Start
@@ -27,6 +23,7 @@ if TYPE_CHECKING:
 @with_groups
 def explore(
     board: BoardOptions,
+    thinking: EngineOptions,
     given: Annotated[
         list[str] | None,
         typer.Argument(
@@ -35,35 +32,24 @@ def explore(
             "[default: the empty board]",
         ),
     ] = None,
-    zero_based: ZeroBased = False,
-    seat: options.SeatOption = options.Seat.SAME,
-    engine: engine_options.Engine = Engine.AUTO,
-    time: engine_options.Time = None,
-    playouts: engine_options.Playouts = None,
-    threads: engine_options.Threads = 1,
-    seed: engine_options.Seed = None,
-    lan: Lan = False,
-    port: Port = None,
+    zero_based: ZeroBasedOption = False,
+    seat: SeatOption = Seat.SAME,
+    lan: LanOption = False,
+    port: PortOption = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the page's address.")
     ] = False,
 ) -> None:
     """Open the analysis board: correct a photo's reading, try moves, and see their scores."""
-    settings = Settings(engine, time, playouts, threads, seed)
-    setup = setup_from(board, AdviceOptions(seat=seat))
+    settings, setup = thinking.settings(), board.setup(seat)
     start = _start(" ".join(given or ()), setup, zero_based)
-    from fourseer.assistant.app import serve_without_camera
+
+    from fourseer.assistant import modes
     from fourseer.assistant.explore.starts import Opening
-    from fourseer.assistant.saved_games import SavedGames
-    from fourseer.assistant.web.site import NoCamera, PageOptions, Site
+    from fourseer.assistant.web.site import PageOptions
 
-    def on_ready(url: str) -> None:
-        if not (no_browser or lan) and _has_a_browser():
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-    site = Site(NoCamera(), setup, SavedGames(), opening=Opening(start, settings))
-    serve_without_camera(site, PageOptions(lan, port, "/explore"), note, on_ready)
+    opening, page = Opening(start, settings), PageOptions(lan, port)
+    modes.explore(opening, setup, page, note, opens_browser=not (no_browser or lan))
 
 
 def _start(given: str, setup: "Setup", zero_based: bool) -> "Start":
@@ -85,9 +71,3 @@ def _start(given: str, setup: "Setup", zero_based: bool) -> "Start":
     if saved:
         return starts.from_record(load_record(saved), setup)
     return starts.from_text(given, setup.rules, note, setup.first, zero_based)
-
-
-def _has_a_browser() -> bool:
-    """With no desktop, Python would start a text browser in this terminal."""
-    desktop = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    return sys.platform != "linux" or any(map(os.environ.get, desktop))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli import options
+from fourseer.cli.options import JsonOption
 from fourseer.cli.output import note, print_json, say
 from fourseer.game.board import Player
 
@@ -23,7 +23,7 @@ def games(
         str | None,
         typer.Option("--delete", metavar="GAME", help="Delete the game of this name, as listed."),
     ] = None,
-    json: options.Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """List the saved games, and chart each player's slips over time."""
     from fourseer.coach.game_folder import GameFolder
@@ -40,7 +40,7 @@ def games(
     if not found:
         whose = "" if name is None else f" of {name}"
         note(f"There is no saved game{whose} in {folder.folder}. Play one with `fourseer live`.")
-    elif json:
+    elif as_json:
         for game in found:
             print_json({"source": str(game.path), **game.to_json()})
     else:

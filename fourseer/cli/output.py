@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TextIO, TypeVar
 
-from fourseer.game.board import Rules
 from fourseer.game.position import Position
 
 Item = TypeVar("Item")
@@ -31,6 +30,10 @@ def say(text: str = "") -> None:
 def note(text: str) -> None:
     """A remark that is not part of the result."""
     write_line(_printable(text), sys.stderr)
+
+
+def warn(text: str) -> None:
+    note(f"Warning: {text}")
 
 
 def complain(error: object) -> None:
@@ -56,11 +59,6 @@ def show_board(position: Position, stream: TextIO, lowest: int = 1) -> None:
     with console.capture() as drawn:
         console.print(text, end="")
     write_line(drawn.get(), stream)
-
-
-def note_if_nobody_wins(rules: Rules) -> None:
-    if not rules.can_be_won:
-        note(rules.why_nobody_wins())
 
 
 def write_line(text: str, stream: TextIO) -> None:

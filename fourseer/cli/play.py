@@ -8,10 +8,19 @@ from typing import Annotated
 
 import typer
 
-from fourseer.cli import engine_options, lab_options, options
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import ConnectOption, SizeOption, rules_from, winnable
+from fourseer.cli.options.engine import SeedOption
+from fourseer.cli.options.lab import (
+    AGENTS,
+    SECONDS_A_MOVE,
+    JobsOption,
+    MoveTimeOption,
+    OpeningOption,
+    SchedulerOption,
+)
 from fourseer.cli.output import (
     note,
-    note_if_nobody_wins,
     print_json,
     say,
     show_board,
@@ -33,7 +42,7 @@ from fourseer.lab.match import (
 )
 from fourseer.lab.results import Results
 
-First = Annotated[str, typer.Argument(metavar="A", help=f"human, {lab_options.AGENTS}")]
+First = Annotated[str, typer.Argument(metavar="A", help=f"human, {AGENTS}")]
 Second = Annotated[str, typer.Argument(metavar="B", help="The opponent, named in the same way.")]
 Games = Annotated[
     int, typer.Option("--games", metavar="N", min=1, max=MAX_GAMES, help="A and B start in turn.")
@@ -46,18 +55,17 @@ def play(
     b: Second,
     games: Games = 1,
     show: Show = False,
-    opening: lab_options.Opening = 0,
-    time: lab_options.Time = lab_options.SECONDS_A_MOVE,
-    seed: engine_options.Seed = None,
-    json: options.Json = False,
-    size: options.Size = None,
-    connect: options.Connect = 4,
-    jobs: lab_options.Jobs = None,
-    scheduler: lab_options.Scheduler = None,
+    opening: OpeningOption = 0,
+    time: MoveTimeOption = SECONDS_A_MOVE,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+    size: SizeOption = None,
+    connect: ConnectOption = 4,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Play games between two agents, or against one."""
-    names, rules = (parse_agent(a), parse_agent(b)), options.rules_from(size, connect)
-    note_if_nobody_wins(rules)
+    names, rules = (parse_agent(a), parse_agent(b)), winnable(rules_from(size, connect))
     show = show or any(name.kind == "human" for name in names)
     if show and scheduler is not None:
         raise UsageError("Games on a cluster cannot be watched. Leave out --scheduler.")
@@ -72,7 +80,7 @@ def play(
     ends: Iterator[Position]
     with workers(jobs, scheduler) as pool:
         if show:
-            ends = map(partial(_watched_game, names, rules, time, json), fixtures)
+            ends = map(partial(_watched_game, names, rules, time, as_json), fixtures)
         else:
             results = pool.map(partial(play_game, names, rules, time), fixtures)
             ends = with_progress(results, "Playing", games)
@@ -80,8 +88,8 @@ def play(
             points = points_for_x(end)
             tally = tally.after(1 - points if fixture.players[0] else points)
             distinct.add((fixture.players, end.moves))
-            _report(number, [names[player].text for player in fixture.players], end, json)
-    if json:
+            _report(number, [names[player].text for player in fixture.players], end, as_json)
+    if as_json:
         totals = {**tally._asdict(), "score": tally.share, "seed": seed}
         print_json({"event": "result", "a": names[0].text, "b": names[1].text, **totals})
     else:
@@ -91,9 +99,9 @@ def play(
 
 
 def _watched_game(
-    names: Sequence[AgentName], rules: Rules, seconds: float, json: bool, fixture: Fixture
+    names: Sequence[AgentName], rules: Rules, seconds: float, as_json: bool, fixture: Fixture
 ) -> Position:
-    tell, stream = (note, sys.stderr) if json else (say, sys.stdout)
+    tell, stream = (note, sys.stderr) if as_json else (say, sys.stdout)
     x, o = (names[player].text for player in fixture.players)
     tell(f"\nX is {x} and O is {o}.")
 
@@ -106,10 +114,10 @@ def _watched_game(
     return play_game(names, rules, seconds, fixture, watch)
 
 
-def _report(number: int, players: Sequence[str], end: Position, json: bool) -> None:
+def _report(number: int, players: Sequence[str], end: Position, as_json: bool) -> None:
     x, o = players
     moves = format_moves(end.moves or (), end.board.rules)
-    if json:
+    if as_json:
         fields = {"game": number, "x": x, "o": o, "winner": end.winner, "moves": moves}
         print_json({"event": "game", **fields})
     else:

@@ -6,10 +6,17 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from fourseer.cli import lab_options, options
-from fourseer.cli.groups import BoardOptions
+from fourseer.cli.inputs import PositionReader, source_of
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import (
+    BoardOptions,
+    ConnectOption,
+    FirstOption,
+    SizeOption,
+    ZeroBasedOption,
+)
+from fourseer.cli.options.lab import checked_seconds
 from fourseer.cli.output import note, print_json, say, show_board
-from fourseer.cli.positions import PositionReader, ZeroBased, source_of
 from fourseer.core.errors import FourseerError, UsageError
 from fourseer.game.notation import format_moves, parse_moves
 from fourseer.game.position import Position
@@ -56,7 +63,7 @@ Patience = Annotated[
     typer.Option(
         "--time",
         metavar="SECONDS",
-        callback=lab_options.checked_seconds,
+        callback=checked_seconds,
         help="How long your own algorithm may take over one position.",
     ),
 ]
@@ -86,11 +93,11 @@ def puzzle(
     algorithm: Choice = None,
     number: Number = None,
     listing: Listing = False,
-    zero_based: ZeroBased = False,
-    json: options.Json = False,
-    size: options.Size = None,
-    connect: options.Connect = 4,
-    first: options.First = None,
+    zero_based: ZeroBasedOption = False,
+    as_json: JsonOption = False,
+    size: SizeOption = None,
+    connect: ConnectOption = 4,
+    first: FirstOption = None,
     time: Patience = 60.0,
 ) -> None:
     """Solve a position with minimax and alpha-beta, or check your own."""
@@ -103,7 +110,7 @@ def puzzle(
             "Our puzzles are on the 7x6 board. Leave out --size, --connect and --first."
         )
     if listing:
-        _list(json)
+        _list(as_json)
         return
     if moves is not None:
         reader = PositionReader(BoardOptions(size=size, connect=connect, first=first), zero_based)
@@ -118,14 +125,14 @@ def puzzle(
             if number in (None, place)
         ]
     if isinstance(chosen, Code):
-        _check(chosen, tasks, time, zero_based, json)
+        _check(chosen, tasks, time, zero_based, as_json)
         return
-    if number and not json:
+    if number and not as_json:
         say(f"Puzzle {number}: {PUZZLES[number - 1].task}.")
-    if number and depth == 0 and not json:  # only the question
+    if number and depth == 0 and not as_json:  # only the question
         show_board(tasks[0].position, sys.stdout, 0 if zero_based else 1)
     else:
-        _solve(tasks[0].position, tasks[0].depth, chosen, zero_based, json)
+        _solve(tasks[0].position, tasks[0].depth, chosen, zero_based, as_json)
 
 
 def _algorithm_named(text: str) -> Algorithm | Code:
@@ -136,18 +143,18 @@ def _algorithm_named(text: str) -> Algorithm | Code:
     )
 
 
-def _list(json: bool) -> None:
+def _list(as_json: bool) -> None:
     for place, one in enumerate(PUZZLES, 1):
-        if json:
+        if as_json:
             print_json({"number": place, **one._asdict(), "task": one.task})
         else:
             say(f"{place:2}  depth {one.depth}  {one.task:37}{one.moves}")
 
 
 def _solve(
-    position: Position, depth: int, only: Algorithm | None, zero_based: bool, json: bool
+    position: Position, depth: int, only: Algorithm | None, zero_based: bool, as_json: bool
 ) -> None:
-    if not json:
+    if not as_json:
         show_board(position, sys.stdout, 0 if zero_based else 1)
         say(f"{position.to_move} to move, depth {depth}." if position.to_move else "Game over.")
     rules, nodes = position.board.rules, []
@@ -157,15 +164,15 @@ def _solve(
     for algorithm in [only] if only else Algorithm:
         solution = solve(position, depth, algorithm)
         nodes.append(solution.nodes)
-        if json:
+        if as_json:
             print_json({**_as_json(solution), "algorithm": algorithm})
         else:
             say(f"{algorithm + ':':11}{_in_words(solution, zero_based)}")
-    if not (json or only) and nodes[0]:
+    if not (as_json or only) and nodes[0]:
         say(f"Alpha-beta expanded {nodes[1] / nodes[0]:.1%} as many.")
 
 
-def _check(code: Code, tasks: list[_Task], seconds: float, zero_based: bool, json: bool) -> None:
+def _check(code: Code, tasks: list[_Task], seconds: float, zero_based: bool, as_json: bool) -> None:
     """Stops at the first difference, with status 1."""
     with closing(Checker(code, seconds)) as checker:
         checker.load()
@@ -177,7 +184,7 @@ def _check(code: Code, tasks: list[_Task], seconds: float, zero_based: bool, jso
             smallest = found
             with suppress(FourseerError):  # the difference in hand is what to mend first
                 smallest = checker.smallest(found) if found.difference else found
-            if json:
+            if as_json:
                 inner = _comparison_json(smallest) if found.difference else None
                 print_json({"number": task.number, **_comparison_json(found), "smallest": inner})
             elif found.difference:
@@ -186,7 +193,7 @@ def _check(code: Code, tasks: list[_Task], seconds: float, zero_based: bool, jso
                 say(f"{task}: {_in_words(found.theirs, zero_based)}. Right.")
             if found.difference:
                 raise typer.Exit(1)
-    if not json:
+    if not as_json:
         say(f"{code} agrees with {found.algorithm} by score, column and nodes.")
 
 

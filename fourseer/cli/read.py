@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
-from fourseer.cli.options import Json
+from fourseer.cli.options import JsonOption, with_groups
+from fourseer.cli.options.board import BoardOptions
+from fourseer.cli.options.engine import AdviceOptions
 from fourseer.cli.output import complain, note, print_json, say, with_progress
 from fourseer.core.errors import FourseerError
 
@@ -25,10 +26,10 @@ def read(
     out: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Write overlaid pictures here.")
     ] = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Read the board in each photo, and advise."""
-    spec, setup = advice.advisor_spec(), setup_from(board, advice)
+    spec, setup = advice.spec(), advice.applied(board.setup())
     from fourseer.assistant.photos import PhotoReader, failed_photo_report, photo_report
     from fourseer.hardware.images import load_image
 

@@ -6,10 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli import engine_options, options
-from fourseer.cli.groups import BoardOptions
+from fourseer.cli.inputs import PositionReader, source_of
+from fourseer.cli.options import JsonOption, with_groups
+from fourseer.cli.options.board import (
+    BoardOptions,
+    ConnectOption,
+    FirstOption,
+    Seat,
+    SeatOption,
+    SizeOption,
+)
+from fourseer.cli.options.engine import EngineOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
-from fourseer.cli.positions import PositionReader, source_of
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import check_replaceable, check_writable, read_text, write_bytes
 from fourseer.game.board import Player
@@ -17,7 +25,6 @@ from fourseer.game.inputs import names_a_file
 from fourseer.game.notation import is_board
 from fourseer.game.position import Position
 from fourseer.game.record import MAX_BYTES
-from fourseer.mcts.settings import Engine, Settings
 
 if TYPE_CHECKING:
     from fourseer.coach.review import Game
@@ -37,22 +44,19 @@ Out = Annotated[
 ]
 
 
+@with_groups
 def review(
+    thinking: EngineOptions,
     game: GameName = "last",
     out: Out = None,
-    json: options.Json = False,
-    seat: options.SeatOption = options.Seat.SAME,
-    size: options.Size = None,
-    connect: options.Connect = 4,
-    first: options.First = None,
-    engine: engine_options.Engine = Engine.AUTO,
-    time: engine_options.Time = None,
-    playouts: engine_options.Playouts = None,
-    threads: engine_options.Threads = 1,
-    seed: engine_options.Seed = None,
+    as_json: JsonOption = False,
+    seat: SeatOption = Seat.SAME,
+    size: SizeOption = None,
+    connect: ConnectOption = 4,
+    first: FirstOption = None,
 ) -> None:
     """Grade the moves of a game, and find what decided it."""
-    settings = Settings(engine, time, playouts, threads, seed)
+    settings = thinking.settings()
     source, played = _open(game, size, connect, first)
     if out and out.resolve() == Path(source).resolve():
         raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
@@ -74,8 +78,8 @@ def review(
             advance()
             return advice
 
-        result = review_game(played, advise, seat is options.Seat.OPPOSITE)
-    if json:
+        result = review_game(played, advise, seat is Seat.OPPOSITE)
+    if as_json:
         print_json({"source": source, **result.to_json()})
     else:
         say(review_text(result))
@@ -146,10 +150,10 @@ def _is_a_name(text: str) -> bool:
 
 
 def _latest() -> tuple[str, "Game"]:
-    from fourseer.assistant.saved_games import SavedGames
+    from fourseer.coach.game_folder import GameFolder
     from fourseer.coach.review import Game
 
-    saved = SavedGames()
+    saved = GameFolder()
     for path, record in saved.newest_first(lambda error: note(f"Skipped: {error}")):
         played = Game.from_record(record)
         if played.turns:

@@ -1,11 +1,10 @@
 """Plain `fourseer`"""
 
 from fourseer.cli.demo import show_demo
-from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from, with_groups
-from fourseer.cli.live import Record, Resolution, follow_live
-from fourseer.cli.match_options import MatchOptions
-from fourseer.cli.options import Json
-from fourseer.cli.outlet_options import OutletOptions
+from fourseer.cli.options import with_groups
+from fourseer.cli.options.board import BoardOptions
+from fourseer.cli.options.engine import AdviceOptions, MatchOptions
+from fourseer.cli.options.outlets import CameraOptions, OutletOptions
 from fourseer.cli.output import note
 
 
@@ -15,19 +14,21 @@ def start(
     advice: AdviceOptions,
     match: MatchOptions,
     outlets: OutletOptions,
-    record: Record = None,
-    resolution: Resolution = None,
-    as_json: Json = False,
+    camera: CameraOptions,
 ) -> None:
     """Follow a game through the first working camera or, with none, show the demo."""
-    spec, setup = advice.advisor_spec(), match.applied(setup_from(board, advice), advice)
+    spec, setup = advice.spec(), match.applied(board.setup(), advice)
+    options = outlets.run_options(setup.rules.columns, record=camera.record)
+
+    from fourseer.assistant import modes
+    from fourseer.cli.events import EventPrinter
     from fourseer.hardware.camera import CameraError
     from fourseer.hardware.sources import open_live
 
     try:
-        camera = open_live(None, note, resolution)
+        source = open_live(None, note, camera.resolution)
     except CameraError as error:
         note(f"{error}\nHere is the demo instead.")
-        show_demo(advice, outlets, None, as_json)
+        show_demo(advice, outlets, None)
     else:
-        follow_live(camera, setup, spec, outlets, record, as_json)
+        modes.live(source, setup, spec, options, EventPrinter(outlets.as_json, setup.far_seat))

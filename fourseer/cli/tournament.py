@@ -5,10 +5,21 @@ from typing import Annotated
 
 import typer
 
-from fourseer.cli import lab_options, options
-from fourseer.cli.output import note, note_if_nobody_wins, print_json, say, with_progress
+from fourseer.cli.options import JsonOption
+from fourseer.cli.options.board import ConnectOption, SizeOption, rules_from, winnable
+from fourseer.cli.options.lab import (
+    AGENTS,
+    SECONDS_A_MOVE,
+    FolderOption,
+    JobsOption,
+    MoveTimeOption,
+    OpeningOption,
+    RunSeedOption,
+    SchedulerOption,
+)
+from fourseer.cli.output import note, print_json, say, with_progress
 
-Agents = Annotated[list[str], typer.Argument(metavar="AGENT...", help=lab_options.AGENTS)]
+Agents = Annotated[list[str], typer.Argument(metavar="AGENT...", help=AGENTS)]
 Games = Annotated[
     int, typer.Option("--games", metavar="N", min=2, help="Games for each pair; an even number.")
 ]
@@ -17,21 +28,20 @@ Games = Annotated[
 def tournament(
     agents: Agents,
     games: Games = 10,
-    opening: lab_options.Opening = 4,
-    time: lab_options.Time = lab_options.SECONDS_A_MOVE,
-    seed: lab_options.Seed = 0,
-    out: lab_options.Out = None,
-    json: options.Json = False,
-    size: options.Size = None,
-    connect: options.Connect = 4,
-    jobs: lab_options.Jobs = None,
-    scheduler: lab_options.Scheduler = None,
+    opening: OpeningOption = 4,
+    time: MoveTimeOption = SECONDS_A_MOVE,
+    seed: RunSeedOption = 0,
+    out: FolderOption = None,
+    as_json: JsonOption = False,
+    size: SizeOption = None,
+    connect: ConnectOption = 4,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Rate agents in a round robin. The same command resumes it."""
     from fourseer.lab.tournament.plan import Plan
 
-    rules = options.rules_from(size, connect)
-    note_if_nobody_wins(rules)
+    rules = winnable(rules_from(size, connect))
     plan = Plan(tuple(name.strip() for name in agents), games, time, opening, seed, rules)
 
     from fourseer.lab.parallel import workers
@@ -49,7 +59,7 @@ def tournament(
         for _ in with_progress(results, "Playing", total - played):
             pass
     standings = standings_of(plan.agents, event.games)
-    if json:
+    if as_json:
         for rank, one in enumerate(standings, 1):
             print_json({"rank": rank, **one.fields(), "against": one.against})
     else:

@@ -1,5 +1,6 @@
 """What can give advice: the engine, or any Agent in its place. Light to import."""
 
+from fourseer.mcts.branches import Branch
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ class AnyAdvisor(Protocol):
     def prepare_from_cache(self, rules: Rules) -> bool:
         """Prepare and return True, unless the engine would have to compile."""
 
+    def forget(self) -> None:
+        """Treat the next position as unrelated to the last."""
+
     def think(self, position: Position) -> Iterator[Advice]:
         """Ever better advice, up to the final one."""
 
@@ -30,6 +34,9 @@ class AnyAdvisor(Protocol):
 
     def ponder(self, position: Position) -> Iterator[None]:
         """Work ahead on the positions that may follow, yielding between steps."""
+
+    def tree_top(self, levels: int) -> tuple[Branch, ...]:
+        """The first `levels` of the search tree behind the last advice, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,9 @@ class AgentAdvisor:
         self.prepare(rules)
         return True
 
+    def forget(self) -> None:
+        """An agent is never promised that one position follows from another."""
+
     def think(self, position: Position) -> Iterator[Advice]:
         yield self.advise(position)
 
@@ -71,6 +81,9 @@ class AgentAdvisor:
 
     def ponder(self, position: Position) -> Iterator[None]:
         return iter(())
+
+    def tree_top(self, levels: int) -> tuple[Branch, ...]:
+        return ()
 
 
 def make_advisor(spec: AdvisorSpec) -> AnyAdvisor:

@@ -46,8 +46,3 @@ def colour_problem(option: str, name: str | None, colours: Colours) -> list[Prob
     if name is None or player_called(name, colours):
         return []
     return [UnknownColour(option, name, (colours.x.name, colours.o.name))]
-
-
-def orientation_from(usual: Orientation, rotate: int | None, mirror: bool) -> Orientation:
-    """A profile's or a recording's orientation, unless the options give another."""
-    return Orientation(usual.rotate if rotate is None else rotate, mirror or usual.mirror)

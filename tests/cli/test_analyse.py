@@ -136,7 +136,7 @@ def test_an_unusual_board_or_run_is_always_mentioned():
     assert unusual in run("..../XO..").stdout
     assert unusual in answers("..../XO..")[0]["notes"]
     full = "XOX/OXO/XOX"
-    assert "Nobody can win: 9 in a row does not fit a 3x3" in run(full, "--connect", "9").stdout
+    assert "Nobody can win: 4 in a row does not fit a 3x3" in run(full).stdout
     with pytest.raises(UsageError, match="run of 1 to 12"):
         run("4", "--connect", "99")
 

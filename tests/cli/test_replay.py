@@ -94,7 +94,7 @@ def test_with_no_camera_and_no_display_the_demo_is_written(tmp_path, capsys, mon
     opening = Film(film.moments[: int(5 * film.fps) : 3], film.fps / 3)
     monkeypatch.setattr("fourseer.assistant.demo.demo_film", lambda seed: opening)
     monkeypatch.setattr(sources, "attached_devices", list)
-    monkeypatch.setattr("fourseer.hardware.window.display_problem", lambda: "There is no display")
+    monkeypatch.setattr("fourseer.assistant.modes.display_problem", lambda: "There is no display")
     monkeypatch.chdir(tmp_path)
     done = run(capsys, *QUICK)
     assert done.status == 0

@@ -1,8 +1,12 @@
-"""The loop's events as lines for a terminal."""
+"""Printing what happens during `live`, `replay`, `demo` and `practise`."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from fourseer.assistant.captions import advice_caption, position_caption
 from fourseer.assistant.guides import Remarked
 from fourseer.assistant.guides.advice import Advised
+from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.coach.wording import sentences
 from fourseer.game.naming import column_number
 from fourseer.game.notation import format_moves
@@ -17,16 +21,44 @@ from fourseer.vision.events import (
     Tampered,
     Warned,
 )
+from fourseer.vision.problems import Audience
 
 
-def is_about_the_game(event: Event, settled: Settled | None) -> bool:
+class EventPrinter:
+    """The assistant's Reporter. It keeps the `first` and the `last` settled boards."""
+
+    def __init__(self, as_json: bool, far_seat: bool, for_puzzles: bool = False) -> None:
+        self.first: Settled | None = None
+        self.last: Settled | None = None
+        self._as_json, self._for_puzzles = as_json, for_puzzles
+        self._audience = Audience(far_seat=far_seat)
+
+    def announce(self, event: Event) -> None:
+        if isinstance(event, Settled):
+            self.first, self.last = self.first or event, event
+        audience = self._audience
+        if self._as_json:
+            print_json(event.to_json())
+        elif self._for_puzzles and _is_about_the_game(event, self.last):
+            return
+        elif words := _in_words(event.worded_for(audience), audience.far_seat, self.last):
+            say(words)
+
+    def inform(self, remark: str) -> None:
+        note(remark)
+
+    def progress(self, label: str, total: int | None) -> AbstractContextManager[Callable[[], None]]:
+        return progress_bar(label, total)
+
+
+def _is_about_the_game(event: Event, settled: Settled | None) -> bool:
     """Such events are not printed while a puzzle is set up, since discs go in out of turn."""
     if isinstance(event, Warned):
         return bool(settled and settled.problems and settled.problems[0] in event.message)
     return not isinstance(event, Remarked | BoardLost | BoardFound)
 
 
-def in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | None:
+def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | None:
     """`settled` is the latest position, which knows the colours and the board's width."""
 
     def number(column: int) -> int:

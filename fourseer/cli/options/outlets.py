@@ -1,30 +1,50 @@
-"""The options that send the advice somewhere other than the window."""
+"""The options that say where a run is shown and kept."""
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fourseer.cli.options import JsonOption
 from fourseer.core.errors import UsageError
 from fourseer.hardware.leds import USUAL_PINS
 
 if TYPE_CHECKING:
-    from fourseer.assistant.web.site import PageOptions
+    from fourseer.assistant.app import RunOptions
 
-Lan = Annotated[
+LanOption = Annotated[
     bool, typer.Option("--lan", help="Serve the page to the local network, with a token.")
 ]
-Port = Annotated[
+PortOption = Annotated[
     int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="The page's port.")
 ]
+VideoOption = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write the overlaid video, and open no window."),
+]
+
+
+@dataclass(frozen=True)
+class CameraOptions:
+    record: Annotated[
+        Path | None,
+        typer.Option("--record", metavar="DIR", help="Keep the frames, for replay or calibrate."),
+    ] = None
+    resolution: Annotated[
+        str | None,
+        typer.Option(
+            "--resolution", metavar="WxH", help="The size to ask a camera for.  [default: 1280x720]"
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)
 class OutletOptions:
     web: Annotated[bool, typer.Option("--web", help="Serve a page, and open no window.")] = False
-    lan: Lan = False
-    port: Port = None
+    lan: LanOption = False
+    port: PortOption = None
     speak: Annotated[bool, typer.Option("--speak", help="Say the advice aloud.")] = False
     leds: Annotated[
         bool, typer.Option("--leds", help="Light the column's LED, on a Raspberry Pi.")
@@ -37,17 +57,27 @@ class OutletOptions:
             help=f"The LEDs' GPIO numbers.  [default: {','.join(map(str, USUAL_PINS))}]",
         ),
     ] = None
+    as_json: JsonOption = False
 
-    @property
-    def wants_page(self) -> bool:
-        return self.web or self.lan or self.port is not None
+    def run_options(
+        self, columns: int, out: Path | None = None, record: Path | None = None
+    ) -> "RunOptions":
+        pins, wants_page = self._pins(columns), self.web or self.lan or self.port is not None
 
-    def page(self) -> "PageOptions":
+        from fourseer.assistant.app import RunOptions
         from fourseer.assistant.web.site import PageOptions
 
-        return PageOptions(self.lan, self.port)
+        return RunOptions(
+            window=not (self.as_json or wants_page),
+            page=PageOptions(self.lan, self.port) if wants_page else None,
+            led_pins=pins,
+            speak=self.speak,
+            out=out,
+            record=record,
+            inherits=not self.as_json,
+        )
 
-    def pins(self, columns: int) -> tuple[int, ...] | None:
+    def _pins(self, columns: int) -> tuple[int, ...] | None:
         """None if no LEDs are wanted."""
         if self.led_pins is None and not self.leds:
             return None

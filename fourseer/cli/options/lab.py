@@ -21,11 +21,11 @@ def checked_seconds(seconds: float) -> float:
     return seconds
 
 
-Time = Annotated[
+MoveTimeOption = Annotated[
     float,
     typer.Option("--time", metavar="SECONDS", callback=checked_seconds, help="The time a move."),
 ]
-Opening = Annotated[
+OpeningOption = Annotated[
     int,
     typer.Option(
         "--opening",
@@ -35,8 +35,8 @@ Opening = Annotated[
         help="Start each pair of games with N random moves.",
     ),
 ]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", help="Fix the random choices.")]
-Out = Annotated[
+RunSeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="Fix the random choices.")]
+FolderOption = Annotated[
     Path | None,
     typer.Option(
         "--out",
@@ -45,13 +45,13 @@ Out = Annotated[
         help="The folder for results and progress.  [default: a new one for these settings]",
     ),
 ]
-Jobs = Annotated[
+JobsOption = Annotated[
     int | None,
     typer.Option(
         "--jobs", metavar="N", min=1, max=MAX_JOBS, help="Games at once.  [default: one a core]"
     ),
 ]
-Scheduler = Annotated[
+SchedulerOption = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster."),
 ]

@@ -9,24 +9,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import typer
-
-from fourseer.cli import options
-from fourseer.cli.groups import AdviceOptions, BoardOptions, setup_from
+from fourseer.cli.options.board import BoardOptions, run_too_long
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import decode_text
 from fourseer.game import inputs
+from fourseer.game.board import STANDARD
 from fourseer.game.notation import MAX_TEXT
 from fourseer.game.position import Position
 
 if TYPE_CHECKING:
     from fourseer.assistant.photos import PhotoReader
-
-ZeroBased = Annotated[
-    bool, typer.Option("--zero-based", help="The moves given count columns from 0.")
-]
 
 
 class PositionSource(NamedTuple):
@@ -76,8 +70,7 @@ class PositionReader:
     zero_based: bool = False
 
     def __post_init__(self) -> None:
-        rules = options.rules_from(self.board.size, self.board.connect)
-        self._size = (rules.columns, rules.rows) if self.board.size else None
+        self._size = self.board.given_size()
 
     def read(self, source: PositionSource) -> ReadPosition:
         """Raises an InputError for a photo that was not read surely."""
@@ -98,6 +91,8 @@ class PositionReader:
                 "This is one row of a board, and each piped line is a position of its own. "
                 "Name the board's file instead, or put / between its rows."
             )
+        if not rules.can_be_won and self.board.connect != STANDARD.connect:
+            raise InputError(run_too_long(rules))
         if not rules.can_be_won:
             notes.append(rules.why_nobody_wins())
         turn = f"{inputs.ASSUMED_TURN} If it is O's, add --first O."
@@ -107,7 +102,7 @@ class PositionReader:
     def _photos(self) -> "PhotoReader":
         from fourseer.assistant.photos import PhotoReader
 
-        return PhotoReader(setup_from(self.board, AdviceOptions()), None)
+        return PhotoReader(self.board.setup(), None)
 
 
 def _label_of(line: str) -> str:
