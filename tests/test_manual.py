@@ -2,22 +2,29 @@
 
 import re
 import shlex
+import shutil
 import signal
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
-from fourseer.assistant import demo
+from fourseer.assistant import demo, loop
+from fourseer.assistant.web import server
+from fourseer.assistant.web.server import open_page
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
+from fourseer.lab.evolution import run as evolution
+from fourseer.lab.evolution.presets import PRESETS
 from fourseer.mcts import settings
 from fourseer.synthetic.film import Film, demo_film
-from tests.assistant.process import fourseer
 from tests.assistant.table import photo, run, write_game
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # Examples that change the machine, take minutes or need a second program running. What Fourseer
 # does in them has a test of its own.
 NOT_RUN_HERE = re.compile(
@@ -25,6 +32,7 @@ NOT_RUN_HERE = re.compile(
     r"|.*(main\.py test|--scheduler|-m training\.|\.ci/run|\.\./shared)"
 )
 UNTIL_STOPPED = re.compile(r"--web|--lan|phone|--no-camera|explore")
+VISITED = "The page was visited."
 
 
 def blocks(page, language):
@@ -52,7 +60,7 @@ def test_links(page):
 
 @pytest.fixture(scope="module")
 def videos(tmp_path_factory):
-    """What the camera sees. `live` plays them in real time, so most examples get the short one."""
+    """What the camera sees. Only a recording needs a whole game."""
     folder = tmp_path_factory.mktemp("camera")
     return {moves: write_game(folder / f"game{moves}.avi", moves) for moves in ("", "4453")}
 
@@ -68,9 +76,26 @@ def desk(tmp_path, monkeypatch):
     (labels,) = blocks(ROOT / "docs" / "calibration.md", "json")
     Path("pictures/labels.jsonl").write_text(labels)
     save_image("pictures/desk.jpg", photo("")[:60])
+    shutil.copytree(ROOT / "examples", "examples")
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).moments[:15], 15))
     monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
+    monkeypatch.setattr(loop, "STILL_SECONDS", 0.01)  # also the longest pause between frames
+    for number, recipe in PRESETS.items():
+        monkeypatch.setitem(PRESETS, number, replace(recipe, population=8, games=2))
+    few = dict.fromkeys(evolution._YARDSTICK_GAMES, 10)
+    monkeypatch.setattr(evolution, "_YARDSTICK_GAMES", few)
+
+
+@contextmanager
+def visited_and_stopped(site, options, inform):
+    """In place of `open_page`: the page is fetched, and then the user presses Ctrl-C."""
+    with open_page(site, options, inform) as (screen, url):
+        with urlopen(url) as page:
+            assert b"Fourseer" in page.read()
+        inform(VISITED)
+        signal.raise_signal(signal.SIGINT)
+        yield screen, url
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
@@ -82,10 +107,10 @@ def test_examples(page, desk, capsys, monkeypatch, videos):
         assert program == "fourseer", line
         needs_no_camera = {"demo", "phone", "--no-camera", "explore"} & set(arguments)
         if UNTIL_STOPPED.search(line) and needs_no_camera:
-            with fourseer(*(word for word in arguments if word != "&")) as process:
-                process.page()
-                process.process.send_signal(signal.SIGINT)
-                assert process.ends() in (0, 130), line
+            with monkeypatch.context() as patch:
+                patch.setattr(server, "open_page", visited_and_stopped)
+                done = run(capsys, *(word for word in arguments if word != "&"))
+            assert done.status in (0, 130) and VISITED in done.err, f"{line}\n{done.err}"
         else:
             seen = videos["4453" if "--record" in arguments else ""]
             camera = partial(lambda video, *rest: sources.open_source(video), seen)

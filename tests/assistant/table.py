@@ -39,12 +39,24 @@ def photo(game):
     return record(_picture(board_of(game)), stage().scene.sensor, next(_exposures))
 
 
+@cache
+def _exposure(board, number):
+    image = record(_picture(board), stage().scene.sensor, number)
+    image.flags.writeable = False
+    return image
+
+
+def video_frame(game):
+    """As `photo`, but read-only and from a few exposures in turn, since noise is slow to make."""
+    return _exposure(board_of(game), next(_exposures) % 3)
+
+
 def write_game(path, moves):
     """Each position of the game for 1.6 seconds."""
     with writing_video(path, 5) as writer:
         for length in range(len(moves) + 1):
             for _ in range(8):
-                writer.write(photo(moves[:length]))
+                writer.write(video_frame(moves[:length]))
     return path
 
 

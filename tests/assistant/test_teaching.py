@@ -18,7 +18,7 @@ from fourseer.hardware.base import CellCorrection
 from fourseer.hardware.images import load_image
 from fourseer.vision.colours import SWATCHES
 from tests.assistant.process import fourseer
-from tests.assistant.table import board_of, photo
+from tests.assistant.table import board_of, photo, video_frame
 from tests.assistant.test_recording import film, games_in
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 from tests.hardware.desktop import virtual_desktop
@@ -77,7 +77,7 @@ def test_a_board_is_taught_with_clicks_in_the_window(data_folder):
 
     with (
         virtual_desktop() as desktop,
-        MjpegServer(lambda: photo("4453"), fps=4) as camera,
+        MjpegServer(lambda: video_frame("4453"), fps=4) as camera,
         fourseer("live", camera.url, "--no-advice", environment=desktop.environment) as live,
     ):
         live.says("Red")

@@ -18,7 +18,7 @@ from fourseer.hardware.sources import open_source
 from fourseer.vision.events import Settled
 from fourseer.vision.grid import find_grid
 from tests.assistant.process import QUICK, fourseer
-from tests.assistant.table import board_of, photo, ringed_holes, run, stage
+from tests.assistant.table import board_of, photo, ringed_holes, run, stage, video_frame
 from tests.hardware.desktop import virtual_desktop
 from tests.hardware.fakes import MjpegServer, eventually, fake_picamera2
 
@@ -39,7 +39,7 @@ def test_the_window_follows_a_stream_and_obeys_its_user(desktop, data_folder):
 
     game = ""
     with (
-        MjpegServer(lambda: photo(game), fps=10) as server,
+        MjpegServer(lambda: video_frame(game), fps=10) as server,
         fourseer("live", server.url, *QUICK, environment=desktop.environment) as live,
     ):
         shows([(5, advised_column(live.says("Red: play column")))])
@@ -111,7 +111,7 @@ def test_real_footage_in_the_window(desktop, shared):
 def test_a_signal_ends_cleanly_and_the_recording_replays(tmp_path, capsys, data_folder, stop):
     game = ""
     endless = ("--engine", "mcts", "--time", "1000")  # positions come while the engine thinks
-    with MjpegServer(lambda: photo(game), fps=10) as server:
+    with MjpegServer(lambda: video_frame(game), fps=10) as server:
         url = server.url.replace("//", "//me:secret@")
         with fourseer("live", url, "--json", *endless, "--record", tmp_path) as live:
             live.says('"moves": ""')
@@ -151,7 +151,7 @@ def test_a_phones_frame_that_cannot_be_encoded_does_not_end_the_program():
 def test_with_no_display_the_advice_is_printed_and_served():
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     with (
-        MjpegServer(lambda: photo("112233"), fps=10) as server,
+        MjpegServer(lambda: video_frame("112233"), fps=10) as server,
         fourseer("live", server.url, *QUICK, environment=environment) as live,
     ):
         live.says("There is no display")

@@ -219,7 +219,8 @@ def _program(*names):
 @contextmanager
 def chromium(dark=False, flags=()):
     options = webdriver.ChromeOptions()
-    options.binary_location = _program("chromium", "chromium-browser")
+    # The shell is the same engine without the browser round it, and takes half the time.
+    options.binary_location = _program("chromium-headless-shell", "chromium", "chromium-browser")
     options.accept_insecure_certs = True
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     scheme = f"--blink-settings=preferredColorScheme={int(not dark)}"

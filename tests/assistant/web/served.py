@@ -20,7 +20,7 @@ from fourseer.assistant.web.site import Site
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Fault, Source
 from fourseer.mcts.settings import Settings
-from tests.assistant.table import photo
+from tests.assistant.table import video_frame
 from tests.hardware.fakes import eventually
 
 QUICK = Settings("mcts", playouts=200, seed=1)
@@ -31,7 +31,7 @@ class Table(Source):
 
     name, is_live = "The table", True
 
-    def __init__(self, game="", picture=photo):
+    def __init__(self, game="", picture=video_frame):
         self.game, self.picture = game, picture
 
     def watch(self):

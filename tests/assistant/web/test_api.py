@@ -35,6 +35,7 @@ def test_a_stalled_viewer_is_dropped_and_viewers_are_limited(monkeypatch):
             return video.status == 200
 
     monkeypatch.setattr(streams, "MAX_VIEWERS", 1)
+    monkeypatch.setattr(streams, "_REPEAT_SECONDS", 0.05)  # which soon fills its connection
     table = Table()
     with served(table) as client, ExitStack() as stack:
         stalled = stack.enter_context(socket.socket())

@@ -16,7 +16,7 @@ from fourseer.hardware.images import save_image
 from fourseer.hardware.sources import open_source
 from tests.assistant.process import QUICK as QUICK_OPTIONS
 from tests.assistant.process import fourseer
-from tests.assistant.table import photo, write_game
+from tests.assistant.table import photo, video_frame, write_game
 from tests.assistant.web.browser import LAPTOP, SIDEWAYS, UPRIGHT, chromium
 from tests.assistant.web.served import QUICK, Client, Film, Table, served
 from tests.coach.test_practice import save_game
@@ -224,7 +224,7 @@ def test_recordings_and_clips_are_listed_downloaded_and_deleted(page, tmp_path):
 
 def test_settings_outlast_a_restart_and_never_show_what_is_not_in_force(page):
     chosen = "Yellow,Easy,Off"
-    with MjpegServer(lambda: photo("4453"), fps=5) as camera:
+    with MjpegServer(lambda: video_frame("4453"), fps=5) as camera:
         command = ("live", camera.url, "--lan", *QUICK_OPTIONS, "--port")
         with fourseer(*command, 0) as live:
             page.visit(url := live.page())
