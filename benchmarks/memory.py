@@ -122,10 +122,7 @@ class Camera:
 
     async def stream(self, request: web.Request) -> web.StreamResponse:
         kind = "multipart/x-mixed-replace; boundary=frame"
-        response, clock = (
-            web.StreamResponse(headers={"Content-Type": kind}),
-            asyncio.get_event_loop(),
-        )
+        response = web.StreamResponse(headers={"Content-Type": kind})
         with suppress(OSError):
             await response.prepare(request)
             while True:

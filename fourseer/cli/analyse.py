@@ -1,10 +1,6 @@
 """`fourseer analyse`: advice for moves, text boards and photos."""
 
 from dataclasses import replace
-from fourseer.cli.search_tree import tree_json, tree_lines
-from fourseer.mcts.settings import Engine
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -21,17 +17,17 @@ from fourseer.cli.options.engine import (
     advisor_spec,
 )
 from fourseer.cli.output import complain, note, print_json, say
+from fourseer.cli.search_tree import tree_json, tree_lines
 from fourseer.coach.explanations import decider_words
 from fourseer.coach.wording import Wording
 from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import LETTERS
 from fourseer.game.naming import hole_name
 from fourseer.game.notation import format_moves
-from fourseer.game.position import Position
 from fourseer.game.threats import threatened_holes
 from fourseer.mcts.advice import Advice
-from fourseer.mcts.advisors import AdvisorSpec, make_advisor, prepare_aside
-from fourseer.mcts.settings import DEFAULT_EXPLORATION, Level
+from fourseer.mcts.advisors import make_advisor, prepare_aside
+from fourseer.mcts.settings import DEFAULT_EXPLORATION, Engine, Level
 
 _TREE_DEPTH = 2
 _COMPILING = "Compiling the engine. This is needed only once."

@@ -1,6 +1,5 @@
 """What can give advice: the engine, or any Agent in its place. Light to import."""
 
-from fourseer.mcts.branches import Branch
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from fourseer.game.agent import Agent
 from fourseer.game.board import Rules
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice, bare_advice
+from fourseer.mcts.branches import Branch
 from fourseer.mcts.precompile import precompile
 from fourseer.mcts.settings import Settings
 
