@@ -12,7 +12,7 @@ from fourseer.calibration.locating import Hints, LocatedBoards, SampledFrame, lo
 from fourseer.calibration.teaching import ONE_COLOUR, with_more
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import EMPTY, STANDARD, Player, Rules
-from fourseer.game.plurals import counted
+from fourseer.game.naming import counted
 from fourseer.vision.colours import name_colours
 from fourseer.vision.discs.evidence import weigh
 from fourseer.vision.discs.examples import UNKNOWN, Example

@@ -14,7 +14,7 @@ from fourseer.calibration.labels import UNSEEN, Label
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import EMPTY, Cell
-from fourseer.game.plurals import counted
+from fourseer.game.naming import counted
 from fourseer.hardware.images import load_image
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Reading, Status

@@ -15,7 +15,7 @@ from fourseer.calibration.lesson import Question
 from fourseer.calibration.locating import Hints, LocatedBoard, LocatedBoards
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
-from fourseer.game.plurals import counted
+from fourseer.game.naming import counted
 from fourseer.vision.discs.examples import UNKNOWN, Labels, labels_of
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.geometry import Array

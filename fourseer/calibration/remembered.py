@@ -19,7 +19,7 @@ from fourseer.calibration.profile_file import (
 )
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import data_folder, read_bytes, write_bytes
-from fourseer.game.plurals import counted
+from fourseer.game.naming import counted
 from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
 

@@ -15,8 +15,8 @@ from fourseer.coach.slips import WHAT_A_SLIP_IS, Tag, costly_slip
 from fourseer.coach.wording import sentences
 from fourseer.core.errors import InputError
 from fourseer.game.board import Names, Player
+from fourseer.game.naming import counted
 from fourseer.game.notation import format_moves
-from fourseer.game.plurals import counted
 from fourseer.game.position import Position
 from fourseer.game.record import Seating, load_record
 from fourseer.mcts.reasons import capitalised

@@ -10,7 +10,7 @@ from fourseer.coach.remarks import Disc, Marks, Remark, discs_of
 from fourseer.coach.slips import Tag, costly_slip
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board
-from fourseer.game.plurals import counted
+from fourseer.game.naming import counted
 from fourseer.game.position import Position
 
 _HINTS = 2  # where, and the move

@@ -11,9 +11,9 @@ from fourseer.coach.remarks import Marks, discs_of, threat_marks
 from fourseer.coach.slips import Slip, Tag, slips_of
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Names, Player
+from fourseer.game.naming import counted, listed
 from fourseer.game.notation import format_moves
 from fourseer.game.order import orders_between
-from fourseer.game.plurals import counted, listed
 from fourseer.game.position import Position
 from fourseer.game.record import GameRecord
 from fourseer.mcts.advice import Advice, Verdict

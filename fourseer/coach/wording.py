@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fourseer.game.board import Names, Player
-from fourseer.game.naming import column_number
-from fourseer.game.plurals import listed
+from fourseer.game.naming import column_number, listed
 from fourseer.mcts.reasons import capitalised
 
 

@@ -1,4 +1,6 @@
-"""How a column and a hole are named, for people and in JSON. Both count from 1."""
+"""Columns, holes, counts and lists as people and JSON get them. Columns and rows count from 1."""
+
+from collections.abc import Iterable
 
 from fourseer.game.board import Cell
 
@@ -16,3 +18,12 @@ def hole_name(cell: Cell, columns: int, far_seat: bool = False) -> str:
 def cell_json(cell: Cell) -> dict[str, int]:
     """Columns count from the picture's left, whatever the seat."""
     return {"row": int(cell[0]) + 1, "column": int(cell[1]) + 1}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -11,9 +11,8 @@ from fourseer.coach.explanations import advice_marks
 from fourseer.coach.remarks import Marks, discs_of
 from fourseer.coach.wording import sentences
 from fourseer.game import legality
-from fourseer.game.naming import cell_json
+from fourseer.game.naming import cell_json, counted
 from fourseer.game.notation import format_moves
-from fourseer.game.plurals import counted
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Advice
 
