@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
+from numbers import Integral
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -71,6 +72,11 @@ class Rules:
 
 
 STANDARD = Rules()
+
+
+def is_whole(value: object) -> bool:
+    """Whether it is an integer. True and False are not, although Python counts them."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 @cache
@@ -155,6 +161,8 @@ class Board:
     def drop(self, column: int, player: Player) -> "Board":
         """This board after `player` drops a disc, regardless of whose turn it is."""
         columns = len(self.rows[0])
+        if type(column) is not int and not is_whole(column):  # the first test is the quick one
+            raise IllegalMoveError(f"{column!r:.20} is not a column; give a whole number")
         if not 0 <= column < columns:
             raise IllegalMoveError(f"there is no column {column + 1}; they run from 1 to {columns}")
         cell = self.landing(column)

@@ -4,14 +4,13 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_text
 from fourseer.game import legality, record
-from fourseer.game.board import STANDARD, Board, Player, Rules
+from fourseer.game.board import STANDARD, Board, Player, Rules, is_whole
 from fourseer.game.notation import (
     has_link,
     is_board,
@@ -158,11 +157,6 @@ def checked_connect(connect: Any) -> int:
     if not is_whole(connect):
         raise UsageError(f"Cannot use connect={connect!r:.40}. Give the run that wins, like 4.")
     return int(connect)
-
-
-def is_whole(value: object) -> bool:
-    """Whether it is an integer. True and False are not, although Python counts them."""
-    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def file_text(path: Path) -> str:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,3 +55,10 @@ def test_playing_finds_the_line_that_a_fresh_look_does(connect, columns):
         if column in position.legal_columns():
             position = position.play(column)
             assert position.winning_line == Position(position.board).winning_line
+
+
+@pytest.mark.parametrize("column", [True, 3.0, "4", None])
+def test_only_a_whole_number_is_a_column(column):
+    with pytest.raises(IllegalMoveError, match="is not a column"):
+        Position.start().play(column)
+    assert Position.start().play(np.int64(3)) == Position.start().play(3)
