@@ -18,8 +18,7 @@ from typing import Any
 
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.files import read_bytes
-from fourseer.game.board import Board
-from fourseer.game.inputs import is_whole
+from fourseer.game.board import Board, is_whole
 from fourseer.game.position import Position
 from fourseer.lab.agents.names import Code
 from fourseer.lab.puzzles import Solution
