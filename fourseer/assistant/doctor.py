@@ -29,6 +29,7 @@ from fourseer.hardware.pi_camera import import_picamera2
 from fourseer.hardware.sources import attached_devices
 from fourseer.hardware.speech import Voice
 from fourseer.hardware.window import display_problem
+from fourseer.mcts.sizes import table_sizes
 from fourseer.synthetic.film import demo_film
 from fourseer.vision.watcher import FrameWatcher
 
@@ -62,6 +63,7 @@ def findings(data: Path, report: Callable[[str], None]) -> Iterator[Finding]:
         "Versions", Health.OK, f"{python}, numpy {np.__version__}, OpenCV {cv2.__version__}."
     )
     yield _numba()
+    yield Finding("Memory", Health.OK, f"The engine takes {table_sizes()}.")
     yield _formats()
     yield _display()
     yield _picamera2(is_pi)

@@ -5,6 +5,7 @@ import pytest
 
 from fourseer.assistant import doctor
 from fourseer.assistant.web.access import grant_access
+from fourseer.mcts import sizes
 from tests.assistant.table import run
 from tests.hardware.computers import FakeWebcam, Linux, Mac, Windows
 from tests.hardware.fakes import fake_picamera2
@@ -69,3 +70,12 @@ def test_each_problem_comes_with_its_remedy(capsys, monkeypatch, pi, tmp_path):
     assert "usermod -aG video " in problems["Permissions"]
     assert problems["Camera 2"].startswith("Desk Cam. Camera 2 is busy")
     assert "FOURSEER_DATA" in problems["Saved games"]
+
+
+@on_linux
+def test_it_says_what_the_engine_takes_of_a_limited_memory(capsys, monkeypatch, request, pi):
+    monkeypatch.setattr(sizes, "cgroup_limits", lambda root: [512 * 2**20])
+    sizes.table_sizes.cache_clear()
+    request.addfinalizer(sizes.table_sizes.cache_clear)
+    details = {one["subject"]: one["detail"] for one in run(capsys, "doctor", "--json").objects}
+    assert "a table of 8 MiB and trees of 8 MiB, for 512 MiB of memory" in details["Memory"]
