@@ -35,8 +35,8 @@ class AnyAdvisor(Protocol):
     def ponder(self, position: Position) -> Iterator[None]:
         """Work ahead on the positions that may follow, yielding between steps."""
 
-    def tree_top(self, levels: int) -> tuple[Branch, ...]:
-        """The first `levels` of the search tree behind the last advice, if it has one."""
+    def tree_top(self, depth: int) -> tuple[Branch, ...]:
+        """The first `depth` levels of the search tree behind the last advice, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class AgentAdvisor:
     def ponder(self, position: Position) -> Iterator[None]:
         return iter(())
 
-    def tree_top(self, levels: int) -> tuple[Branch, ...]:
+    def tree_top(self, depth: int) -> tuple[Branch, ...]:
         return ()
 
 
