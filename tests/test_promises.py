@@ -3,18 +3,24 @@
 import json
 import shutil
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import typer
 
 import fourseer
+from fourseer.assistant.screens import Request
 from fourseer.assistant.web.access import load_access
+from fourseer.hardware.base import TurnFlip
 from fourseer.hardware.images import encode_jpeg, save_image
 from fourseer.hardware.phone import PhoneCamera
+from fourseer.lab.agents.names import parse_agent
 from fourseer.main import app
 from fourseer.mcts.settings import Settings
 from tests.assistant.table import board_of, photo, run
+from tests.assistant.test_keys import asked
+from tests.assistant.test_overlay import view_of
 from tests.assistant.web.served import Table, events_of, served
 
 TESTS = Path(__file__).parent
@@ -27,6 +33,7 @@ STORED = {
     "tournament.json": "lab/samples/tournament-v1.json",
     "evolution.json": "lab/samples/evolution-v1.json",
 }
+RECORDING, ACCESS = "samples/recording", "assistant/web/samples/access-v1.json"
 GUEST = """
 from fourseer.lab.evaluations import basic, better
 
@@ -69,7 +76,7 @@ def desk(tmp_path, monkeypatch, pictures, hasty_learning):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("fourseer.lab.evolution.run._YARDSTICK_GAMES", {"random": 10})
     shutil.copytree(pictures, "pictures")
-    shutil.copytree(TESTS / "samples/recording", "recording")
+    shutil.copytree(TESTS / RECORDING, "recording")
     for name, sample in STORED.items():
         shutil.copy(TESTS / sample, name)
 
@@ -84,6 +91,20 @@ def test_each_option_is_accepted(name):
             assert not command.make_context(name, arguments[:end]).args
 
 
+def test_each_agent_s_name_is_accepted():
+    kinds = {parse_agent(name).kind for name in RELEASE["agents"].split()}
+    assert len(kinds) == 11
+
+
+def test_a_file_of_each_format_is_among_those_opened():
+    """The runs open the stored files and the recording, and the routes' test opens the token."""
+    files = [*STORED.values(), f"{RECORDING}/recording.json", ACCESS]
+    documents = [json.loads((TESTS / name).read_text()) for name in files]
+    assert {(one["format"], one["version"]) for one in documents} == {
+        (f"fourseer-{name}", 1) for name in RELEASE["formats"].split()
+    }
+
+
 @pytest.mark.parametrize("promise", RELEASE["runs"], ids=lambda promise: promise["line"][:24])
 def test_each_command_prints_its_fields(promise, desk, capsys):
     promise = dict(promise)
@@ -94,6 +115,17 @@ def test_each_command_prints_its_fields(promise, desk, capsys):
     for event, names in promise.items():
         objects = done.objects if event == "all" else done.events(event)
         assert objects and not missing(names, objects[0]), event
+
+
+def test_the_keys_of_the_window():
+    view = view_of("4")
+    live = [TurnFlip(), Request.NEXT_CAMERA, Request.SAVE_CLIP, Request.QUIT, Request.QUIT]
+    assert asked([*"fcsq", "escape"], view) == live
+    assert asked(["space", "n"], view, is_live=False) == [Request.PAUSE, Request.STEP]
+
+
+def test_the_training_command_is_still_there():
+    assert callable(import_module("fourseer.vision.discs.train").main)
 
 
 def test_the_doctor_s_fields(capsys):
@@ -130,16 +162,23 @@ def test_a_student_s_agent_and_evaluation(tmp_path, capsys):
 
 def test_the_routes_with_the_stored_token(data_folder):
     (data_folder / "web").mkdir()
-    shutil.copy(TESTS / "assistant/web/samples/access-v1.json", data_folder / "web/access.json")
+    shutil.copy(TESTS / ACCESS, data_folder / "web/access.json")
     token, table = load_access(data_folder).token, Table("11223")
     with served(table, Settings("mcts", playouts=50), token) as client:
         state = client.state_when(lambda state: state["advice"])
         assert not missing(FIELDS["state"], state)
+        assert not missing(FIELDS["position"], state["position"])
+        assert not missing(FIELDS["advice"], state["advice"])
+        with client.open("/") as page:
+            assert (page.status, page.getheader("Content-Type")[:9]) == (200, "text/html")
         assert client.ask("/api/state?token=sample-token-0123456789", headers={})[0] == 200
         status, refusal = client.ask("/api/state", headers={})
         assert 400 <= status < 500 and refusal["error"]
         with client.open("/api/events") as stream:
-            assert not missing("event position.board", next(events_of(stream)))
+            events = events_of(stream)
+            assert not missing(FIELDS["state"], next(events))
+            client.control("save_clip")
+            assert next(event for event in events if event["event"] == "notice")["message"]
         with client.open("/video") as video:
             assert video.getheader("Content-Type").startswith("multipart/x-mixed-replace")
         seen = client.ask("/api/photo", encode_jpeg(photo("44"), 640))[1]

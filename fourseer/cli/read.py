@@ -90,6 +90,7 @@ def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
     from fourseer.coach.wording import sentences
     from fourseer.game.naming import column_number
     from fourseer.vision.problems import NAMED_HOLES, Audience
+    from fourseer.vision.reading import Status
 
     reading, view = result.reading, result.view
     audience = Audience(far_seat=setup.far_seat)
@@ -114,9 +115,12 @@ def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
     if len(reading.doubtful) > NAMED_HOLES:  # the caption has named only the first few
         holes = ", ".join(audience.hole_name(cell, columns) for cell in reading.doubtful)
         lines.append(f"Doubtful, with rows from the top: {holes}.")
-    found = (*reading.doubts, *reading.setup_problems, *setup.colour_problems(reading.colours))
-    settled = setup.judge(reading)
-    illegal = settled.problems if settled else ()
-    problems = map(sentences, (*(one.words(audience) for one in found), *illegal))
-    lines += [words for words in problems if words not in "".join(lines)]
+    # The caption gives the doubts about an unsure board, or why a sure one is no game.
+    is_sure, settled = reading.status is Status.OK, setup.judge(reading)
+    doubts, colours = reading.doubts if is_sure else (), setup.colour_problems(reading.colours)
+    lines += [
+        sentences(one.words(audience)) for one in (*doubts, *reading.setup_problems, *colours)
+    ]
+    if settled and not is_sure:
+        lines += map(sentences, settled.problems)
     return "\n  ".join(lines)
