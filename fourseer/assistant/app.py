@@ -43,7 +43,7 @@ _WAIT_SECONDS = 0.5  # Windows sees Ctrl-C only between waits
 class RunOptions:
     """Where a run is shown and kept. `out` is a video's file, and `record` a recording's folder.
 
-    With `linger`, a file waits for the page to be opened, and the page outlasts it.
+    With `linger`, a file starts once the page is opened, and the page stays up after its end.
     """
 
     window: bool = False
@@ -55,7 +55,7 @@ class RunOptions:
     saves_games: bool = False
     linger: bool = False
     patient: bool = False  # as for Loop
-    inherits: bool = True  # the settings last chosen on the page, if there is one
+    inherits: bool = True  # with a page, use the settings last chosen on it
     puzzles: PuzzleGuide | None = None  # in place of a game
 
 

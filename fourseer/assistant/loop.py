@@ -1,4 +1,4 @@
-"""The one loop behind `live`, `replay` and `demo`."""
+"""The one loop behind `live`, `replay`, `demo` and `practise`."""
 
 import math
 import time
@@ -70,19 +70,19 @@ class Loop:
             if not self._running:
                 return
             self._take(item)
-            self._attend()
+            self._serve_screens()
             self._await_advice()
             if isinstance(item, Frame) and (view := self._session.view()):
                 for outlet in self._outlets.each_frame:
                     outlet(view)
             if self._may_rest:
-                self._attend(REST_SECONDS)
+                self._serve_screens(REST_SECONDS)
         self._ended, self._paused, self._stepping = True, False, False
         self._wait_until(math.inf if linger else time.monotonic() + STILL_SECONDS)
 
     @property
     def _may_rest(self) -> bool:
-        """A camera drops the frames that come meanwhile, most of them undecoded."""
+        """Whether to pause after this frame. A camera drops, undecoded, those that it misses."""
         is_camera = self._source.is_live and not self._patient
         is_idle = self._session.is_still and not self._session.owes_advice
         return is_camera and is_idle and self._running
@@ -148,7 +148,7 @@ class Loop:
         session = self._session
         return RecordedState(session.watcher.setup, session.tracker.settled, session.profile)
 
-    def _attend(self, seconds: float = 0.0) -> None:
+    def _serve_screens(self, seconds: float = 0.0) -> None:
         """Pass on any advice that has come, redraw, and do as the user asks."""
         self._publish(self._session.conclude())
         self._retry_saving()
@@ -178,7 +178,7 @@ class Loop:
     def _await_advice(self) -> None:
         while self._patient and self._running and self._session.owes_advice:
             if self._watched:
-                self._attend(_IDLE_SECONDS)
+                self._serve_screens(_IDLE_SECONDS)
             else:
                 self._publish(self._session.conclude(wait=True))
 
@@ -197,7 +197,7 @@ class Loop:
             if remaining <= 0:
                 break
             longest = _IDLE_SECONDS if self._session.owes_advice else REST_SECONDS
-            self._attend(min(remaining, longest))
+            self._serve_screens(min(remaining, longest))
         if self._stepping:
             self._stepping, self._shown = False, None
 

@@ -29,7 +29,7 @@ class RecordedState(NamedTuple):
 
 
 class RecordingWriter:
-    """Writes the circumstances into a recording, each before the frame that it bears on."""
+    """Writes the options, game and profiles, each before the first frame that needs it."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
@@ -101,9 +101,9 @@ def _parsed(
 
 
 class ProfileLog:
-    """A period begins with the recording, and whenever the profiles to choose from change.
+    """Records which profiles were available, in periods that start whenever that changes.
 
-    Of those remembered, only the ones that were picked are written.
+    A remembered profile is copied into the recording only once it has been picked.
     """
 
     def __init__(self, folder: Path) -> None:

@@ -18,7 +18,7 @@ FOLDER_NAME = "%Y%m%d-%H%M%S-%f"
 
 
 class RecordingNews(NamedTuple):
-    """A terminal is told the folder, and the page has a list."""
+    """Two wordings: the terminal's names the folder, and the page's points to its list."""
 
     in_terminal: str
     on_page: str
@@ -28,7 +28,7 @@ class RecordingNews(NamedTuple):
 
 
 class Recording:
-    """What the user asks for during play goes under `data`, which is None if nobody can ask."""
+    """Clips and recordings started during play go under `data`. With None, no clip is buffered."""
 
     def __init__(self, recorder: Recorder | None, data: Path | None) -> None:
         self._writer, self._data = RecordingWriter(recorder) if recorder else None, data
@@ -66,7 +66,7 @@ class Recording:
         self._record(lambda writer: writer.recorder.add(correction), warn)
 
     def keep_resumed(self, now: RecordedState, warn: Callable[[str], None]) -> None:
-        """The frames so far showed a saved game, which a replay cannot look up."""
+        """Store the resumed game too, since a replay does not read the saved games."""
         self._states = deque(one._replace(game=now.game) for one in self._states)
         self._record(lambda writer: writer.add_game(now), warn)
 

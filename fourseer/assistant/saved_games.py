@@ -61,7 +61,7 @@ class SavedGames(GameFolder):
             tracker.resume([record for _, record in self._offered])
 
     def set_aside(self) -> None:
-        """Before the user drops the game for a new one, which they may undo."""
+        """Remember the current game before New game, so that Undo can restore it."""
         self._set_aside.append((self._game, self._uncorrected))
 
     def keep(self, events: Iterable[Event], seating: Seating | None = None) -> None:
@@ -84,8 +84,8 @@ class SavedGames(GameFolder):
                 return
             del self._unsaved[file]
 
-    def _take_up_again(self) -> None:
-        """The game that was set aside is as it was, and the one begun since leaves no trace."""
+    def _restore_set_aside(self) -> None:
+        """Save the earlier game as it was, and delete the one begun since."""
         since, (self._game, self._uncorrected) = self._game, self._set_aside.pop()
         if since:
             self._unsaved[since.file] = None
@@ -94,7 +94,7 @@ class SavedGames(GameFolder):
 
     def _add(self, settled: Settled, seating: Seating) -> None:
         if settled.by_hand and settled.resumed and self._set_aside:
-            self._take_up_again()
+            self._restore_set_aside()
             return
         for path, record in self._offered:
             if record is settled.resumed:
@@ -103,7 +103,7 @@ class SavedGames(GameFolder):
         self._offered = []
         # Each correction starts again from what the camera saw, so one undone leaves no trace.
         base = self._uncorrected if settled.by_hand else self._game
-        before, self._game = self._game, _carried_on(base, settled, seating)
+        before, self._game = self._game, _extended(base, settled, seating)
         if settled.by_hand and before and not (self._game and self._game.file is before.file):
             self._unsaved[before.file] = base.record if base and base.file is before.file else None
         if self._game and self._game != before:
@@ -113,10 +113,10 @@ class SavedGames(GameFolder):
             self._uncorrected = self._game
 
 
-def _carried_on(game: _Game | None, settled: Settled, seating: Seating) -> _Game | None:
+def _extended(game: _Game | None, settled: Settled, seating: Seating) -> _Game | None:
     """`game` with one more board, or a new game. None while there are no discs to save."""
     now = replace(settled.record(), seating=seating)
-    if game is None or not _belongs(game.record, settled):
+    if game is None or not _is_same_game(game.record, settled):
         return _Game(GameFile(), now) if settled.board.count() else None
     old = game.record
     seen = old.seen if old.board == settled.board else (*old.seen, *now.seen)
@@ -124,16 +124,16 @@ def _carried_on(game: _Game | None, settled: Settled, seating: Seating) -> _Game
         if not old.is_finished:
             return _Game(GameFile(), now)
         seen = (*seen[: MAX_SIGHTINGS - 1], seen[-1])
-    kept = replace(now, started=old.started) if _rewrites(old, settled) else old
+    kept = replace(now, started=old.started) if _replaces_line(old, settled) else old
     if kept is old or seating == Seating():  # it is only being put away, or nobody is seated
         seating = old.seating
     elif game.resumed:
-        seating = _filled_in(seating, game.resumed.lettered_as(settled.colours.names).seating)
+        seating = _merged_seating(seating, game.resumed.lettered_as(settled.colours.names).seating)
     record = replace(kept, seen=seen, corrections=now.corrections, seating=seating)
     return game._replace(record=record)
 
 
-def _filled_in(given: Seating, saved: Seating) -> Seating:
+def _merged_seating(given: Seating, saved: Seating) -> Seating:
     """Each colour keeps its saved player, unless this run has given it another."""
     engine = given if given.opponent or saved.opponent in given.people else saved
     people = {**saved.people, **given.people}
@@ -141,7 +141,7 @@ def _filled_in(given: Seating, saved: Seating) -> Seating:
     return replace(engine, people=named)
 
 
-def _belongs(record: GameRecord, settled: Settled) -> bool:
+def _is_same_game(record: GameRecord, settled: Settled) -> bool:
     if not record.is_finished:
         return not settled.new_game
     ending = record.line[-1]
@@ -149,21 +149,25 @@ def _belongs(record: GameRecord, settled: Settled) -> bool:
         board = settled.board
         being_cleared = board.count() > _OPENING and _within(board, ending)
         return being_cleared or board == record.board or _within(ending, board)
-    # Another ending is another game.
-    return not settled.line or _within(settled.line[-1], ending) or _mends(record, settled)
+    # A different ending is saved as a new game.
+    return (
+        not settled.line
+        or _within(settled.line[-1], ending)
+        or _corrects_last_board(record, settled)
+    )
 
 
-def _rewrites(record: GameRecord, settled: Settled) -> bool:
-    """Taking discs out leaves the line alone, or clearing the board would undo the saved game."""
+def _replaces_line(record: GameRecord, settled: Settled) -> bool:
+    """False if discs were only taken out: clearing the board must not shorten the saved game."""
     if not settled.line or not record.line:
         return bool(settled.line)
     if record.is_finished:
-        return _mends(record, settled)
+        return _corrects_last_board(record, settled)
     end, now = record.line[-1], settled.line[-1]
-    return now == end or not holds(end, now) or _mends(record, settled)
+    return now == end or not holds(end, now) or _corrects_last_board(record, settled)
 
 
-def _mends(record: GameRecord, settled: Settled) -> bool:
+def _corrects_last_board(record: GameRecord, settled: Settled) -> bool:
     """Whether the user has corrected the very board that the saved game ends on."""
     changed = (settled.board, settled.first) != (record.board, record.first)
     standing = holds(record.board, record.line[-1])

@@ -103,7 +103,7 @@ class Coaching:
 
 @dataclass(frozen=True)
 class Controls:
-    """How everything that a Command can change stands. `coaching` is None with no engine."""
+    """The state of all that a Command can change. `coaching` is None with no engine."""
 
     coaching: Coaching | None = None
     paused: bool = False
@@ -114,7 +114,7 @@ class Controls:
 
 
 class Screen(Protocol):
-    """Someone is watching. No call may keep the loop waiting."""
+    """A window or a page. Only `commands` may block."""
 
     def show(self, view: View, controls: Controls) -> None: ...
 

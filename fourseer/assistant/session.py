@@ -1,4 +1,4 @@
-"""One sitting at a board: frames and corrections go in, events and views come out."""
+"""The state of one run: frames and corrections go in, events and views come out."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from fourseer.vision.problems import Audience, BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading
 from fourseer.vision.watcher import FrameWatcher
 
-_DOUBT_SHOWS_AFTER = 1.5  # seconds; a hand passing is no news
+_DOUBT_SHOWS_AFTER = 1.5  # seconds, so that a passing hand is not reported
 _LOSS_SHOWS_AFTER = 0.5
 _STILL_AFTER = 2.0
 _WORDS_STAY = 1.0  # long enough to be read
@@ -149,7 +149,7 @@ class Session:
         ).turned(watcher.turned)
 
     def _remark(self) -> Remark | None:
-        """Until a board has settled, only a remark that brings its own."""
+        """Before any board has settled, only a remark with its own diagram is shown."""
         settled, setup = self.tracker.settled, self._setup
         names = (settled.colours if settled else RED_AND_YELLOW).names
         wording = Wording(names, setup.rules.columns, setup.far_seat)
@@ -161,7 +161,7 @@ class Session:
         return not (self.watcher.in_doubt or self._fault)
 
     def _follow_up(self, events: list[Event]) -> list[Event]:
-        if (reading := self.watcher.reading) and reading.evidence:  # it outlasts a passing hand
+        if (reading := self.watcher.reading) and reading.evidence:  # keep the name while hidden
             self.profile = reading.profile
         for event in events:
             if self.guide and isinstance(event, Settled):

@@ -35,7 +35,7 @@ class Setup(BoardSetup):
     """`side` is a colour's name, or X or O. Only that side is advised, if it is given.
 
     `play` is the colour that Fourseer plays. `people` holds names by colour; "" is its rival.
-    `stated` has "level" and "coach" if options gave them, though they be the defaults.
+    `stated` holds "level" and "coach" if an option gave them, even at the default value.
     A recording adds the `game` that it starts in, and `later_profiles` by their first frames.
     """
 

@@ -49,11 +49,11 @@ def calibrate(
     rules = None if size is None else rules_from(size)
     points = corners_from(corners)
 
-    from fourseer.assistant.teaching.calibration import Calibrating
+    from fourseer.assistant.teaching.calibration import CalibrationRun
     from fourseer.assistant.teaching.destination import Destination
 
     destination = Destination(out, name, add, sources, note)
-    job = Calibrating(
+    job = CalibrationRun(
         sources, destination, rules, points, rotate, mirror, seconds, note, with_progress
     )
     result, kept = job.run(teach, may_open_window=not as_json)

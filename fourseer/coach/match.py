@@ -24,7 +24,7 @@ class CoachMode(StrEnum):
 
 
 class Score:
-    """Each game that is watched to its end counts once, with the last ending that it had."""
+    """Counts each game that is watched to its end once. A replayed ending replaces the first."""
 
     def __init__(self) -> None:
         self.results: list[str] = []  # "you", "me" or "draw"
@@ -237,7 +237,7 @@ def blunder(
     """None for a move that keeps the outcome and overlooks nothing. `after` supplies the line.
 
     If `opposed`, Fourseer moves next, in column `answer` once it has chosen. That may not be the
-    best reply, and two columns for one disc would confuse, so only a slip shows any other.
+    best reply, and showing two replies would confuse. So a different one is drawn only for a slip.
     """
     move, position = Move(before, column), before.position
     slip, played = costly_slip(position, column), position.play(column)

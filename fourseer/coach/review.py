@@ -255,7 +255,7 @@ class Review:
         )
 
     def lesson(self) -> str:
-        """The deciding move in words; empty if the story of the turning point says as much."""
+        """The deciding move in words; empty unless it was a slip."""
         move, wording = self.deciding_move, self.wording
         if move is None or (slip := move.costly_slip) is None:
             return ""

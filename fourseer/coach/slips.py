@@ -1,4 +1,4 @@
-"""The mistakes that a learner can see for themselves, whatever the theory says of the position."""
+"""Slips: the short tactical mistakes that a learner can see, found without the engine."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum

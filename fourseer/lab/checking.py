@@ -1,4 +1,4 @@
-"""Checks a student's minimax or alpha-beta against ours. Run, this is the student's process."""
+"""Checks a student's minimax or alpha-beta against ours. Their process runs this module."""
 
 import _thread
 import signal

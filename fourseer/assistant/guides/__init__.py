@@ -1,4 +1,4 @@
-"""Whatever answers the board: the adviser, the opponent with its coach, or a puzzle."""
+"""What responds to each position: plain advice, the opponent with its coach, or a puzzle."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -23,7 +23,7 @@ class Remarked(Event):
 
 
 class Guide(Protocol):
-    """No call may keep the loop waiting, but for `conclude` when told to `wait`."""
+    """No method blocks, except `conclude` when it is told to `wait`."""
 
     @property
     def coaching(self) -> Coaching | None: ...
@@ -43,11 +43,13 @@ class Guide(Protocol):
     def seating(self) -> Seating:
         """Who is playing, to be saved with the game."""
 
-    def consider(self, settled: Settled) -> None: ...
+    def consider(self, settled: Settled) -> None:
+        """Start on a new position."""
 
-    def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]: ...
+    def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
+        """The events for any thinking that has finished since the last call."""
 
     def remark(self, wording: Wording) -> Remark | None: ...
 
     def obey(self, command: Command) -> str | None:
-        """It passes over commands that are not for it, and may answer with a notice."""
+        """Ignores commands that are not for it. Returns a notice for the user, or None."""

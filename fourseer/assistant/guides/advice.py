@@ -29,7 +29,7 @@ PREPARING = "Preparing the engine, which compiles on its first start only"
 
 @dataclass(frozen=True)
 class Advised(Event):
-    """The engine's last word on a settled position: a column to advise, or to play itself."""
+    """The final advice on a settled position, or Fourseer's own move there."""
 
     name = "advice"
     advice: Advice

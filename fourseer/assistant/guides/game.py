@@ -1,4 +1,4 @@
-"""Fourseer as the opponent, the coach and the reviewer. Until it is one of those, it advises."""
+"""The guide for a game: it advises, or else plays, coaches and reviews."""
 
 from dataclasses import replace
 from typing import Self
@@ -31,7 +31,7 @@ from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
 
 
 class Judge:
-    """It starts its thread, and takes its memory, only when first asked."""
+    """The coach's own full-strength engine, which is started only when it is first asked."""
 
     def __init__(self, spec: AdvisorSpec, rules: Rules) -> None:
         given = spec if isinstance(spec, Settings) else Settings()
@@ -45,7 +45,7 @@ class Judge:
         return self._advisor is not None and not self._advisor.ready
 
     def verdict(self, position: Position, wait: bool) -> Advice | None:
-        """The final advice, or None while it thinks. Asking of another position drops this one."""
+        """The final advice, or None while it thinks. A new position cancels the last."""
         self._advisor = self._advisor or BackgroundAdvisor(self._settings, self._rules)
         if position != self._asked:
             self._asked = position
@@ -62,8 +62,8 @@ class GameGuide:
     """Use it in a `with` block, which ends the engines' threads."""
 
     def __init__(self, spec: AdvisorSpec, setup: Setup) -> None:
-        self._adviser = AdviceGuide(spec, setup.rules, setup.side)
-        self._adviser.hide_hints(setup.hide_hints)
+        self._advising = AdviceGuide(spec, setup.rules, setup.side)
+        self._advising.hide_hints(setup.hide_hints)
         self._judge = Judge(spec, setup.rules)
         self._match = Match(setup.coach_mode)
         self._setup = setup
@@ -72,22 +72,22 @@ class GameGuide:
         self._resumed_names: Names = {}  # from the saved game, while it lasts
         self._names_before: Names = {}  # for a new game that is undone
         self._announced: Advice | None = None
-        self._seat()
+        self._assign_colours()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._judge.close()
-        self._adviser.__exit__()
+        self._advising.__exit__()
 
     def consider(self, settled: Settled) -> None:
         self._settled, self._announced = settled, None
         self._past.consider(settled)
         self._recall_names(settled)
-        self._seat()
+        self._assign_colours()
         self._match.see(settled.position, settled.new_game)
-        self._brief_the_adviser()
+        self._update_advice()
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         if wait:
@@ -98,8 +98,8 @@ class GameGuide:
         if self._past.remark:
             return []
         if self._advises:
-            return self._adviser.conclude(frame, time, wait)
-        if self._match.wants_move and (choice := self._adviser.choice(wait)):
+            return self._advising.conclude(frame, time, wait)
+        if self._match.wants_move and (choice := self._advising.choice(wait)):
             self._match.hear_move(bare_advice(choice.position, choice.column, choice.seconds))
         move = self._match.move
         if move is None or move is self._announced or self._settled is None:
@@ -108,13 +108,13 @@ class GameGuide:
         return [Advised(frame, time, move, self._settled, is_own_move=True)]
 
     def obey(self, command: Command) -> str | None:
-        level, notice = self._adviser.coaching.level, None
+        level, notice = self._advising.coaching.level, None
         match command:
             case SetPlay(colour):
                 self._setup = replace(self._setup, play=colour)
             case SetName(player, name):
                 others = {
-                    c: n for c, n in self._setup.people.items() if self._whose(c) is not player
+                    c: n for c, n in self._setup.people.items() if self._player_of(c) is not player
                 }
                 self._setup = replace(self._setup, people=others | ({player: name} if name else {}))
             case SetCoach(mode):
@@ -136,25 +136,25 @@ class GameGuide:
             case Explain() if not self._advises:
                 return "Verdicts are not shown while Fourseer plays or coaches"
             case _:
-                notice = self._adviser.obey(command)
-        if level != self._adviser.coaching.level:
+                notice = self._advising.obey(command)
+        if level != self._advising.coaching.level:
             self._match.reconsider()
-        self._seat()
+        self._assign_colours()
         if isinstance(command, SetPlay | SetCoach) or command is Request.NEXT_COACH:
             self._match.hint_step = 0
-            self._brief_the_adviser()
+            self._update_advice()
         return notice
 
     def remark(self, wording: Wording) -> Remark | None:
         if remark := self._past.remark:
             return remark
         if self._advises:
-            return self._adviser.remark(wording)
-        return self._match.remark(wording, self._adviser.coaching.level)
+            return self._advising.remark(wording)
+        return self._match.remark(wording, self._advising.coaching.level)
 
     @property
     def coaching(self) -> Coaching:
-        coaching, match = self._adviser.coaching, self._match
+        coaching, match = self._advising.coaching, self._match
         return replace(
             coaching,
             withheld=coaching.withheld if self._advises else match.can_hint,
@@ -165,27 +165,27 @@ class GameGuide:
 
     @property
     def advice(self) -> Advice | None:
-        return self._adviser.advice if self._advises else self._match.move
+        return self._advising.advice if self._advises else self._match.move
 
     @property
     def owes_advice(self) -> bool:
         if remark := self._past.remark:
             return remark.kind == "thinking"
         if self._advises:
-            return self._adviser.owes_advice
+            return self._advising.owes_advice
         return bool(self._match.wants_move or self._match.wants_judgement)
 
     @property
     def activity(self) -> str | None:
-        return PREPARING if self._judge.is_compiling else self._adviser.activity
+        return PREPARING if self._judge.is_compiling else self._advising.activity
 
     @property
     def seating(self) -> Seating:
         own = self._match.own
-        given = {self._whose(colour): name for colour, name in self._setup.people.items()}
+        given = {self._player_of(colour): name for colour, name in self._setup.people.items()}
         people = (*self._resumed_names.items(), *given.items())
         named = {player: name for player, name in people if player and player is not own}
-        return Seating(named, own, self._adviser.coaching.level if own else None)
+        return Seating(named, own, self._advising.coaching.level if own else None)
 
     @property
     def _advises(self) -> bool:
@@ -195,7 +195,7 @@ class GameGuide:
     def _colours(self) -> Colours:
         return self._settled.colours if self._settled else RED_AND_YELLOW
 
-    def _whose(self, colour: str) -> Player | None:
+    def _player_of(self, colour: str) -> Player | None:
         """A name given with no colour is that of Fourseer's rival."""
         own = self._match.own
         return player_called(colour, self._colours) if colour else own and own.opponent
@@ -209,7 +209,7 @@ class GameGuide:
         elif settled.new_game:
             self._names_before, self._resumed_names = self._resumed_names, {}
 
-    def _seat(self) -> None:
+    def _assign_colours(self) -> None:
         """Until both colours are on the board, the name of the missing one is only a guess."""
         play, settled = self._setup.play, self._settled
         own = player_called(play, self._colours)
@@ -218,10 +218,10 @@ class GameGuide:
             own = missing[0] if len(missing) == 1 else self._match.own or settled.first.opponent
         self._match.own = own
         self._match.coached = (
-            None if own else player_called(self._adviser.coaching.side, self._colours)
+            None if own else player_called(self._advising.coaching.side, self._colours)
         )
 
-    def _brief_the_adviser(self) -> None:
+    def _update_advice(self) -> None:
         position = self._settled.position if self._settled else None
         is_needed = self._advises or (position and position.to_move is self._match.own)
-        self._adviser.consider(self._settled if is_needed else None)
+        self._advising.consider(self._settled if is_needed else None)

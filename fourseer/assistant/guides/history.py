@@ -16,16 +16,16 @@ from fourseer.vision.events import Settled
 
 
 class GameHistory:
-    """Any change on the real board ends it. What the toggles return is a notice."""
+    """Closes when the real board changes. The toggles return a notice for the user, or None."""
 
     def __init__(self, rules: Rules, far_seat: bool) -> None:
         self.walkthrough: Walkthrough | None = None
         self._empty, self._far_seat = Board.empty(rules), far_seat
         self._played: GameRecord | None = None  # outlasts the clearing of the board
-        self._shelf: Future[GameBrowser | None] | None = None
+        self._loading: Future[GameBrowser | None] | None = None
 
     def consider(self, settled: Settled) -> None:
-        self.walkthrough = self._shelf = None
+        self.walkthrough = self._loading = None
         played, now = self._played, settled.record()
         if not (settled.position and settled.board.count()):
             return
@@ -35,12 +35,12 @@ class GameHistory:
             self._played = replace(now, seen=(*played.seen, *now.seen))
 
     def toggle_review(self) -> str | None:
-        """Of the saved game that is on show, or else of the one on the board."""
+        """Open or close the review of the saved game on show, or else of the one on the board."""
         if self.walkthrough:
             self.walkthrough = None
             return None
         try:
-            record = load_record(shelf.game.path) if (shelf := self._open_shelf) else self._played
+            record = load_record(browser.game.path) if (browser := self._browser) else self._played
         except InputError as error:
             return str(error)
         game = Game.from_record(record) if record else None
@@ -51,39 +51,39 @@ class GameHistory:
 
     def toggle_games(self) -> str | None:
         self.walkthrough = None
-        if self._shelf:
-            self._shelf = None
+        if self._loading:
+            self._loading = None
             return None
         worker = ThreadPoolExecutor(1, "games")  # thousands of files would hold up the video
-        self._shelf = worker.submit(_read_the_shelf)
+        self._loading = worker.submit(_read_saved_games)
         worker.shutdown(wait=False)
         return "The arrow keys choose a game, R finds its deeper mistakes, and G goes back"
 
     def step(self, steps: int) -> None:
-        if shown := self.walkthrough or self._open_shelf:
+        if shown := self.walkthrough or self._browser:
             shown.step(steps)
 
     def finish_reading(self) -> None:
-        if self._shelf:
-            self._shelf.result()
+        if self._loading:
+            self._loading.result()
 
     @property
     def remark(self) -> Remark | None:
         """None while the camera's picture is on show."""
         if self.walkthrough:
             return self.walkthrough.remark()
-        if self._shelf is None:
+        if self._loading is None:
             return None
-        if not self._shelf.done():
+        if not self._loading.done():
             return Remark("thinking", "Reading the saved games", board=self._empty)
-        shelf, words = self._open_shelf, "There is no saved game yet"
-        return shelf.remark if shelf else Remark("games", words, say=words, board=self._empty)
+        browser, words = self._browser, "There is no saved game yet"
+        return browser.remark if browser else Remark("games", words, say=words, board=self._empty)
 
     @property
-    def _open_shelf(self) -> GameBrowser | None:
-        return self._shelf.result() if self._shelf and self._shelf.done() else None
+    def _browser(self) -> GameBrowser | None:
+        return self._loading.result() if self._loading and self._loading.done() else None
 
 
-def _read_the_shelf() -> GameBrowser | None:
+def _read_saved_games() -> GameBrowser | None:
     games = past_games(GameFolder())
     return GameBrowser(games) if games else None

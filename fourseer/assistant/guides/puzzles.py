@@ -1,4 +1,4 @@
-"""Puzzles on the real board, in the adviser's place."""
+"""Puzzles on the real board, in place of advice."""
 
 from collections.abc import Callable
 from dataclasses import replace

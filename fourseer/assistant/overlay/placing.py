@@ -1,4 +1,4 @@
-"""Keeps the panels off the board. Where there is no room for both, the picture gives way."""
+"""Keeps the panels off the board. If both do not fit, the picture is moved or shrunk."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields

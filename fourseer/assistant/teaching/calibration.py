@@ -22,7 +22,7 @@ from fourseer.hardware.window import display_problem, pick_points
 
 
 @dataclass(frozen=True)
-class Calibrating:
+class CalibrationRun:
     """One run. `progress` passes on items while it counts them, given a label and their number."""
 
     sources: Sequence[str]

@@ -24,7 +24,7 @@ class Kept(NamedTuple):
 
 
 class Destination:
-    """It is checked when made, and not after the work. `base` is the profile to add to."""
+    """Checked when it is made, so that a bad one fails early. `base` is the profile to add to."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Destination:
         return Kept(self._out, None, sheet, words)
 
     def _holds_better(self, path: Path, result: Calibration) -> bool:
-        """Whether the file has a profile of this very scene that rests on more."""
+        """Whether the file holds a profile of this scene that has more evidence behind it."""
         if result.good or self.base:
             return False
         try:

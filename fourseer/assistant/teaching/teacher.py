@@ -29,7 +29,7 @@ class Teacher:
         self.lesson: Lesson | None = None
         self._orientation, self._use, self._copy = setup.orientation, use, copy
         self._name: str | None = None  # under which the lesson is remembered
-        self._saved = False  # a whole lesson leaves one earlier version
+        self._saved = False  # later answers amend, so a lesson is undone in one step
         self._taught: tuple[str, ...] | None = None  # the last board's rows
 
     def in_use(self, view: View | None) -> Profile | None:
@@ -43,7 +43,7 @@ class Teacher:
         return settled.board.rows != self._taught
 
     def begin(self, view: View | None) -> Lesson:
-        """With the board in view, which is most likely why anyone asks."""
+        """Start a lesson whose first question is the board in view."""
         return self._begin(self.in_use(view), first=_question_about(view))
 
     def answer(self, board: Board, names: tuple[str, str]) -> str:
@@ -103,7 +103,7 @@ class Teacher:
         return self.lesson
 
     def _own_name(self, profile: Profile | None) -> str | None:
-        """A file that --profile named is the user's, and is never written over."""
+        """The name to save `profile` under. None for a --profile file, which is never replaced."""
         return profile.name if profile in self.profiles.remembered and profile else None
 
     def _keep(self, profile: Profile, name: str | None, amend: bool) -> str:

@@ -48,7 +48,7 @@ class LessonPanel:
 
     @property
     def finished(self) -> bool:
-        """An answer is waited for, so that what came of it can be told."""
+        """False while an answer is being learned, so that its result can be shown."""
         self._collect()
         return self._job is None and (self._left or not self._lesson.questions)
 

@@ -1,1 +1,1 @@
-"""The page and its server. `server.serving` starts it, and gives the loop a screen."""
+"""The page and its server. `server.open_page` starts it, and gives the loop a screen."""

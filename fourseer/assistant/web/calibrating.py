@@ -1,4 +1,4 @@
-"""Calibration from the page. It outlasts any request, so its news goes out as events."""
+"""Calibration from the page. It runs longer than a request, and reports through events."""
 
 import logging
 import secrets
@@ -80,7 +80,7 @@ class Calibrator:
         report("Watching the board. Show discs of both colours, and keep hands away")
         hints = Hints(setup.orientation.rotate or None, setup.orientation.mirror, corners)
         shots = sample_frames(self._frames())
-        # Ten seconds add to what is known, and never take its place.
+        # Ten seconds of one board are too little to replace the profile in use, so add to it.
         base = self._teacher.in_use(self._screen.shown[0])
         result = calibrate(shots, setup.rules, report, hints, base)
         self._jobs.checkpoint()

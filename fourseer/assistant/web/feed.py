@@ -94,7 +94,7 @@ class Feed:
         return await self._aside(lambda: _json(self._state()))
 
     async def join(self, viewer: Viewer) -> None:
-        """The first that it hears is the state."""
+        """A viewer that `hears` gets the state first."""
         if viewer.hears:
             viewer.tell([], await self.state_json())
         self._viewers.add(viewer)

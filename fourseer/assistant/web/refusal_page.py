@@ -1,4 +1,4 @@
-"""A refusal as a page that a person can read. It needs no other file."""
+"""A refusal as a page that a person can read. It loads no other file."""
 
 from html import escape
 

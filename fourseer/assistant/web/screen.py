@@ -1,4 +1,4 @@
-"""Where the loop and the server meet. The loop only leaves references here, so it never waits."""
+"""The page as the loop's Screen. The loop only stores references here, so it never waits."""
 
 import queue
 import threading

@@ -14,7 +14,7 @@ from fourseer.assistant.web.guards import Refusal
 MAX_VIEWERS = 16  # of each route
 STALLED_AFTER = 20.0  # seconds
 _MAX_MESSAGE_BYTES = 100
-_REPEAT_SECONDS = 2.0  # the plain streams repeat themselves, or silence would look like death
+_REPEAT_SECONDS = 2.0  # the plain streams repeat, so that clients see they are alive
 _BEAT_SECONDS = 3.0  # the socket sends an empty message instead
 _BOUNDARY = b"--frame\r\n"
 

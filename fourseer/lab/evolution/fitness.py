@@ -69,7 +69,7 @@ def fitness_of(recipe: Recipe, rivals: Sequence[Side], seed: str, tree: Expressi
 
 
 def trial(recipe: Recipe, against: str, games: int, seed: str, tree: Expression) -> Results:
-    """Games from the empty board against `random`; from openings against `basic`, as deep."""
+    """Games from the empty board against `random`; from openings against `basic` at its depth."""
     rival, opening = (RANDOM, 0)
     if against == "basic":
         rival, opening = Side(BASIC, recipe.depth, evolved=False), recipe.opening

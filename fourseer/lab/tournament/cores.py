@@ -1,4 +1,4 @@
-"""One core for each game in progress. Only Linux lets us insist on it."""
+"""One core for each game in progress. Only Linux can enforce that."""
 
 import os
 import sys

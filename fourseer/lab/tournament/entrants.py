@@ -1,4 +1,4 @@
-"""Each agent in a process of its own, which is kept between games. Run, this is that process."""
+"""Each agent in a process of its own, kept between games. That process runs this module."""
 
 import sys
 import threading
@@ -19,7 +19,7 @@ from fourseer.lab.tournament.cores import confine
 
 # Idle processes, since starting one takes longer than many a game.
 KEPT = 6
-# Nobody tells a worker that the tournament is over.
+# A worker is not told when the tournament ends, so its idle processes time out.
 _IDLE_SECONDS = 20.0
 # For the pipes, so that an agent may use all of its time.
 _GRACE_SECONDS = 0.05
