@@ -6,6 +6,8 @@ from hypothesis import settings
 
 # The tests run on every core, so numpy and scikit-learn get one each.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+# Or each of the many processes that they start would compile every module again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")

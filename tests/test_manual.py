@@ -66,7 +66,7 @@ def videos(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def desk(tmp_path, monkeypatch, hasty_learning):
     """The files that the examples name, and less to wait for."""
     monkeypatch.chdir(tmp_path)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
@@ -80,6 +80,7 @@ def desk(tmp_path, monkeypatch):
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).moments[:15], 15))
     monkeypatch.setattr(settings, "DEFAULT_TIME", 0.05)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # the lab's games need no further process
     monkeypatch.setattr(loop, "STILL_SECONDS", 0.01)  # also the longest pause between frames
     for number, recipe in PRESETS.items():
         monkeypatch.setitem(PRESETS, number, replace(recipe, population=8, games=2))

@@ -18,6 +18,9 @@ from tests.hardware.fakes import eventually
 LAPTOP, UPRIGHT, SIDEWAYS = (1280, 800), (390, 844), (667, 331)
 PATIENCE = 120  # seconds, since the engine may have to compile
 
+# The same engine without the browser round it, which takes half the time. Debian's script of this
+# name in /usr/bin would leave it running when the driver stops.
+_HEADLESS_SHELL = "/usr/lib/chromium/chromium-headless-shell"
 # Without this, the toolbar makes WebKit's window wider than a phone.
 _NARROW_TOOLBAR = "* { padding: 0; margin: 0; min-width: 0; border-width: 0; font-size: 1px }"
 _NOT_YET = (
@@ -211,16 +214,15 @@ class Page:
         self.until(clicked)
 
 
-def _program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
+def _program(*names, prefer=""):
+    found = next(filter(None, map(shutil.which, (prefer, *names))), None)
     return found or pytest.skip(f"needs {names[0]}")
 
 
 @contextmanager
 def chromium(dark=False, flags=()):
     options = webdriver.ChromeOptions()
-    # The shell is the same engine without the browser round it, and takes half the time.
-    options.binary_location = _program("chromium-headless-shell", "chromium", "chromium-browser")
+    options.binary_location = _program("chromium", "chromium-browser", prefer=_HEADLESS_SHELL)
     options.accept_insecure_certs = True
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     scheme = f"--blink-settings=preferredColorScheme={int(not dark)}"
