@@ -1,6 +1,7 @@
 """The analysis board, in real browsers."""
 
 import base64
+import threading
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -243,13 +244,15 @@ def test_what_is_pasted_dropped_or_typed_is_opened(page, url):
     holds(page, "77")
 
 
-def test_the_live_position_a_saved_game_and_a_photo_lead_here(page, tmp_path):
-    table = Table()
+def test_the_live_position_a_saved_game_and_a_photo_lead_here(page, tmp_path, monkeypatch):
+    table, is_open, ask = Table(), threading.Event(), Analyst.ask
+    monkeypatch.setattr(Analyst, "ask", lambda *given: is_open.wait(60) and ask(*given))
     with served(table) as client:
         for table.game in ("", "4"):
             client.follows(table.game)
         page.visit(f"http://127.0.0.1:{client.port}/explore?moves=11")
         page.press("Open")
+        is_open.set()  # the page's first answer comes only now, as on a slow network
         page.press("The live position")
         holds(page, "4")
         page.keys("7")

@@ -13,7 +13,6 @@ export function showOpen(problem = "") {
   if ($("open").open) return;
   const [view, { columns, rows, connect }] = [current(), $("blank").elements];
   if (view) [columns.value, rows.value, connect.value] = [view.board[0].length, view.board.length, view.connect];
-  $("open-live").hidden = !view?.live;
   showDialog("open");
   listGames();
 }

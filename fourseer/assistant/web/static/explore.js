@@ -64,6 +64,7 @@ function showControls(view) {
     Object.assign($(`turn-${mark}`), { ariaPressed: view.to_move === mark, ariaLabel: `${name} to move` });
   }
   write("home", view.live ? "Live" : "Games");
+  $("open-live").hidden = !view.live;
   if (focused.closest("main [hidden]")) $("edit").focus({ preventScroll: true });
 }
 
