@@ -28,11 +28,10 @@ from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.synthetic import paints
-from fourseer.synthetic.render import render
 from fourseer.synthetic.scene import Decal
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status, board_of, sides_of
-from training.scenes import disc_paints, random_scene
+from training.scenes import disc_paints, random_scene, render
 
 KINDS = ("sticker", "label", "pattern", "logo", "number", "pierced")
 SHOWN, READ = 10, 20  # pictures of each set
@@ -98,8 +97,8 @@ def measure(seed, pictures=None):
     shown, rest = pictures[:SHOWN], pictures[SHOWN:]
     plain = score(rest, None)
     try:
-        shots = sample_frames(Frame(image, index) for index, (_, image) in enumerate(shown))
-        profile = calibrate(shots).profile
+        frames = sample_frames(Frame(image, index) for index, (_, image) in enumerate(shown))
+        profile = calibrate(frames).profile
     except FourseerError:
         return seed, np.array([plain] * 3)
     found = [pair for pair in zip(readings_of(shown, profile), shown, strict=True) if pair[0].grid]

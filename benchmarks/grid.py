@@ -20,9 +20,8 @@ from timing import decode_time, timed
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
 
 from fourseer.synthetic.obstacles import Hand
-from fourseer.synthetic.render import render
 from fourseer.vision.grid import GridFollower, find_grid
-from training.scenes import random_board, random_scene
+from training.scenes import random_board, random_scene, render
 
 CELLS = np.dstack(np.meshgrid(np.arange(7), np.arange(6)))
 SURE = 0.9

@@ -1,6 +1,6 @@
 """How well real photos are read as they are and altered, and how fast boards are read and followed.
 
-    python benchmarks/reading.py [--shared ../shared]
+    python benchmarks/reading.py [--shared ../shared] [--speed-only | --accuracy-only]
 
 Times are CPU time on one core, as ratios to decoding the same picture as a 1280x720 JPEG.
 """
@@ -23,10 +23,9 @@ import fourseer
 from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.hardware.images import load_image
-from fourseer.synthetic.render import render
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from training.scenes import random_board, random_scene
+from training.scenes import random_board, random_scene, render
 
 ALTERATIONS = {
     "as they are": lambda image: image,
@@ -61,18 +60,18 @@ def accuracy(labels):
                 fooled += sure
                 continue
             if board and name == "mirrored":
-                board = type(board)(tuple(row[::-1] for row in board.rows))
+                board = board.mirrored()
             exact = board is not None and not label.wrong_cells(board, reading.colours).any()
             outcomes.append((exact, sure))
         tally(f"photos, {name} ({fooled} without a board ok)", outcomes)
 
 
 def rendered(count):
-    outcomes, swap = [], str.maketrans("XO", "OX")
+    outcomes = []
     for seed in range(3 * 10**9, 3 * 10**9 + count):
         board = random_board(np.random.default_rng(seed))
         reading = fourseer.read(render(random_scene(seed, share=(0.15, 0.9)), board).image)
-        exact = str(reading.board) in (str(board), str(board).translate(swap))
+        exact = reading.board in (board, board.relettered())
         outcomes.append((exact, reading.status is Status.OK))
     tally("unseen rendered scenes", outcomes)
 
@@ -137,11 +136,14 @@ def main():
         "--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared"
     )
     parser.add_argument("--scenes", type=int, default=300)
-    parser.add_argument("--speed-only", action="store_true")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--speed-only", action="store_true")
+    only.add_argument("--accuracy-only", action="store_true")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     labels = load_labels(options.shared / "photos" / "labels.jsonl")
-    speed([label for label in labels if label.marks is not None])
+    if not options.accuracy_only:
+        speed([label for label in labels if label.marks is not None])
     if not options.speed_only:
         accuracy(labels)
         rendered(options.scenes)

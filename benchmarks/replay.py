@@ -44,7 +44,7 @@ def speed(video: Path, folder: Path) -> None:
     print(
         f"speed: {frames} frames of {width}x{height} in {used:.1f} s of one core: "
         f"{frames / used:.0f} frames a second, {frames / fps / used:.1f} times real time "
-        f"at {fps:g} a second (target 10)"
+        f"at {fps:g} a second"
     )
 
 
@@ -69,8 +69,8 @@ def memory(video: Path, folder: Path) -> None:
     fifth = math.ceil(len(samples) / 5)
     by_fifth = (f"{max(samples[at : at + fifth]):.0f}" for at in range(0, len(samples), fifth))
     print(
-        f"memory: {minutes:.1f} minutes, {advised} positions advised: peak {peak:.0f} MB "
-        f"(target 500); most in each fifth of the run: {', '.join(by_fifth)} MB"
+        f"memory: {minutes:.1f} minutes, {advised} positions advised: peak {peak:.0f} MB"
+        f"; most in each fifth of the run: {', '.join(by_fifth)} MB"
     )
 
 

@@ -1,7 +1,10 @@
 """Fits the chance that a reading is right, on pictures that the network was not trained on.
 
-They take the path that a photo takes, the search for the grid and the way up included.
+They take the path that a photo takes, the search for the grid and the way up included. All get the
+reader's second look, since which would skip it depends on the confidence that is being fitted.
 """
+
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -10,11 +13,11 @@ from scipy.optimize import minimize
 
 from fourseer.game.board import STANDARD
 from fourseer.vision.discs.decode import chances, confidence_inputs, decode
-from fourseer.vision.discs.evidence import weigh_again
+from fourseer.vision.discs.evidence import with_second_look
 from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.discs.network import Network
 from fourseer.vision.discs.way_up import way_up
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Sides
 from fourseer.vision.grid import find_grid
 from fourseer.vision.reading import sides_of
 from training.examples import pictures_of
@@ -26,23 +29,23 @@ _START = np.array([[1, 1, 1, 1, 1, 1, 1], [0, 0, 3, 3, 0, 0, -2]], float)
 _PULL = 0.5
 _TURNS = (0,) * 12 + (1, 2, 3)
 
-Found = tuple[Flat, float, Array]  # the flattened board, the grid's fit, and the true sides
+FoundBoard: TypeAlias = tuple[Flat, float, Sides]  # with the grid's fit, and the true contents
 
 
-def find_boards(scenes: int, first_seed: int) -> list[Found]:
+def find_boards(scenes: int, first_seed: int) -> list[FoundBoard]:
     starts = range(first_seed, first_seed + scenes, _SCENES_A_JOB)
     jobs = (delayed(_found_in)(range(start, start + _SCENES_A_JOB)) for start in starts)
     return [found for part in Parallel(n_jobs=-1)(jobs) for found in part]
 
 
-def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
+def fit_confidence(network: Network, boards: list[FoundBoard]) -> tuple[Array, str]:
     """The weights for `decode.chances`, and a table of how often each confidence was right."""
     rows = []
     for number, (flat, fit, sides) in enumerate(boards):
         turned = np.ascontiguousarray(np.rot90(flat, _TURNS[number % len(_TURNS)]))
         if not (upright := way_up(turned, STANDARD, network=network)):
             continue
-        evidence = weigh_again(upright[1], network=network)
+        evidence = with_second_look(upright[1], network=network)
         decoded = decode(evidence)
         right = (decoded.sides == sides).all() or (decoded.sides == -sides).all()
         rows.append((*confidence_inputs(evidence, decoded, fit), right))
@@ -54,8 +57,8 @@ def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
 
     def loss(weights: Array) -> float:
         chance = predicted(weights)
-        surprise = -np.log(np.where(right, chance, 1 - chance)).sum()
-        return float(surprise + _PULL * ((weights - _START.ravel()) ** 2).sum())
+        log_loss = -np.log(np.where(right, chance, 1 - chance)).sum()
+        return float(log_loss + _PULL * ((weights - _START.ravel()) ** 2).sum())
 
     weights = minimize(loss, _START.ravel(), method="L-BFGS-B", options={"maxiter": 40}).x
     bands = np.digitize(predicted(weights), edges := (0.5, 0.85, 0.95, 0.99))
@@ -66,7 +69,7 @@ def fit_confidence(network: Network, boards: list[Found]) -> tuple[Array, str]:
     return weights.reshape(_START.shape).astype(np.float32), table
 
 
-def _found_in(seeds: range) -> list[Found]:
+def _found_in(seeds: range) -> list[FoundBoard]:
     cv2.setNumThreads(1)
     boards = []
     for seed in seeds:

@@ -11,7 +11,8 @@ from numpy.random import Generator
 
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Rules
-from fourseer.vision.geometry import Array
+from fourseer.vision.discs.flat import Flat
+from fourseer.vision.geometry import Array, Indices
 from training.examples import TrainingBoards, render_examples
 
 _SCENES_A_JOB = 40
@@ -83,14 +84,14 @@ def _varied(examples: TrainingBoards, rng: Generator) -> Batch:
     return Batch(TrainingBoards(*(np.array(part) for part in parts)), turns)
 
 
-def _nudged(flat: Array, rng: Generator) -> Array:
+def _nudged(flat: Flat, rng: Generator) -> Flat:
     """Moved by a pixel, now and then, which makes it new to the strided convolutions."""
     down, across = rng.choice(3, 2, p=(0.12, 0.76, 0.12))
     framed = cv2.copyMakeBorder(flat, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     return framed[down : down + flat.shape[0], across : across + flat.shape[1]]
 
 
-def _regraded(flat: Array, order: Array, rng: Generator) -> Array:
+def _regraded(flat: Flat, order: Indices, rng: Generator) -> Flat:
     """With its channels in that `order`, and as another camera would have developed it."""
     saturation, exposure, gamma, haze = rng.normal(0, (0.15, 0.12, 0.15, 4))
     mixing = np.exp(saturation) * np.eye(3) + (1 - np.exp(saturation)) * LUMA

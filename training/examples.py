@@ -14,12 +14,12 @@ from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import Rendered, Stage
 from fourseer.synthetic.scene import Scene
 from fourseer.synthetic.sensor import expose, record
-from fourseer.vision.discs.examples import labels_of
-from fourseer.vision.discs.flat import flatten
-from fourseer.vision.geometry import Array, Grid, HoleMask, transform
+from fourseer.vision.discs.examples import Labels, labels_of
+from fourseer.vision.discs.flat import Flat, flatten
+from fourseer.vision.geometry import Array, Grid, HoleMask, Mask, Paints, transform
 from training.scenes import random_board, random_scene, random_seed
 from training.screenshots import random_theme, screenshot
-from training.stages import random_stage, through_a_camera
+from training.stages import random_stage, with_random_camera
 
 FILLS = 3  # boards to a scene: setting the stage costs more than the discs
 _SCREENSHOTS = 0.04
@@ -38,11 +38,11 @@ class TrainingPicture:
 class TrainingBoards:
     """Boards of one size. Every array has the boards first."""
 
-    flats: Array
-    contents: Array  # 0 empty, 1 X, 2 O
+    flats: Flat
+    contents: Labels
     hidden: HoleMask
-    paints: Array  # of X and of O
-    misplaced: Array  # the grid is off by a whole cell, and the holes' labels do not count
+    paints: Paints  # of X and of O
+    misplaced: Mask  # the grid is off by a whole cell, and the holes' labels do not count
 
     @classmethod
     def joined(cls, parts: Sequence["TrainingBoards"]) -> "TrainingBoards":
@@ -78,12 +78,12 @@ def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterat
         yield from (_screenshot(rng, rules) for _ in range(FILLS))
         return
     stage = random_stage(seed, rules, zoom)
-    yield from (_photo(rng, through_a_camera(rng, stage)) for _ in range(FILLS))
+    yield from (_photo(rng, with_random_camera(rng, stage)) for _ in range(FILLS))
 
 
 def _photo(rng: Generator, stage: Stage) -> TrainingPicture:
     scene, rules = stage.scene, stage.scene.board_set.rules
-    board = _fill(rng, rules)
+    board = _random_contents(rng, rules)
     rendered = stage.picture(
         board,
         hands=[_hand(rng, rules)] if rng.random() < 0.07 else [],
@@ -93,12 +93,12 @@ def _photo(rng: Generator, stage: Stage) -> TrainingPicture:
     rendered = replace(rendered, image=record(rendered.image, scene.sensor, random_seed(rng)))
     if rng.random() < 0.07:
         rendered = _cut_off(rng, rendered)
-    grid = _misjudged(rng, scene)
+    grid = _imperfect_grid(rng, scene)
     return TrainingPicture(rendered.image, board, rendered.hidden, scene.board_set.discs, grid)
 
 
 def _screenshot(rng: Generator, rules: Rules) -> TrainingPicture:
-    theme, board = random_theme(random_seed(rng), rules), _fill(rng, rules)
+    theme, board = random_theme(random_seed(rng), rules), _random_contents(rng, rules)
     rendered, camera = screenshot(theme, board), random_scene(random_seed(rng))
     image, sensor = rendered.image, replace(camera.sensor, blur=0.5, noise=0.0)
     if rng.random() < 0.25:  # a photo of the screen
@@ -112,7 +112,7 @@ def _screenshot(rng: Generator, rules: Rules) -> TrainingPicture:
     )
 
 
-def _fill(rng: Generator, rules: Rules) -> Board:
+def _random_contents(rng: Generator, rules: Rules) -> Board:
     board, kind = random_board(rng, rules), rng.random()
     if 0.5 < kind < 0.58:  # filled a handful at a time
         holes = np.array([list(row) for row in board.rows])
@@ -133,7 +133,7 @@ def _fill(rng: Generator, rules: Rules) -> Board:
     return board
 
 
-def _misjudged(rng: Generator, scene: Scene) -> Grid:
+def _imperfect_grid(rng: Generator, scene: Scene) -> Grid:
     """The true grid with the errors that the grid search makes."""
     grid, board_set = scene.grid, scene.board_set
     right, bottom = grid.columns - 1, grid.rows - 1

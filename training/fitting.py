@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from fourseer.vision.discs import network
 from fourseer.vision.discs.flat import LOG_LEVELS
-from fourseer.vision.geometry import Array
+from fourseer.vision.discs.network import Layer
 from training.dataset import Batch, batches
 from training.examples import TrainingBoards
 from training.model import Model
@@ -24,9 +24,9 @@ def fit_network(
     dataset: list[TrainingBoards],
     steps: int,
     seed: int,
-    report: Callable[[str, dict[str, Array]], None],
-) -> dict[str, Array]:
-    """Now and then it `report`s its losses, and the weights so far."""
+    report: Callable[[str, dict[str, Layer]], None],
+) -> dict[str, Layer]:
+    """The weights after so many steps. `report` is given the losses and weights now and then."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # more gain little, and would make the result depend on the machine
     torch.set_flush_denormal(True)
@@ -61,7 +61,7 @@ def fit_network(
 
 
 def _losses(model: Model, batch: Batch) -> dict[str, Tensor]:
-    examples, surprise = batch.examples, functional.binary_cross_entropy_with_logits
+    examples, cross_entropy = batch.examples, functional.binary_cross_entropy_with_logits
     holes, boards = model(torch.from_numpy(LOG_LEVELS.take(examples.flats)))
     contents = torch.from_numpy(examples.contents).flatten(1).long()
     hidden = torch.from_numpy(examples.hidden).flatten(1).float()
@@ -69,9 +69,9 @@ def _losses(model: Model, batch: Batch) -> dict[str, Tensor]:
     counted = (1 - misplaced)[:, None].expand_as(hidden)
     discs = counted * (contents > 0)
 
-    looks = holes[..., network.LOOK]
-    squares = (looks * looks).sum(dim=-1)
-    alike = network.ALIKE - squares[:, None] - squares[..., None] + 2 * looks @ looks.mT
+    embeddings = holes[..., network.EMBEDDING]
+    squares = (embeddings * embeddings).sum(dim=-1)
+    alike = network.ALIKE - squares[:, None] - squares[..., None] + 2 * embeddings @ embeddings.mT
     # Each disc counts once, however many others it is compared with.
     pairs = discs[:, None] * discs[..., None] * (1 - torch.eye(contents.shape[1]))
     pairs = pairs / (discs.sum(dim=1) - 1).clamp(min=1)[:, None, None]
@@ -81,18 +81,19 @@ def _losses(model: Model, batch: Batch) -> dict[str, Tensor]:
     paints = torch.where(contents[..., None] == 1, paints[:, :1], paints[:, 1:])
     paint_errors = (holes[..., network.PAINT] - paints).abs().mean(dim=-1)
     return {
-        "disc": surprise(holes[..., network.DISC], (contents > 0).float(), counted),
-        "colour": surprise(alike, same, pairs, reduction="sum") / contents.numel(),
-        "hidden": surprise(holes[..., network.HIDDEN], hidden, counted),
+        "disc": cross_entropy(holes[..., network.DISC], (contents > 0).float(), counted),
+        "colour": cross_entropy(alike, same, pairs, reduction="sum") / contents.numel(),
+        "hidden": cross_entropy(holes[..., network.HIDDEN], hidden, counted),
         "paint": (paint_errors * discs).mean(),
         "turn": functional.cross_entropy(boards[:, network.TURNS], torch.from_numpy(batch.turns)),
-        "place": surprise(boards[:, network.MISPLACED], misplaced),
+        "place": cross_entropy(boards[:, network.MISPLACED], misplaced),
     }
 
 
 class _Muon:
-    """Momentum whose steps are made orthogonal. PyTorch's own takes no convolutions, and computes
-    in a half precision that is slow on most processors.
+    """Momentum whose steps are made orthogonal.
+
+    PyTorch's own takes no convolutions, and computes in a half precision that is slow on most CPUs.
     """
 
     def __init__(self, matrices: list[nn.Parameter]) -> None:

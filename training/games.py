@@ -10,12 +10,11 @@ from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
 from fourseer.synthetic import paints
 from fourseer.synthetic.scene import Scene
-from fourseer.synthetic.script import Script
 from fourseer.vision.events import Settled
+from training.disturbances import DisturbedScript
 from training.scenes import random_scene
 
 _UNSEEN = 7_000_000_000  # far beyond the seeds of the scenes that the network is trained on
-_OTHER_LETTER = str.maketrans("XO", "OX")
 _EARLY = 0.1  # seconds: a disc fills its hole just before it comes to rest
 
 
@@ -40,13 +39,13 @@ class Disturbance(StrEnum):
 class StagedGame:
     """`endings` holds the last position of each game in the script, with its true moves."""
 
-    script: Script
+    script: DisturbedScript
     endings: tuple[Position, ...]
 
 
 def stage_game(scene: Scene, seed: int, disturbances: Collection[Disturbance]) -> StagedGame:
     """A short random game on a standard board, with each of `disturbances` once."""
-    return _Players(scene, seed, disturbances).perform()
+    return _GameWriter(scene, seed, disturbances).write()
 
 
 def seeded_game(seed: int, hardness: float = 0.4) -> tuple[StagedGame, list[Disturbance]]:
@@ -57,7 +56,7 @@ def seeded_game(seed: int, hardness: float = 0.4) -> tuple[StagedGame, list[Dist
     return stage_game(scene, seed, chosen), chosen
 
 
-class _Players:
+class _GameWriter:
     def __init__(self, scene: Scene, seed: int, disturbances: Collection[Disturbance]) -> None:
         self._rng = rng = np.random.default_rng([seed, 9])
         self._disturbances = sorted(disturbances)
@@ -67,10 +66,10 @@ class _Players:
             self._choose()
         if Disturbance.SHIRT in disturbances:
             scene = replace(scene, room=replace(scene.room, shirt=None))
-        self._script = Script(scene, seed, self._position.board)
+        self._script = DisturbedScript(scene, seed, self._position.board)
         self._script.hand_held = Disturbance.HAND_HELD in disturbances
 
-    def perform(self) -> StagedGame:
+    def write(self) -> StagedGame:
         self._script.wait(2.0)
         self._play(int(self._rng.integers(2, 5)))
         for index in self._rng.permutation(len(self._disturbances)):
@@ -176,7 +175,7 @@ def score_game(game: StagedGame, reported: Sequence[Settled]) -> TrackingScore:
     for settled in reported:
         upcoming = range(max(matched, default=-1) + 1, len(rests))
         past = (index for index in upcoming if rests[index][0] <= (settled.time or 0) + _EARLY)
-        index = next((index for index in past if _alike(rests[index][1], settled.board)), None)
+        index = next((index for index in past if _same_discs(rests[index][1], settled.board)), None)
         if index is None:
             false.append(settled)
         else:
@@ -184,21 +183,21 @@ def score_game(game: StagedGame, reported: Sequence[Settled]) -> TrackingScore:
     emptied = [index for index in range(1, len(rests)) if not rests[index][1].count()]
     lasts = [matched.get(index - 1) for index in emptied] + [reported[-1] if reported else None]
     exact = all(
-        last is not None and _tells(last, ending, 0 if number else rests[0][1].count())
+        last is not None and _has_true_moves(last, ending, 0 if number else rests[0][1].count())
         for number, (last, ending) in enumerate(zip(lasts, game.endings, strict=True))
     )
     lags = tuple((one.time or 0) - rests[index][0] for index, one in matched.items() if index)
-    ends_right = bool(reported) and _alike(rests[-1][1], reported[-1].board)
+    ends_right = bool(reported) and _same_discs(rests[-1][1], reported[-1].board)
     return TrackingScore(exact, ends_right, tuple(false), lags)
 
 
-def _alike(true: Board, seen: Board) -> bool:
-    return str(seen) in (str(true), str(true).translate(_OTHER_LETTER))
+def _same_discs(true: Board, seen: Board) -> bool:
+    return seen in (true, true.relettered())
 
 
-def _tells(settled: Settled, ending: Position, unseen: int) -> bool:
+def _has_true_moves(settled: Settled, ending: Position, unseen: int) -> bool:
     """Whether `settled` has the true starter, and the true order of all but `unseen` moves."""
-    if settled.position is None or not _alike(ending.board, settled.board):
+    if settled.position is None or not _same_discs(ending.board, settled.board):
         return False
     same_letters = settled.board == ending.board
     if settled.first is not (ending.first if same_letters else ending.first.opponent):

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from fourseer.vision.discs import network
 from fourseer.vision.discs.flat import BORDER, CELL
-from fourseer.vision.geometry import Array
+from fourseer.vision.discs.network import Layer
 
 _CHANNELS = (3, 16, 32, 32, 96)
 _WIDTH, _INNER, _LAYERS = _CHANNELS[-1], 144, 3
@@ -53,7 +53,7 @@ class Model(nn.Module):
         holes = _normed(holes)
         return self.hole(holes), self.board(holes.mean(dim=1))
 
-    def arrays(self) -> dict[str, Array]:
+    def arrays(self) -> dict[str, Layer]:
         """The weights as the product holds them: matrices whose last row is the bias."""
         arrays = {}
         folded = deepcopy(self).eval()

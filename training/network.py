@@ -12,8 +12,7 @@ import typer
 
 from fourseer.core.errors import FourseerError
 from fourseer.core.files import check_writable, write_bytes
-from fourseer.vision.discs.network import SHIPPED, Network
-from fourseer.vision.geometry import Array
+from fourseer.vision.discs.network import SHIPPED, Layer, Network
 from training.confidence import find_boards, fit_confidence
 from training.dataset import render_dataset
 
@@ -43,7 +42,7 @@ def train(
     def report(stage: str) -> None:
         typer.echo(f"{time.monotonic() - began:5.0f} s  {stage}", err=True)
 
-    def keep(stage: str, arrays: dict[str, Array]) -> None:
+    def keep(stage: str, arrays: dict[str, Layer]) -> None:
         _save(out.with_suffix(".part"), arrays)  # up to an hour's work, should it be interrupted
         report(stage)
 
@@ -60,7 +59,7 @@ def train(
     report(f"Wrote {out}. Confidence {table}")
 
 
-def _save(path: Path, arrays: dict[str, Array]) -> None:
+def _save(path: Path, arrays: dict[str, Layer]) -> None:
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)  # type: ignore[arg-type]
     write_bytes(path, content.getvalue())

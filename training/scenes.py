@@ -1,5 +1,6 @@
 """Seeded random boards, sets, cameras and rooms, for training, tests and benchmarks."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,11 @@ from numpy.random import Generator
 from fourseer.core.frame import LUMA
 from fourseer.game.board import STANDARD, Board, Rules
 from fourseer.synthetic import paints
+from fourseer.synthetic.obstacles import Glare, Hand
 from fourseer.synthetic.paints import Paint
+from fourseer.synthetic.render import LooseDisc, Rendered, Stage
 from fourseer.synthetic.scene import BoardSet, Light, PinholeCamera, Room, Scene, Sensor
+from fourseer.synthetic.sensor import record
 from fourseer.vision.geometry import transform
 
 FRAMES = {
@@ -62,7 +66,7 @@ def random_scene(
 ) -> Scene:
     """A seeded scene with the whole grid in view, about `share` of the picture's width across.
 
-    `hardness` runs from 0, a product moment, to 1, the worst views and light that we train on.
+    `hardness` runs from 0, a product photo, to 1, the worst views and light that we train on.
     """
     rng = np.random.default_rng([seed, 4])
     board_set = _random_set(rng, rules)
@@ -166,3 +170,15 @@ def disc_paints(rng: Generator, frame_family: str) -> tuple[Paint, Paint]:
         x, o = (mixed[f] for f in sorted(mixed, key=lambda f: (f != "red", LUMA @ mixed[f])))
         if np.abs(np.subtract(x, o)).max() > 0.36:
             return x, o
+
+
+def render(
+    scene: Scene,
+    board: Board,
+    loose: Sequence[LooseDisc] = (),
+    hands: Sequence[Hand] = (),
+    glares: Sequence[Glare] = (),
+) -> Rendered:
+    """One finished picture, with the sensor's noise."""
+    clean = Stage(scene).picture(board, loose, hands, glares)
+    return Rendered(record(clean.image, scene.sensor, scene.light.seed), clean.grid, clean.hidden)

@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from fourseer.game.board import STANDARD, Board, Player, Rules
 from fourseer.synthetic import paints
-from fourseer.synthetic.layers import SUBPIXEL_BITS, box, fill
+from fourseer.synthetic.layers import SUBPIXEL_BITS, Canvas, box, fill
 from fourseer.synthetic.paints import Paint
 from fourseer.synthetic.render import Rendered
-from fourseer.vision.geometry import Array, Grid, Lens
+from fourseer.vision.geometry import Array, Grid, Lens, Points
 from training.scenes import FRAMES, disc_paints
 
 _PAGES = {"white": 10, "black": 4, "grey": 2, "navy": 2, "beige": 1, "any": 2}
@@ -103,14 +103,14 @@ class _Style:
         self._gloss = rng.uniform(0.1, 0.5) * (rng.random() < 0.25)
         self._size = rng.uniform(0.8, 1) if rng.random() < 0.2 else 1
 
-    def draw_hole(self, canvas: Array, centre: Array, radius: float, theme: Theme) -> None:
+    def draw_hole(self, canvas: Canvas, centre: Points, radius: float, theme: Theme) -> None:
         _circle(canvas, centre, radius, _scaled(theme.frame, self._outline_shade))
         lower = centre + np.array([0, radius * self._inset / 2])
         _circle(
             canvas, lower, radius * (1 - max(self._outline, self._inset / 2)) + 0.5, theme.empty
         )
 
-    def draw_disc(self, canvas: Array, centre: Array, radius: float, paint: Paint) -> None:
+    def draw_disc(self, canvas: Canvas, centre: Points, radius: float, paint: Paint) -> None:
         radius = radius * self._size + 0.5
         _circle(canvas, centre, radius, _scaled(paint, self._outline_shade if self._outline else 1))
         _circle(canvas, centre, radius * (1 - self._outline), paint)
@@ -127,7 +127,7 @@ def _scaled(paint: Paint, factor: float) -> Paint:
     return blue, green, red
 
 
-def _circle(canvas: Array, centre: Array, radius: float, paint: Paint | Array) -> None:
+def _circle(canvas: Canvas, centre: Points, radius: float, paint: Paint | Array) -> None:
     x, y, size = (round(value * 2**SUBPIXEL_BITS) for value in (*centre, radius))
     levels = np.multiply(paint, 255.0).tolist()
     cv2.circle(canvas, (x, y), size, levels, -1, cv2.LINE_8, SUBPIXEL_BITS)

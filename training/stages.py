@@ -1,5 +1,6 @@
 """The mix that the network learns from: random scenes, with the hard kinds made commoner."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -50,7 +51,7 @@ def random_stage(seed: int, rules: Rules, zoom: float = 1.0) -> Stage:
     return Stage(scene, photo=photo)
 
 
-def through_a_camera(rng: Generator, stage: Stage) -> Stage:
+def with_random_camera(rng: Generator, stage: Stage) -> Stage:
     """The stage in another light and through another sensor."""
     scene = stage.scene
     pitch, hardness = scene.camera.pitch, float(rng.choice([0.3, 0.6, 1.0]))
@@ -68,7 +69,10 @@ def through_a_camera(rng: Generator, stage: Stage) -> Stage:
         light = replace(light, cast=_paint(light.cast * dye ** rng.uniform(0, 0.45)))
         sensor = replace(sensor, haze=rng.uniform(0, 0.25))
     light, sensor = _with_fault(rng, light, sensor, pitch)
-    return stage.filmed(light.exposure, light.cast, sensor)
+    other = copy(stage)  # exposure, cast and sensor act on the finished picture: nothing is redrawn
+    light = replace(scene.light, exposure=light.exposure, cast=light.cast)
+    other.scene = replace(scene, light=light, sensor=sensor)
+    return other
 
 
 def _with_set(rng: Generator, scene: Scene) -> Scene:

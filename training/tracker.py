@@ -27,11 +27,11 @@ from training.games import StagedGame, TrackingScore, score_game, seeded_game
 _RATES = (4, 4, 12)  # frames a second, by seed
 _HARDNESS = (0.4, 0.7)
 _STEP = 1.4  # the factor by which a parameter is tried larger and smaller
-_EASY = 12  # games that went well, and are played with those that did not to screen a trial
+_EASY = 12  # games that went well, and are played with those that did not in a trial's first test
 _WORTHWHILE = 0.4  # a smaller gain is only luck
 
 
-def record(seed: int) -> list[Reading]:
+def readings_of(seed: int) -> list[Reading]:
     cv2.setNumThreads(1)
     watcher, readings = FrameWatcher(), []
     for frame in Film.of(game_of(seed).script, _RATES[seed % len(_RATES)]):
@@ -69,13 +69,13 @@ def fit(films: dict[int, list[Reading]], rounds: int, report: Callable[[str], No
     report(f"Loss {sum(known.values()):.2f} at the start")
     for name in [one.name for one in fields(best)] * rounds:
         ranked = sorted(known, key=known.__getitem__, reverse=True)
-        screen = ranked[: sum(loss > 0.45 for loss in known.values()) + _EASY]
+        sample = ranked[: sum(loss > 0.45 for loss in known.values()) + _EASY]
         for factor in (_STEP, 1 / _STEP):
             trial = replace(best, **{name: round(getattr(best, name) * factor, 3)})
-            found = losses(trial, screen)
-            if sum(found.values()) > sum(known[seed] for seed in screen) - _WORTHWHILE:
+            found = losses(trial, sample)
+            if sum(found.values()) > sum(known[seed] for seed in sample) - _WORTHWHILE:
                 continue
-            found |= losses(trial, ranked[len(screen) :])
+            found |= losses(trial, ranked[len(sample) :])
             if sum(found.values()) <= sum(known.values()) - _WORTHWHILE:
                 best, known = trial, found
                 report(f"Loss {sum(known.values()):.2f} with {name} {getattr(best, name)}")
@@ -89,7 +89,7 @@ def train(
     rounds: Annotated[int, typer.Option(min=1, max=20)] = 1,
 ) -> None:
     """Render games, fit the parameters one at a time, and write them."""
-    recorded = Parallel(n_jobs=-1)(map(delayed(record), range(games)))
+    recorded = Parallel(n_jobs=-1)(map(delayed(readings_of), range(games)))
     best = fit(dict(enumerate(recorded)), rounds, lambda line: typer.echo(line, err=True))
     write_bytes(out, (json.dumps(asdict(best), indent=2) + "\n").encode())
 

@@ -6,38 +6,36 @@ from dataclasses import replace
 import numpy as np
 
 from fourseer.calibration.grading import Calibration, grade_profile
-from fourseer.calibration.guessing import examples_of, has_both_colours
-from fourseer.calibration.labels import UNSEEN
+from fourseer.calibration.guessing import has_both_colours, with_guessed_labels
+from fourseer.calibration.labels import UNSEEN, Marks
 from fourseer.calibration.locating import Hints, LocatedBoards, SampledFrame, locate_boards
-from fourseer.calibration.teaching import ONE_COLOUR, with_more
+from fourseer.calibration.teaching import ONE_COLOUR, with_added
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import EMPTY, STANDARD, Player, Rules
 from fourseer.game.naming import counted
 from fourseer.vision.colours import name_colours
-from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.evidence import gather_evidence
 from fourseer.vision.discs.examples import UNKNOWN, Example
-from fourseer.vision.discs.flat import flatten
-from fourseer.vision.geometry import Array
 from fourseer.vision.profile import Profile
 from fourseer.vision.reading import Colours
 
 
 def calibrate(
-    shots: list[SampledFrame],
+    frames: list[SampledFrame],
     rules: Rules = STANDARD,
     report: Callable[[str], None] = lambda stage: None,
     hints: Hints | None = None,
     base: Profile | None = None,
 ) -> Calibration:
-    """`shots` come from `views.sample_frames`. `report` is told of each stage as it begins.
+    """`frames` come from `locating.sample_frames`. `report` is told of each stage as it begins.
 
     With a `base`, the pictures are added to those that it holds.
     """
     hints = hints or Hints()
-    if not shots:
+    if not frames:
         raise FourseerError("There are no pictures to calibrate from. Record some first.")
-    report(f"Finding the grid in {counted(len(shots), 'picture')}")
-    located = locate_boards(shots, rules, hints)
+    report(f"Finding the grid in {counted(len(frames), 'picture')}")
+    located = locate_boards(frames, rules, hints)
     marks = _marks(located, rules, hints)
 
     report("Sorting the holes into discs and background")
@@ -46,12 +44,10 @@ def calibrate(
         [marks == mark for mark in (EMPTY, *letters)], range(len(letters) + 1), UNKNOWN
     )
     given = [
-        Example(
-            flatten(view.image, view.grid), known.astype(np.int8), bool((known != UNKNOWN).any())
-        )
-        for view, known in zip(located.views, labels, strict=True)
+        Example(found.flat, known.astype(np.int8), bool((known != UNKNOWN).any()))
+        for found, known in zip(located.boards, labels, strict=True)
     ]
-    examples = with_more(base, given) if base else examples_of(given)
+    examples = with_added(base, given) if base else with_guessed_labels(given)
     if not has_both_colours(examples):
         raise FourseerError(ONE_COLOUR)
 
@@ -63,18 +59,18 @@ def calibrate(
 
 def _named(examples: tuple[Example, ...]) -> tuple[Colours, tuple[Example, ...]]:
     """The set's colours, and the examples with X for the one that is red or else darker."""
-    paints = np.array([weigh(one.flat).paints for one in examples])
+    paints = np.array([gather_evidence(one.flat).paints for one in examples])
     labels = np.array([one.labels for one in examples])
     typical = [np.median(paints[labels == mark], axis=0) for mark in (1, 2)]
     colours, first = name_colours(typical, examples[len(examples) // 2].flat)
     return colours, examples if first is Player.X else tuple(one.relettered() for one in examples)
 
 
-def _marks(located: LocatedBoards, rules: Rules, hints: Hints) -> Array:
+def _marks(located: LocatedBoards, rules: Rules, hints: Hints) -> Marks:
     """Each located board's label, with UNSEEN wherever it has none."""
-    marks = np.full((len(located.views), rules.rows, rules.columns), UNSEEN)
-    for board, view in zip(marks, located.views, strict=True):
-        label = hints.labels.get(view.index)
+    marks = np.full((len(located.boards), rules.rows, rules.columns), UNSEEN)
+    for board, found in zip(marks, located.boards, strict=True):
+        label = hints.labels.get(found.index)
         if label and label.marks is not None:
             if label.marks.shape != board.shape:
                 rows, columns = label.marks.shape
@@ -83,7 +79,7 @@ def _marks(located: LocatedBoards, rules: Rules, hints: Hints) -> Array:
                     f"Mend it, or use --size {columns}x{rows}."
                 )
             board[:] = label.marks
-    if len(letters := sorted(set(marks.flat) - {".", UNSEEN})) > 2:
+    if len(letters := sorted(set(marks.flat) - {EMPTY, UNSEEN})) > 2:
         raise InputError(
             f"The labels use the colours {', '.join(letters)}. Calibrate one set at a time, "
             "with the same two letters throughout."

@@ -5,8 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.clusters import linked_colours, stacked_looks, stacking, two_colours
-from fourseer.vision.discs.adapter import Adapter, fit_adapter, ring_features
+from fourseer.calibration.clusters import (
+    discs_by_clustering,
+    gravity_score,
+    split_by_hue,
+    split_like_network,
+)
+from fourseer.vision.discs.adapter import Adapter, RingFeatures, fit_adapter, ring_features
 from fourseer.vision.discs.decode import Classification, classify
 from fourseer.vision.discs.examples import UNKNOWN, Example, Labels
 from fourseer.vision.discs.gravity import settled_odds
@@ -22,7 +27,7 @@ def has_both_colours(examples: Sequence[Example]) -> bool:
     return bool(examples and np.isin((1, 2), [one.labels for one in examples]).all())
 
 
-def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
+def with_guessed_labels(given: Sequence[Example]) -> tuple[Example, ...]:
     """Label every hole that is clear. `given` must be in the order the pictures were taken.
 
     A label that was taught is never changed. Without discs of both colours, nothing can be guessed.
@@ -33,7 +38,7 @@ def examples_of(given: Sequence[Example]) -> tuple[Example, ...]:
     answers, labels = (np.array([one.labels for one in some]) for some in (given, guesses))
     if (answers * labels == 2).sum() > ((answers == labels) & (labels > 0)).sum():
         labels = np.array([one.relettered().labels for one in guesses])
-    return checked_by_answers(_merged(given, labels))
+    return checked_by_answers(_with_labels(given, labels))
 
 
 def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
@@ -48,7 +53,7 @@ def checked_by_answers(given: Sequence[Example]) -> tuple[Example, ...]:
     old = np.array([one.labels for one in given])
     new = np.array([one.labels for one in _revised(given, rings, fit_adapter(taught))])
     labels = np.where((old == new) | (old == UNKNOWN), new, UNKNOWN)
-    return tuple(_merged(given, labels))
+    return tuple(_with_labels(given, labels))
 
 
 def _can_check(given: Sequence[Example]) -> bool:
@@ -70,7 +75,7 @@ def _guessed(given: Sequence[Example]) -> tuple[Example, ...]:
     return tuple(revised if has_both_colours(revised) else examples)
 
 
-def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
+def _first_guess(given: Sequence[Example], rings: RingFeatures) -> list[Example]:
     """Labels from the network or, if it is unsure of most pictures, from clustering."""
     classified = [classify(one.flat) for one in given]
     odds = np.array([one.evidence.disc_odds for one in classified])
@@ -83,19 +88,19 @@ def _first_guess(given: Sequence[Example], rings: Array) -> list[Example]:
     ]
     familiar = sum(sure) >= 0.6 * len(sure)
     if not familiar:
-        filled = stacked_looks(rings, odds)
+        filled = discs_by_clustering(rings, odds)
         # The network has learned gravity, so even its mistakes stack well.
-        if stacking(filled) > max(0.75 * stacking(odds > 0), 0):
+        if gravity_score(filled) > max(0.75 * gravity_score(odds > 0), 0):
             odds = 0.25 * odds.clip(-8, 8) + np.where(filled, 4, -4)
-    filled, clear = _settled(odds)
+    filled, clear = _under_gravity(odds)
     discs = filled & clear & ~covered
     labels = np.where(clear & ~filled & ~covered, 0, UNKNOWN)
     if discs.sum() > 1:
         labels[discs] = _colours(classified, rings, discs)
-    return _merged(given, labels)
+    return _with_labels(given, labels)
 
 
-def _colours(classified: Sequence[Classification], rings: Array, discs: Array) -> Array:
+def _colours(classified: Sequence[Classification], rings: RingFeatures, discs: HoleMask) -> Array:
     """1 or 2 for each of `discs`, or UNKNOWN for all if they are of one colour."""
     sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in classified]) * discs
     split = (sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))
@@ -107,26 +112,26 @@ def _colours(classified: Sequence[Classification], rings: Array, discs: Array) -
         """Within each picture, whichever way round the network has the two colours there."""
         return (sides * groups).sum(axis=(1, 2), keepdims=True)
 
-    groups[discs] = hues = 2 * two_colours(rings[discs]) - 1
+    groups[discs] = hues = 2 * split_by_hue(rings[discs]) - 1
     # Hue is the better guide in uneven light, but is fooled by what shows through a pierced disc.
     if split.any() and np.abs(agreement()).sum() < _AGREED * discs.sum():
         paints = np.array([one.evidence.paints for one in classified])
-        looks = np.concatenate([rings, 10 * paints], axis=-1)
-        groups[discs] = linked_colours(looks[split], sides[split], looks[discs])
+        features = np.concatenate([rings, 10 * paints], axis=-1)
+        groups[discs] = split_like_network(features[split], sides[split], features[discs])
     if np.abs(agreement()).sum() < _AGREED * discs.sum():
         return hues % 3
     return np.where(sides * np.sign(agreement()) * groups < -0.9, UNKNOWN, groups % 3)[discs]
 
 
-def _revised(given: Sequence[Example], rings: Array, adapter: Adapter) -> list[Example]:
+def _revised(given: Sequence[Example], rings: RingFeatures, adapter: Adapter) -> list[Example]:
     """The pictures labelled again, with the help of `adapter`."""
     classified = [classify(one.flat, adapter) for one in given]
     odds = np.array([one.evidence.disc_odds for one in classified])
     x_odds = np.array([one.evidence.side_odds for one in classified])
     covered = _covered(classified)
-    filled, clear = _settled(odds - _CLEAR * _changes_later(rings, odds, covered))
+    filled, clear = _under_gravity(odds - _CLEAR * _changes_later(rings, odds, covered))
     clear &= ~covered & (~filled | (np.abs(x_odds) > 1))
-    return _merged(given, np.where(clear, filled * np.where(x_odds > 0, 1, 2), UNKNOWN))
+    return _with_labels(given, np.where(clear, filled * np.where(x_odds > 0, 1, 2), UNKNOWN))
 
 
 def _covered(classified: Sequence[Classification]) -> HoleMask:
@@ -136,7 +141,7 @@ def _covered(classified: Sequence[Classification]) -> HoleMask:
     return covered & (covered.any(axis=(1, 2)).mean() < 0.7)
 
 
-def _changes_later(rings: Array, odds: LogOdds, covered: HoleMask) -> HoleMask:
+def _changes_later(rings: RingFeatures, odds: LogOdds, covered: HoleMask) -> HoleMask:
     """The holes that look different in the next picture of the same game.
 
     A disc stays, so such a hole was empty: either a disc has come, or the background has changed.
@@ -150,7 +155,7 @@ def _changes_later(rings: Array, odds: LogOdds, covered: HoleMask) -> HoleMask:
     return np.concatenate([changed, np.zeros_like(covered[:1])])
 
 
-def _settled(odds: LogOdds) -> tuple[Array, Array]:
+def _under_gravity(odds: LogOdds) -> tuple[HoleMask, HoleMask]:
     """Which holes hold a disc under gravity, and of which holes that is clear."""
     margins = settled_odds(odds)
     filled = margins > 0
@@ -159,7 +164,7 @@ def _settled(odds: LogOdds) -> tuple[Array, Array]:
     return filled, agrees & ((margins > 0.7 * _CLEAR) | (margins < -1.3 * _CLEAR))
 
 
-def _merged(given: Sequence[Example], labels: Labels) -> list[Example]:
+def _with_labels(given: Sequence[Example], labels: Labels) -> list[Example]:
     """The pictures with these `labels`, except that taught ones keep their own."""
     return [
         one if one.taught else replace(one, labels=guess.astype(np.int8))

@@ -23,7 +23,7 @@ class HeadOn:
     """`flat` is for the network. `sharp` is larger, for people, and profiles do not keep it."""
 
     flat: Flat
-    sharp: Image | None = None  # which a profile does not keep
+    sharp: Image | None = None
 
     @classmethod
     def of(cls, image: Image, grid: Grid) -> "HeadOn":

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -28,13 +28,15 @@ EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
 _OBJECT_START = re.compile(r"(?!\[\s*\{)[^\s,\]]")
 _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
+Marks: TypeAlias = Array  # rows by columns: `.`, UNSEEN or a colour's letter
+
 
 @dataclass(frozen=True, eq=False)
 class Label:
-    """`marks` are rows by columns of `.`, `?` or a colour's letter; None if there is no board."""
+    """What one picture shows. `marks` is None if there is no board."""
 
     path: Path
-    marks: Array | None
+    marks: Marks | None
     corners: Points | None
 
     def wrong_cells(self, board: Board, colours: Colours) -> HoleMask:
@@ -128,7 +130,7 @@ def _spelling(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _marks(rows: Any) -> Array:
+def _marks(rows: Any) -> Marks:
     """`rows` is one string, or a list with a string or a list of marks for each row."""
     rows = [rows] if isinstance(rows, str) else rows
     if isinstance(rows, list):

@@ -1,7 +1,8 @@
-"""The pictures that calibration learns from: a spread of the frames, upright, with their grids."""
+"""The pictures that calibration learns from: a sample of the frames, upright, with their grids."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from fourseer.calibration.labels import Label
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Rules
 from fourseer.hardware.images import shrunk
-from fourseer.vision.discs.flat import flatten
+from fourseer.vision.discs.flat import Flat, flatten
 from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Grid, Orientation, Points
 from fourseer.vision.grid import GridSearch, find_grid, grid_from_corners
 from fourseer.vision.problems import TERMINAL, Audience, BoardProblem, Problem, ProblemError
 
-MOST_VIEWS = 64
+MOST_PICTURES = 64
 _LONGEST_SIDE = 1280
 _GOOD_FIT = 0.75
 _PROBES = 8  # pictures that are tried every way up
@@ -71,6 +72,8 @@ class Hints:
 
 @dataclass(frozen=True, eq=False)
 class SampledFrame:
+    """A frame, shrunk if it was large."""
+
     index: int
     image: Image
     scale: float  # of `image`, against the frame
@@ -82,10 +85,16 @@ class LocatedBoard:
     image: Image
     grid: Grid
 
+    @cached_property
+    def flat(self) -> Flat:
+        return flatten(self.image, self.grid)
+
 
 @dataclass(frozen=True, eq=False)
 class LocatedBoards:
-    views: list[LocatedBoard]
+    """The pictures in which a clear grid was found, and what they say of the camera."""
+
+    boards: list[LocatedBoard]
     missed: list[SampledFrame]  # upright, with no clear grid
     orientation: Orientation
     bend: float | None
@@ -93,27 +102,27 @@ class LocatedBoards:
 
 
 def sample_frames(frames: Iterable[Frame]) -> list[SampledFrame]:
-    """At most MOST_VIEWS frames, evenly from first to last, without knowing how many will come."""
-    shots: list[SampledFrame] = []
+    """At most MOST_PICTURES frames, evenly from first to last, however many come."""
+    sample: list[SampledFrame] = []
     stride = 1
     for count, frame in enumerate(frames):
-        if count % stride == 0 and len(shots) == MOST_VIEWS:
-            shots, stride = shots[::2], stride * 2
+        if count % stride == 0 and len(sample) == MOST_PICTURES:
+            sample, stride = sample[::2], stride * 2
         if count % stride == 0:
             image = shrunk(frame.image, _LONGEST_SIDE)
-            shots.append(SampledFrame(frame.index, image, image.shape[1] / frame.image.shape[1]))
-    return shots
+            sample.append(SampledFrame(frame.index, image, image.shape[1] / frame.image.shape[1]))
+    return sample
 
 
-def locate_boards(shots: list[SampledFrame], rules: Rules, hints: Hints) -> LocatedBoards:
+def locate_boards(frames: list[SampledFrame], rules: Rules, hints: Hints) -> LocatedBoards:
     """Turn the pictures upright, estimate the lens that they share, and find the grid in each."""
     rotate = hints.rotate
     if rotate is None and hints.corners is None:
-        probes = [shot.image for shot in shots[:: len(shots) // _PROBES + 1]]
+        probes = [frame.image for frame in frames[:: len(frames) // _PROBES + 1]]
         rotate = _turn_of(probes, rules)
     orientation = Orientation(rotate or 0, hints.mirror)
-    shots = [replace(shot, image=orientation.apply(shot.image)) for shot in shots]
-    searches = [_search(shot, rules, hints.corners, None) for shot in shots]
+    frames = [replace(frame, image=orientation.apply(frame.image)) for frame in frames]
+    searches = [_search(frame, rules, hints.corners, None) for frame in frames]
     bends = [
         search.grid.lens.bend for search in searches if search.grid and _is_clear(search, rules)
     ]
@@ -121,42 +130,41 @@ def locate_boards(shots: list[SampledFrame], rules: Rules, hints: Hints) -> Loca
     agreed = bends and np.ptp(np.percentile(bends, [25, 75])) < 0.1
     bend = round(float(np.median(bends)), 4) if agreed else None
 
-    views, missed = [], []
-    for shot, search in zip(shots, searches, strict=True):
+    boards, missed = [], []
+    for frame, search in zip(frames, searches, strict=True):
         if bend and not _is_clear(search, rules):
-            search = _search(shot, rules, hints.corners, bend)
+            search = _search(frame, rules, hints.corners, bend)
         if search.grid and _is_clear(search, rules):
-            views.append(LocatedBoard(shot.index, shot.image, search.grid))
+            boards.append(LocatedBoard(frame.index, frame.image, search.grid))
         else:
-            missed.append(shot)
-    if not views:
-        middle, problem = shots[len(shots) // 2], _not_found(searches, hints)
+            missed.append(frame)
+    if not boards:
+        middle, problem = frames[len(frames) // 2], _not_found(searches, hints)
         raise GridNotFoundError(problem, middle.image, middle.scale, orientation.rotate)
     shares = None
     if hints.corners is not None:
-        shares = views[-1].grid.corners / views[-1].image.shape[1::-1]
-    return LocatedBoards(views, missed, orientation, bend, shares)
+        shares = boards[-1].grid.corners / boards[-1].image.shape[1::-1]
+    return LocatedBoards(boards, missed, orientation, bend, shares)
 
 
 def _search(
-    shot: SampledFrame, rules: Rules, corners: Points | None, bend: float | None
+    frame: SampledFrame, rules: Rules, corners: Points | None, bend: float | None
 ) -> GridSearch:
     if corners is None:
-        return find_grid(shot.image, rules.columns, rules.rows, bend)
-    scaled = (corners + 0.5) * shot.scale - 0.5
-    return GridSearch(grid_from_corners(shot.image, scaled, rules.columns, rules.rows, bend))
+        return find_grid(frame.image, rules.columns, rules.rows, bend)
+    scaled = (corners + 0.5) * frame.scale - 0.5
+    return GridSearch(grid_from_corners(frame.image, scaled, rules.columns, rules.rows, bend))
 
 
 def _turn_of(images: list[Image], rules: Rules) -> int:
     """The clockwise degrees that most of the pictures need, the surer ones counting for more."""
     votes = np.array([1e-3, 0, 0, 0])
     for image in images:
-        grid = find_grid(image, rules.columns, rules.rows).grid
-        if grid and (upright := way_up(flatten(image, grid), rules)):
+        search = find_grid(image, rules.columns, rules.rows)
+        if search.grid and (upright := way_up(flatten(image, search.grid, search.pyramid), rules)):
             quarters, evidence = upright
-            votes[quarters] += np.exp(evidence.turn_odds[0]) * (
-                (evidence.disc_odds > 0).any() + 0.01
-            )
+            has_discs = (evidence.disc_odds > 0).any()
+            votes[quarters] += np.exp(evidence.turn_odds[0]) * (has_discs + 0.01)
     return 90 * int(votes.argmax())
 
 

@@ -13,7 +13,7 @@ from fourseer.core.files import check_replaceable, check_writable, read_document
 from fourseer.game.board import Rules
 from fourseer.vision.colours import colours_called
 from fourseer.vision.discs.adapter import Adapter
-from fourseer.vision.discs.evidence import weigh
+from fourseer.vision.discs.evidence import gather_evidence
 from fourseer.vision.discs.examples import UNKNOWN, Example
 from fourseer.vision.discs.flat import BORDER, CELL
 from fourseer.vision.discs.network import fingerprint
@@ -81,7 +81,9 @@ def _parsed(document: dict[str, Any], name: str) -> Profile:
     examples, adapter = _examples(document, rules), None
     if document.get("network") == fingerprint():
         adapter = Adapter.of({k: _unpacked(v, _FLOATS) for k, v in document["weights"].items()})
-        weigh(examples[0].flat, adapter)  # so that arrays which do not belong together fail now
+        gather_evidence(
+            examples[0].flat, adapter
+        )  # so that arrays which do not belong together fail now
     return Profile(
         rules,
         Orientation(document["rotate"], document["mirror"]),
@@ -131,7 +133,9 @@ def _examples_from_rings(rings: Array, contents: Array) -> tuple[Example, ...]:
     if rings.shape != (*contents.shape, len(_RADII), _ANGLES, 3):
         raise ValueError("the rings do not fit the boards")
     boards, rows, columns = contents.shape
-    cells = _spread() @ rings.reshape(boards, rows, columns, -1, 3).astype(np.float32)
+    cells = _ring_to_pixel_weights() @ rings.reshape(boards, rows, columns, -1, 3).astype(
+        np.float32
+    )
     pictures = cells.reshape(boards, rows, columns, CELL, CELL, 3).swapaxes(2, 3)
     pictures = pictures.reshape(boards, rows * CELL, columns * CELL, 3).round().astype(np.uint8)
     # A hole that was in doubt was stored as empty, even under a disc.
@@ -145,7 +149,7 @@ def _examples_from_rings(rings: Array, contents: Array) -> tuple[Example, ...]:
     )
 
 
-def _spread() -> Array:
+def _ring_to_pixel_weights() -> Array:
     """How much of each sample goes into each pixel of a cell."""
     steps = (np.arange(CELL) + 0.5) / CELL - 0.5
     places = (steps + 1j * steps[:, None]).ravel()

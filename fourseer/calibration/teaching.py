@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.calibration.guessing import checked_by_answers, examples_of, has_both_colours
+from fourseer.calibration.guessing import checked_by_answers, has_both_colours, with_guessed_labels
 from fourseer.calibration.head_on import changed_holes
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.game.board import Board, Rules
@@ -14,7 +14,7 @@ from fourseer.vision.discs.decode import classify
 from fourseer.vision.discs.examples import Example, labels_of
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.geometry import Orientation
-from fourseer.vision.profile import MOST_EXAMPLES, Profile, closest_profile, thinned
+from fourseer.vision.profile import MOST_EXAMPLES, Profile, capped, closest_profile
 from fourseer.vision.reading import Colours
 
 ONE_COLOUR = (
@@ -27,7 +27,7 @@ _PROBES = 5
 def teach(profile: Profile, flat: Flat, board: Board) -> Profile:
     """The profile once it knows that `flat` shows `board`. Its guesses are checked again."""
     others = [one for one in profile.examples if not np.array_equal(one.flat, flat)]
-    examples = thinned([*others, Example(flat, labels_of(board), taught=True)])
+    examples = capped([*others, Example(flat, labels_of(board), taught=True)])
     if not has_both_colours(examples):
         raise FourseerError(ONE_COLOUR)
     return replace(profile, examples=checked_by_answers(examples), fitted=None)
@@ -65,7 +65,7 @@ def profile_for(profiles: Sequence[Profile], flats: Sequence[Flat]) -> Profile |
     return closest_profile(same_size, _probes(flats))
 
 
-def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
+def with_added(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
     """The profile's examples and `more`, whose labels may have X and O either way round."""
     misfits = [profile.distance_to(flat).misfit for flat in _probes([one.flat for one in more])]
     if misfits[0] and all(misfits):
@@ -86,7 +86,7 @@ def with_more(profile: Profile, more: Sequence[Example]) -> tuple[Example, ...]:
     for one in new:
         if one.taught or one.flat.tobytes() not in merged:
             merged[one.flat.tobytes()] = one
-    return examples_of(thinned(list(merged.values())))
+    return with_guessed_labels(capped(list(merged.values())))
 
 
 def _letters_agree(profile: Profile, example: Example) -> int:

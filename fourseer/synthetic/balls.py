@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from fourseer.game.board import Board
-from fourseer.synthetic.layers import painted
+from fourseer.synthetic.layers import FloatImage, painted
 from fourseer.synthetic.scene import BoardSet
-from fourseer.vision.geometry import Array, Points
+from fourseer.vision.geometry import Points
 
 
 class Balls:
@@ -17,7 +17,12 @@ class Balls:
     """
 
     def __init__(
-        self, board_set: BoardSet, entry: Points, slope: Array, light_bearing: float, rng: Generator
+        self,
+        board_set: BoardSet,
+        entry: Points,
+        slope: Points,
+        light_bearing: float,
+        rng: Generator,
     ) -> None:
         height, rules = float(board_set.row_height), board_set.rules
         radius = float(height * rng.uniform(0.39, 0.49))
@@ -26,12 +31,12 @@ class Balls:
         self._row = holes[..., 1].clip(0, rules.rows - 1).astype(int)
         self._column = holes[..., 0].clip(0, rules.columns - 1).astype(int)
 
-        quirks = rng.normal(0, rng.uniform(0, (0.035, 0.02, 0.35)), (rules.rows, rules.columns, 3))
-        quirks = quirks.astype(np.float32)[self._row, self._column]
+        jitter = rng.normal(0, rng.uniform(0, (0.035, 0.02, 0.35)), (rules.rows, rules.columns, 3))
+        jitter = jitter.astype(np.float32)[self._row, self._column]
 
         stretch = np.array([1, height], np.float32)
         offset = np.moveaxis(
-            (entry + depth * slope - holes + quirks[..., :2]) * stretch / radius, -1, 0
+            (entry + depth * slope - holes + jitter[..., :2]) * stretch / radius, -1, 0
         )
         ray = np.stack([slope[..., 0], slope[..., 1] * height, np.ones_like(offset[0])])
         ray /= np.sqrt((ray * ray).sum(axis=0))
@@ -49,14 +54,14 @@ class Balls:
         lamp = np.array([slant * np.cos(light_bearing), slant * np.sin(light_bearing), -1])
         lamp = (lamp / np.linalg.norm(lamp)).astype(np.float32)[:, None, None]
         self.shade = (dark + (1 - dark) * cap) * (0.45 + 0.7 * (normal * lamp).sum(axis=0).clip(0))
-        self.shade *= np.exp(quirks[..., 2] - rng.random() ** 2 * 0.7)
+        self.shade *= np.exp(jitter[..., 2] - rng.random() ** 2 * 0.7)
         halfway = lamp - ray
         glint = (normal * halfway).sum(axis=0) / np.sqrt((halfway * halfway).sum(axis=0))
         sharpness, gloss = float(np.exp(rng.uniform(2.3, 4.8))), rng.random() ** 2 * 0.6
         self._shine = np.exp((np.minimum(glint, 1) - 1) * sharpness) * gloss
         self._crown = np.clip(-normal[1] * 4 - 1.6, 0, 1) * (rng.random() ** 3 * 2.5)
 
-    def lit(self, colour: Array, light: Array, board: Board) -> Array:
+    def lit(self, colour: FloatImage, light: FloatImage, board: Board) -> FloatImage:
         """The balls in `light`. The top one of each stack is also lit from down its column."""
         filled = np.array([[mark != "." for mark in row] for row in board.rows])
         on_top = filled & ~np.pad(filled, ((1, 0), (0, 0)))[:-1]

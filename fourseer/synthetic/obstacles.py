@@ -4,9 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fourseer.synthetic.layers import blurred, box, clouds, ellipse, fill, painted, turned
+from fourseer.synthetic.layers import (
+    FloatImage,
+    PixelMap,
+    blurred,
+    box,
+    clouds,
+    ellipse,
+    fill,
+    painted,
+    turned,
+)
 from fourseer.synthetic.paints import Paint
-from fourseer.vision.geometry import Array, Grid, Points
+from fourseer.vision.geometry import Grid, Points
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class Cover:
     seed: int = 0
 
 
-def paint_cover(cover: Cover, grid: Grid) -> tuple[Array, Array]:
+def paint_cover(cover: Cover, grid: Grid) -> tuple[FloatImage, PixelMap]:
     """The thing as a float picture, and how much of each pixel it covers."""
     rng = np.random.default_rng(cover.seed)
     size = grid.lens.width, grid.lens.height
@@ -56,7 +66,7 @@ def paint_cover(cover: Cover, grid: Grid) -> tuple[Array, Array]:
     return painted(cover.paint, gain), softened.astype(np.float32) / 255
 
 
-def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:
+def paint_hand(hand: Hand, grid: Grid) -> tuple[FloatImage, PixelMap]:
     """The hand as a float picture, and how much of each pixel it covers."""
     rng = np.random.default_rng(hand.seed)
     size = grid.lens.width, grid.lens.height
@@ -91,7 +101,7 @@ def paint_hand(hand: Hand, grid: Grid) -> tuple[Array, Array]:
     return blurred(canvas, sigma) * painted((1, 1, 1), gain), cover / 255
 
 
-def paint_glare(glare: Glare, board_xy: Points) -> Array:
+def paint_glare(glare: Glare, board_xy: Points) -> PixelMap:
     """The light that `glare` adds at each pixel, given the pixels' board coordinates."""
     across, down = board_xy[..., 0] - glare.centre[0], board_xy[..., 1] - glare.centre[1]
     falloff = (across * across + down * down) / np.float32(glare.radius**2)

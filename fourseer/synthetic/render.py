@@ -1,8 +1,7 @@
 """Puts a scene together, plane by plane: room, far plate, discs, near plate, hands."""
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -10,14 +9,24 @@ import numpy as np
 from fourseer.core.frame import Image
 from fourseer.game.board import Board, Player
 from fourseer.synthetic.balls import Balls
-from fourseer.synthetic.layers import blurred, clouds, glow, over, painted, shaded, tinted, warp
+from fourseer.synthetic.layers import (
+    FloatImage,
+    PixelMap,
+    blurred,
+    clouds,
+    glow,
+    over,
+    painted,
+    shaded,
+    tinted,
+    warp,
+)
 from fourseer.synthetic.obstacles import Cover, Glare, Hand, paint_cover, paint_glare, paint_hand
-from fourseer.synthetic.paints import Paint
 from fourseer.synthetic.room import add_card, add_tray, paint_room
-from fourseer.synthetic.scene import Scene, Sensor
-from fourseer.synthetic.sensor import expose, record
+from fourseer.synthetic.scene import Scene
+from fourseer.synthetic.sensor import expose
 from fourseer.synthetic.surfaces import MARGIN, paint_surfaces
-from fourseer.vision.geometry import Array, Grid, HoleMask, Points
+from fourseer.vision.geometry import Grid, HoleMask, Points, Shares
 
 _WHITED_OUT = 0.7  # added light from which a disc's colour is lost
 
@@ -125,13 +134,6 @@ class Stage:
         image = expose(radiance, self.scene.light, self.scene.sensor)
         return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55)
 
-    def filmed(self, exposure: float, cast: Paint, sensor: Sensor) -> "Stage":
-        """A copy with another exposure, colour cast and sensor, which needs no new drawing."""
-        other = copy(self)
-        light = replace(self.scene.light, exposure=exposure, cast=cast)
-        other.scene = replace(self.scene, light=light, sensor=sensor)
-        return other
-
     def _plane(self, depth: float) -> Points:
         """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
         board_set, tile = self.scene.board_set, self.surfaces.tile
@@ -140,7 +142,7 @@ class Stage:
         to_picture = self.scene.camera.homography(board_set.rules, board_set.row_height, depth)
         return cv2.perspectiveTransform(self._rays, to_texture @ np.linalg.inv(to_picture))
 
-    def _uneven_light(self, rng: np.random.Generator) -> Array:
+    def _uneven_light(self, rng: np.random.Generator) -> PixelMap:
         size, harshness = self.scene.camera.size, self.scene.light.harshness
         bumps = np.divide(size, self.scene.camera.pitch * 9)
         light = np.exp(clouds(rng, size, *bumps) * (0.03 + 0.27 * harshness))
@@ -159,13 +161,13 @@ class Stage:
             light *= 1 + paint_glare(lamp, self._board_xy)
         return light
 
-    def _reflection(self, rng: np.random.Generator) -> Array:
+    def _reflection(self, rng: np.random.Generator) -> PixelMap:
         """The broad, pale mirror image of a window or ceiling in the plastic."""
         size = self.scene.camera.size
         patches = np.maximum(clouds(rng, size, 1, 1) + 0.3, 0)
         return patches * np.float32(rng.random() ** 3 * 0.35 * self.scene.light.harshness)
 
-    def _room(self, photo: Image | None) -> Array:
+    def _room(self, photo: Image | None) -> FloatImage:
         scene, room = self.scene, self.scene.room
         behind = paint_room(room, scene.camera.size, photo) * np.float32(scene.light.backlight)
         if room.card is not None:
@@ -174,7 +176,9 @@ class Stage:
             return add_tray(behind, scene.board_set, self.grid)
         return behind
 
-    def _far_side(self, behind: Array, inner_light: Array, wall_light: Array) -> Array:
+    def _far_side(
+        self, behind: FloatImage, inner_light: PixelMap, wall_light: PixelMap
+    ) -> FloatImage:
         scene, board_set, solid = self.scene, self.scene.board_set, self.surfaces.solid
         far = board_set.plate + board_set.slot
         rng, tile = np.random.default_rng([scene.light.seed, 1]), self.surfaces.tile
@@ -190,40 +194,28 @@ class Stage:
             behind = over(behind, painted(board_set.frame, light), cover)
         return behind
 
-    def _discs(self, board: Board, loose: Sequence[LooseDisc]) -> tuple[Array, Array]:
+    def _discs(self, board: Board, loose: Sequence[LooseDisc]) -> tuple[FloatImage, PixelMap]:
         surfaces, tile = self.surfaces, self.surfaces.tile
         colour = np.zeros(surfaces.face.shape, np.float32)
         cover = np.zeros(surfaces.solid.shape, np.float32)
-        # Drawn for every hole, so that a disc keeps its looks when another arrives.
+        # Drawn for every hole, so that a disc stays the same when another arrives.
         rng = np.random.default_rng([self.scene.board_set.seed, 3])
-        quirks = rng.normal(0, 1, (self.grid.rows, self.grid.columns, 4))
-        play, unlikeness = rng.uniform((0.005, 0.01), (0.04, 0.07))
+        jitter = rng.normal(0, 1, (self.grid.rows, self.grid.columns, 4))
+        slack, shade_spread = rng.uniform((0.005, 0.01), (0.04, 0.07))
         resting = [LooseDisc(side, c.column, c.row) for c in board.cells() if (side := board[c])]
         for disc in (*resting, *loose):
-            across, down, shade, variant = quirks[max(int(disc.row), 0), disc.column]
-            left = round((disc.column + MARGIN + across * play) * tile)
+            across, down, shade, variant = jitter[max(int(disc.row), 0), disc.column]
+            left = round((disc.column + MARGIN + across * slack) * tile)
             sag = self.scene.board_set.sag * (self.grid.rows - 1 - max(disc.row, 0))
-            top = round((disc.row + MARGIN + down * play / 2 + sag) * tile)
+            top = round((disc.row + MARGIN + down * slack / 2 + sag) * tile)
             faces = surfaces.discs[disc.player is Player.O]
             window = np.s_[top : top + tile, left : left + tile]
-            colour[window] = faces[int(variant * 100) % len(faces)] * (1 + unlikeness * shade)
+            colour[window] = faces[int(variant * 100) % len(faces)] * (1 + shade_spread * shade)
             np.maximum(cover[window], surfaces.disc_shape, out=cover[window])
         return warp(colour, self._disc_plane), warp(cover, self._disc_plane)
 
-    def _share_of_holes(self, mask: Array) -> Array:
+    def _share_of_holes(self, mask: PixelMap) -> Shares:
         holes = np.dstack(np.meshgrid(np.arange(self.grid.columns), np.arange(self.grid.rows)))
         spots = np.array([(x, y) for x in (-0.2, 0, 0.2) for y in (-0.2, 0, 0.2)])
         pixels = self.grid.project(holes.reshape(-1, 1, 2) + spots).astype(np.float32)
         return warp(mask, pixels).mean(axis=1).reshape(holes.shape[:2])
-
-
-def render(
-    scene: Scene,
-    board: Board,
-    loose: Sequence[LooseDisc] = (),
-    hands: Sequence[Hand] = (),
-    glares: Sequence[Glare] = (),
-) -> Rendered:
-    """One finished picture."""
-    clean = Stage(scene).picture(board, loose, hands, glares)
-    return Rendered(record(clean.image, scene.sensor, scene.light.seed), clean.grid, clean.hidden)

@@ -1,4 +1,4 @@
-"""What shows behind and around the board: wall, window, table, furniture, a card."""
+"""What shows behind and around the board: wall, window, table, furniture, a card, a player."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,9 @@ from numpy.random import Generator
 from fourseer.core.frame import Image
 from fourseer.synthetic import paints
 from fourseer.synthetic.layers import (
+    Canvas,
+    FloatImage,
+    PixelMap,
     blurred,
     box,
     clouds,
@@ -18,15 +21,15 @@ from fourseer.synthetic.layers import (
     tinted,
     turned,
 )
-from fourseer.synthetic.person import add_person
 from fourseer.synthetic.scene import BoardSet, Room
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Grid, Paints, Points
 
 _TABLES = {"wood": 30, "brown": 18, "white": 20, "grey": 10, "beige": 10, "black": 6, "any": 6}
 _EVERYWHERE = box((0, 0), (1e4, 1e4))
+_HAIR = {"black": 5, "brown": 5, "wood": 2, "grey": 1}
 
 
-def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) -> Array:
+def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) -> FloatImage:
     """The room as a float picture. A `photo` takes the place of its wall and furniture."""
     rng = np.random.default_rng(room.seed)
     width, height = size
@@ -40,7 +43,7 @@ def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) ->
     if room.backdrop is None and photo is None:
         _add_things(rng, canvas, room, int(room.clutter**2 * 70 + room.clutter * 8))
     if room.shirt is not None:
-        add_person(canvas, room, room.shirt)
+        _add_person(canvas, room, room.shirt)
     if rng.random() < (0.15 if room.backdrop else 0.7):
         _add_table(rng, canvas, room)
     focus = room.pitch * rng.choice([0.01, 0.03, 0.06, 0.15])
@@ -55,7 +58,7 @@ def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) ->
     return picture * tinted(rng, np.maximum(gain, 0.2) / 255, rng.random() ** 2 * 0.09)
 
 
-def add_card(picture: Array, room: Room, grid: Grid, light: Array) -> Array:
+def add_card(picture: FloatImage, room: Room, grid: Grid, light: PixelMap) -> FloatImage:
     """`picture` with a card or cloth that shares the board's `light`, and may miss a few holes."""
     assert room.card is not None
     rng, size = np.random.default_rng([room.seed, 3]), (grid.lens.width, grid.lens.height)
@@ -71,7 +74,7 @@ def add_card(picture: Array, room: Room, grid: Grid, light: Array) -> Array:
     return over(picture, painted(room.card, gain), cover.astype(np.float32) / 255)
 
 
-def _add_window(rng: Generator, canvas: Array, room: Room) -> None:
+def _add_window(rng: Generator, canvas: Canvas, room: Room) -> None:
     centre = np.add(room.centre, rng.uniform((-4, -4), (4, 0.5)) * room.pitch)
     radii, lean = rng.uniform((1, 1.5), (6, 5)) * room.pitch, rng.normal(0, 0.06)
     sky = np.exp(rng.normal((0, -0.04, -0.1), 0.05)).clip(0, 1)
@@ -89,7 +92,7 @@ def _add_window(rng: Generator, canvas: Array, room: Room) -> None:
             fill(canvas, box(place, thickness, lean), bars)
 
 
-def _add_things(rng: Generator, canvas: Array, room: Room, count: int) -> None:
+def _add_things(rng: Generator, canvas: Canvas, room: Room, count: int) -> None:
     colours = [paints.mix(rng, paints.pick(rng, paints.THINGS)) for _ in range(2 + count // 5)]
     reach = np.maximum(np.array(canvas.shape[1::-1]) / 2, 5 * room.pitch)
     lean = rng.normal(0, 0.1)
@@ -103,10 +106,10 @@ def _add_things(rng: Generator, canvas: Array, room: Room, count: int) -> None:
         fill(canvas, outline, paint)
 
 
-def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
+def _add_table(rng: Generator, canvas: Canvas, room: Room) -> None:
     family = paints.pick(rng, _TABLES)
     height, width = canvas.shape[:2]
-    table: Array = np.empty((height, width, 3), np.uint8)
+    table: Canvas = np.empty((height, width, 3), np.uint8)
     fill(table, _EVERYWHERE, paints.mix(rng, family))
     if family in ("wood", "brown"):
         grain = clouds(rng, (width, height), 2, rng.uniform(1, 6) * height / room.pitch)
@@ -119,7 +122,7 @@ def _add_table(rng: Generator, canvas: Array, room: Room) -> None:
     cv2.copyTo(cv2.merge([*cv2.split(table), np.zeros_like(cover)]), cover, canvas)
 
 
-def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:
+def add_tray(picture: FloatImage, board_set: BoardSet, grid: Grid) -> FloatImage:
     """`picture` with a travel set's tray, whose spare discs show through the bottom holes."""
     rng = np.random.default_rng([board_set.seed, 2])
     canvas = np.zeros(picture.shape, np.uint8)
@@ -160,3 +163,80 @@ def add_tray(picture: Array, board_set: BoardSet, grid: Grid) -> Array:
     cover = np.zeros(picture.shape[:2], np.uint8)
     fill(cover, outline, 1.0)
     return cv2.copyTo(canvas.astype(np.float32) / 255, cover, picture.copy())
+
+
+def _add_person(canvas: Canvas, room: Room, shirt: paints.Paint) -> None:
+    """The player behind the board. Lengths are in half-widths of the head, from its centre."""
+    rng = np.random.default_rng([room.seed, 1])
+    unit = room.pitch * room.scale * rng.uniform(1.2, 2.2)
+    head = np.add(room.centre, (rng.uniform((-3, -5.5), (3, 1.5)) + room.sway) * room.pitch)
+    lean = rng.normal(0, 0.15)
+    skin = np.array(paints.mix(rng, "skin"))
+
+    def paint(outline: Points, colour: Paints | paints.Paint) -> None:
+        fill(canvas, head + turned(outline, lean) * unit, colour)
+
+    hair = paints.mix(rng, paints.pick(rng, _HAIR))
+    paint(ellipse((0, rng.uniform(-0.3, 0.4)), (1.15, rng.uniform(1.3, 1.9))), hair)
+    paint(ellipse((0, 3.2), (2.7, 1.6)), shirt)
+    paint(box((0, 8), (2.3, 5)), shirt)
+    for outline, colour in _cloth_marks(rng, shirt):
+        paint(outline, colour)
+    paint(ellipse((0, 1.4), (0.6, rng.uniform(0.6, 1.2))), skin * 0.75)
+    for outline, colour in _face(rng, skin, hair):
+        paint(outline, colour)
+    for side in (-1, 1):
+        sleeve = skin * 0.9 if rng.random() < 0.6 else np.multiply(shirt, rng.uniform(0.7, 1.1))
+        paint(ellipse((2.6 * side, 4.3), (0.7, 2), -0.2 * side), np.multiply(shirt, 0.85))
+        elbow = np.array([2.8 * side, 5.6])
+        reach = rng.uniform((-3.5, -5), (1, 0.5)) * (side, 1)
+        bearing = float(np.arctan2(reach[1], reach[0]))
+        paint(ellipse(elbow + reach / 2, (np.hypot(*reach) * 0.6, 0.55), bearing), sleeve)
+        size = rng.uniform(0.6, 1.2)  # a hand is nearer than the head
+        paint(ellipse(elbow + reach, (size, 0.75 * size), bearing), skin * rng.uniform(0.9, 1.15))
+        for finger in (-1.5, -0.5, 0.5, 1.5):
+            place = elbow + reach + turned((1.2, 0.4 * finger), bearing) * size
+            shade = rng.uniform(0.8, 1.15)
+            paint(ellipse(place, (0.7 * size, 0.18 * size), bearing + 0.1 * finger), skin * shade)
+
+
+def _face(rng: Generator, skin: Paints, hair: paints.Paint) -> list[tuple[Points, Paints]]:
+    gaze, dark = rng.normal(0, 0.2), np.full(3, 0.12)
+    parts = [
+        (ellipse((0, 0.1), (1, 1.3)), skin * 0.8),
+        (ellipse((gaze, 0.05), (0.85, 1.15)), skin * 0.92),
+        (ellipse((1.5 * gaze, 0), (0.6, 0.95)), skin),
+        (ellipse((0, -1.05), (0.95, rng.uniform(0.2, 0.55))), np.array(hair)),
+        (ellipse((gaze, 0.42), (0.2, 0.08)), skin * 0.65),
+        (ellipse((gaze, 0.8), (0.33, 0.1)), skin * (0.62, 0.55, 0.8)),
+    ]
+    spectacles = rng.random() < 0.3
+    for eye in (gaze - 0.42, gaze + 0.42):
+        if spectacles:
+            parts.append((ellipse((eye, -0.08), (0.36, 0.27)), dark))
+        parts += [
+            (ellipse((eye, -0.08), (0.29, 0.2)), skin * 0.72),
+            (ellipse((eye, -0.06), (0.14, 0.07)), dark),
+            (ellipse((eye, -0.33), (0.26, 0.05)), np.array(hair)),
+        ]
+    return parts
+
+
+def _cloth_marks(rng: Generator, shirt: paints.Paint) -> list[tuple[Points, Paints]]:
+    """Folds, and on some shirts stripes, checks or a print."""
+    marks = []
+    for _ in range(rng.integers(4, 12)):
+        place, radii = rng.uniform((-1.8, 2.8), (1.8, 8)), rng.uniform((0.06, 0.4), (0.35, 1.5))
+        shade = np.multiply(shirt, rng.uniform(0.6, 1.15))
+        marks.append((ellipse(place, radii, rng.normal(0, 0.6)), shade))
+    ink, kind = np.array(paints.mix(rng, paints.pick(rng, paints.CLOTHES))), rng.random()
+    step, width = rng.uniform(0.3, 1), rng.uniform(0.1, 0.3)
+    if kind < 0.2:
+        marks += [(box((0, y), (2.3, step * width)), ink) for y in np.arange(2.4, 10, step)]
+    if 0.1 < kind < 0.25:
+        marks += [(box((x, 7), (step * width, 4.6)), ink * 0.8) for x in np.arange(-2, 2.2, step)]
+    if kind > 0.7:
+        for _ in range(rng.integers(1, 10)):
+            place, radii = rng.uniform((-1.4, 3), (1.4, 6)), rng.uniform(0.08, 0.6, 2)
+            marks.append(((box, ellipse)[rng.integers(2)](place, radii), ink))
+    return marks

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import LUMA, Image
-from fourseer.synthetic.layers import blurred, glow
+from fourseer.synthetic.layers import FloatImage, blurred, glow
 from fourseer.synthetic.scene import Light, Sensor
-from fourseer.vision.geometry import Array
 
 
-def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
+def expose(radiance: FloatImage, light: Light, sensor: Sensor) -> Image:
     """The picture before noise: cast, exposure, flare, focus and the camera's own processing."""
     if sensor.infrared:
         radiance = cv2.addWeighted(
@@ -18,7 +17,7 @@ def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
     saturate = sensor.saturation * np.eye(3) + (1 - sensor.saturation) * LUMA
     colour = saturate * np.array(light.cast) * (1 - sensor.haze)
     mixing = np.column_stack([colour, np.multiply(light.cast, sensor.haze * 0.8)]) * 255
-    picture: Array = cv2.transform(radiance, mixing)
+    picture: FloatImage = cv2.transform(radiance, mixing)
     picture *= np.float32(light.exposure * _metered_gain(picture, sensor))
     if sensor.bloom:
         picture = _bloomed(picture, sensor.bloom)
@@ -37,27 +36,27 @@ def expose(radiance: Array, light: Light, sensor: Sensor) -> Image:
     )
 
 
-def _in_infrared(radiance: Array) -> Array:
+def _in_infrared(radiance: FloatImage) -> FloatImage:
     """The scene in infrared, in which any dye is about as pale as its brightest channel."""
     blue, green, red = cv2.split(radiance)
     return cv2.merge([cv2.max(cv2.max(blue, green), red)] * 3)
 
 
-def _metered_gain(picture: Array, sensor: Sensor) -> float:
+def _metered_gain(picture: FloatImage, sensor: Sensor) -> float:
     if sensor.metering is None:
         return 1.0
     level = float(np.mean(cv2.mean(picture)[:3])) / 255
     return min(max(sensor.metering / (level + 1e-3), 0.35), 2.5)
 
 
-def _bloomed(picture: Array, strength: float) -> Array:
+def _bloomed(picture: FloatImage, strength: float) -> FloatImage:
     excess = np.maximum(_in_infrared(picture)[..., 0] - 235, 0)
     width = picture.shape[1]
     spill = 0.6 * excess + 0.5 * glow(excess, width / 90) + 0.5 * glow(excess, width / 12)
     return picture + cv2.merge([spill * np.float32(strength)] * 3)
 
 
-def _smeared(picture: Array, across: float, down: float) -> Array:
+def _smeared(picture: FloatImage, across: float, down: float) -> FloatImage:
     reach = int(max(abs(across), abs(down)) / 2) + 1
     kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
     x, y = np.rint(reach + np.outer((across, down), np.linspace(-0.5, 0.5, 31))).astype(int)
@@ -65,7 +64,7 @@ def _smeared(picture: Array, across: float, down: float) -> Array:
     return cv2.filter2D(picture, -1, kernel)
 
 
-def _banded(picture: Array, strength: float, seed: int) -> Array:
+def _banded(picture: FloatImage, strength: float, seed: int) -> FloatImage:
     rng = np.random.default_rng(seed)
     y, x = np.indices(picture.shape[:2], np.float32) / picture.shape[1]
     across, down, twist = (rng.normal(0, 1, 3) * (110, 110, 30)).tolist()

@@ -2,17 +2,29 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fourseer.synthetic.decals import decorated
-from fourseer.synthetic.layers import clouds, fill, painted
+from fourseer.synthetic.layers import (
+    Canvas,
+    FloatImage,
+    PixelMap,
+    box,
+    clouds,
+    ellipse,
+    fill,
+    over,
+    painted,
+)
 from fourseer.synthetic.paints import Paint
-from fourseer.synthetic.scene import BoardSet
+from fourseer.synthetic.scene import BoardSet, Decal
 from fourseer.vision.geometry import Array
 
 MARGIN = 2  # cells of texture beyond the holes, for the border, the legs and a disc held above
 _DISC_VARIANTS = 3
+_DECAL_VARIANTS = 7
+_DECAL_SIDE = 64  # pixels of the tile on which a decal is drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +32,11 @@ class Surfaces:
     """Textures of `tile` pixels a cell."""
 
     tile: int
-    face: Array
-    solid: Array  # 1 where the plate is, 0 in its holes and beyond its edge
-    wall_shade: Array
-    discs: tuple[list[Array], list[Array]]  # for X and O, a few tiles of colour
-    disc_shape: Array
+    face: FloatImage
+    solid: PixelMap  # 1 where the plate is, 0 in its holes and beyond its edge
+    wall_shade: PixelMap
+    discs: tuple[list[FloatImage], list[FloatImage]]  # for X and O, a few tiles each
+    disc_shape: PixelMap
 
 
 def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surfaces:
@@ -58,7 +70,7 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
     )
     if decal := board_set.decal:
         x_discs, o_discs = (
-            decorated(faces, decal, side, board_set.hole_radius, style)
+            _with_decal(faces, decal, side, board_set.hole_radius, style)
             for side, faces in enumerate((x_discs, o_discs))
         )
     return Surfaces(
@@ -71,13 +83,13 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
     )
 
 
-def _band(distance: Array, at: float, width: float) -> Array:
+def _band(distance: PixelMap, at: float, width: float) -> PixelMap:
     return np.exp(-(((distance - at) / width) ** 2))
 
 
 def _frame_relief(
-    rng: Generator, board_set: BoardSet, x: Array, radius: Array, facing: Array
-) -> tuple[Array, Array]:
+    rng: Generator, board_set: BoardSet, x: PixelMap, radius: PixelMap, facing: PixelMap
+) -> tuple[PixelMap, PixelMap]:
     """One cell's shading and highlights: a rim or chamfer round the hole, ribs between columns."""
     relief, shine = np.ones_like(x), np.zeros_like(x)
     if rng.random() < 0.7:
@@ -90,7 +102,7 @@ def _frame_relief(
     return relief, shine
 
 
-def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int, ...]) -> Array:
+def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int, ...]) -> PixelMap:
     rules, border = board_set.rules, board_set.border
     left, top, right = -border, -rng.uniform(0.55, border + 0.01), rules.columns - 1 + border
     bottom, floor = rules.rows - 1 + rng.uniform(0.6, 1.0), rules.rows + rng.uniform(0.2, 1.1)
@@ -106,8 +118,8 @@ def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int
 
 
 def _disc_faces(
-    style: int, paint: Paint, x: Array, y: Array, board_set: BoardSet, light_bearing: float
-) -> list[Array]:
+    style: int, paint: Paint, x: PixelMap, y: PixelMap, board_set: BoardSet, light_bearing: float
+) -> list[FloatImage]:
     """A few faces for discs of one paint. Both colours of a set share the `style` of its mould."""
     rng, hole_radius, ball = np.random.default_rng(style), board_set.hole_radius, board_set.balls
     radius, angle = np.hypot(x, y) / hole_radius, np.arctan2(y, x)
@@ -140,3 +152,78 @@ def _disc_faces(
         face += painted((1, 1, 1), shine * rng.uniform(0.3, 1.2) + sheen * rng.random() ** 2)
         faces.append(face)
     return faces
+
+
+def _with_decal(
+    faces: list[FloatImage], decal: Decal, side: int, hole_radius: float, seed: int
+) -> list[FloatImage]:
+    """Several `faces` with the decal on them, each turned and placed a little differently."""
+    rng = np.random.default_rng([seed, side])
+    tile, ink = len(faces[0]), decal.inks[side]
+    wobble, upright, opacity = rng.random() ** 2 * 0.04, rng.random() < 0.4, rng.uniform(0.75, 1.4)
+    results = []
+    for index in range(_DECAL_VARIANTS):
+        shape, marks = _decal_masks(decal, decal.size * hole_radius * _DECAL_SIDE, seed + side, rng)
+        turn = rng.normal(0, 5) if upright else rng.uniform(0, 360)
+        pose: Array = cv2.getRotationMatrix2D((_DECAL_SIDE / 2, _DECAL_SIDE / 2), turn, 1)
+        pose[:, 2] += rng.normal(0, wobble * _DECAL_SIDE, 2)
+        cover, contrast = (
+            cv2.resize(
+                cv2.warpAffine(mask, pose, mask.shape), (tile, tile), interpolation=cv2.INTER_AREA
+            ).astype(np.float32)
+            / 255
+            for mask in (shape, marks)
+        )
+        paper = painted(ink, 1 - contrast) + painted([0.9 * (max(ink) < 0.5) + 0.08] * 3, contrast)
+        results.append(over(faces[index % len(faces)], paper, cover * np.float32(min(opacity, 1))))
+    return results
+
+
+def _decal_masks(decal: Decal, radius: float, seed: int, rng: Generator) -> tuple[Canvas, Canvas]:
+    """Masks of the decal, and of the marks on it. `seed` fixes what all of one colour share."""
+    shared = np.random.default_rng(seed)
+    shape, marks = np.zeros((2, _DECAL_SIDE, _DECAL_SIDE), np.uint8)
+    centre = np.full(2, _DECAL_SIDE / 2)
+    if decal.kind == "sticker":
+        fill(shape, ellipse(centre, (radius, radius)), 1.0)
+        if shared.random() < 0.3:
+            _scribble(marks, radius * 0.8, shared)
+    elif decal.kind == "label":
+        fill(shape, box(centre, np.array([0.85, shared.uniform(0.35, 0.85)]) * radius), 1.0)
+        if shared.random() < 0.4:
+            _write(marks, radius * 0.6, rng)
+    elif decal.kind == "pattern":
+        fill(shape, box(centre, (radius * 0.8, radius * 0.8)), 1.0)
+        for spot in shared.integers(-2, 3, (12, 2)):
+            fill(marks, box(centre + spot * radius * 0.27, (radius * 0.135,) * 2), 1.0)
+    elif decal.kind == "logo":
+        _scribble(shape, radius, shared)
+    else:
+        _write(shape, radius, rng)
+    return shape, marks
+
+
+def _scribble(mask: Canvas, radius: float, rng: Generator) -> None:
+    """A star, a ring, a stripe or a few dots."""
+    centre, kind = np.full(2, _DECAL_SIDE / 2), rng.random()
+    if kind < 0.2:
+        corners = np.arange(10)
+        star = np.exp(1j * corners * np.pi / 5) * np.where(corners % 2, 0.45, 1) * radius
+        fill(mask, centre + np.column_stack([star.real, star.imag]), 1.0)
+    elif kind < 0.4:
+        fill(mask, ellipse(centre, (radius, radius)), 1.0)
+        fill(mask, ellipse(centre, np.full(2, radius * rng.uniform(0.5, 0.85))), 0.0)
+    else:
+        count = rng.integers(1, 6)
+        for _ in range(count):
+            place = centre + rng.uniform(-0.5, 0.5, 2) * radius * (count > 1)
+            radii = rng.uniform((0.2, 0.1), (1.1, 0.5)) / np.sqrt(count) * radius
+            fill(mask, ellipse(place, radii, rng.uniform(0, np.pi)), 1.0)
+
+
+def _write(mask: Canvas, radius: float, rng: Generator) -> None:
+    text, font, scale = str(rng.integers(1, 43)), cv2.FONT_HERSHEY_SIMPLEX, radius / 19
+    thickness = max(round(scale * 2.2), 1)
+    (width, height), _ = cv2.getTextSize(text, font, scale, thickness)
+    origin = (_DECAL_SIDE - width) // 2, (_DECAL_SIDE + height) // 2
+    cv2.putText(mask, text, origin, font, scale, (255,), thickness, cv2.LINE_AA)

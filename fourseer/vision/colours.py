@@ -15,7 +15,7 @@ from fourseer.core.frame import LUMA
 from fourseer.game.board import Player
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import Flat, frame_colour
-from fourseer.vision.geometry import Array, Sides
+from fourseer.vision.geometry import Array, Paints, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, DiscColour
 
 # How each name is drawn: the picture's own shade is often too dim to tell apart on a screen.
@@ -58,14 +58,14 @@ _SHRINKAGE = 0.25  # of each covariance towards the identity
 _COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
-def group_paints(evidence: Evidence, sides: Sides) -> list[Array]:
+def group_paints(evidence: Evidence, sides: Sides) -> list[Paints]:
     """The median paint of side 1 and of side -1, leaving out a side that has no disc."""
     groups = (evidence.paints[sides == side] for side in (1, -1))
     return [np.sort(group, axis=0)[len(group) // 2] for group in groups if len(group)]
 
 
 def name_colours(
-    paints: Sequence[Array], flat: Flat, kept: str | None = None
+    paints: Sequence[Paints], flat: Flat, kept: str | None = None
 ) -> tuple[Colours, Player]:
     """Name one or two `paints`, and say which player the first of them is.
 
@@ -77,15 +77,15 @@ def name_colours(
         darker = lumas[0] <= (lumas[1] if len(paints) == 2 else 0.5)
         return colours_called("black", "white"), Player.X if darker else Player.O
     levels = np.round(np.array([*paints, frame_colour(flat) / 255]) * _LEVELS) / _LEVELS
-    *merits, frame = _log_likelihoods(levels)
+    *fits, frame = _log_likelihoods(levels)
     if kept:
-        merits[0][_NAMES.index(kept)] = 1e6
+        fits[0][_NAMES.index(kept)] = 1e6
     if len(paints) == 2:
-        pairs = merits[0][:, None] + merits[1] + _pair_odds()
+        pairs = fits[0][:, None] + fits[1] + _pair_odds()
         first, second = divmod(int(pairs.argmax()), len(_NAMES))
         names = _NAMES[first], _NAMES[second]
     else:
-        name = _NAMES[np.argmax(merits[0] + [_COMMON_ALONE.get(one, 0) for one in _NAMES])]
+        name = _NAMES[np.argmax(fits[0] + [_COMMON_ALONE.get(one, 0) for one in _NAMES])]
         names = name, _partner(name, _NAMES[frame.argmax()] == "yellow")
     first_is_x = is_x(*names)
     x, o = names if first_is_x else names[::-1]
@@ -124,7 +124,7 @@ def _pair_odds() -> Array:
     return odds
 
 
-def _log_likelihoods(paints: Array) -> Array:
+def _log_likelihoods(paints: Paints) -> Array:
     """Paints by names, up to a constant."""
     means, precisions, log_determinants = _gaussians()
     offsets = _lab(paints)[:, None] - means
@@ -145,6 +145,6 @@ def _gaussians() -> tuple[Array, Array, Array]:
     return shades.mean(axis=1), np.linalg.inv(covariances), np.linalg.slogdet(covariances)[1]
 
 
-def _lab(paints: Array) -> Array:
+def _lab(paints: Paints) -> Array:
     """Lab colours, scaled so that 1 is about the error of a camera's colours."""
     return cv2.cvtColor(paints[None].astype(np.float32), cv2.COLOR_BGR2Lab)[0].astype(float) / 12

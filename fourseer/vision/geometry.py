@@ -19,9 +19,13 @@ from fourseer.core.frame import Image
 Array: TypeAlias = NDArray[Any]
 Points: TypeAlias = Array  # (x, y) along the last axis, in pixels or in board coordinates
 Homography: TypeAlias = Array  # 3 by 3
+Paints: TypeAlias = Array  # BGR from 0 to 1 along the last axis: colours as seen in white light
+Mask: TypeAlias = Array  # booleans, one for each item of another array
+Indices: TypeAlias = Array  # integers that pick items of another array
 # These are rows by columns, with the top row first. An axis in front makes many boards.
 HoleMask: TypeAlias = Array  # booleans
 LogOdds: TypeAlias = Array  # natural logarithms
+Shares: TypeAlias = Array  # from 0 to 1: a chance, a weight or a degree
 Sides: TypeAlias = Array  # 0 if empty; 1 for X, or the first of two nameless colours; else -1
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 

@@ -10,8 +10,8 @@ from fourseer.game.board import Rules
 from fourseer.vision.discs.adapter import Adapter, fit_adapter
 from fourseer.vision.discs.examples import Example
 from fourseer.vision.discs.flat import Flat, frame_colour
-from fourseer.vision.discs.network import DISC, HIDDEN, PAINT, Outputs, load_network
-from fourseer.vision.geometry import Array, Orientation, Points
+from fourseer.vision.discs.network import DISC, HIDDEN, PAINT, Features, Outputs, load_network
+from fourseer.vision.geometry import Array, Orientation, Paints, Points
 from fourseer.vision.problems import Problem, ProfileMisfit, SetDifference
 from fourseer.vision.reading import Colours
 
@@ -76,7 +76,7 @@ class Profile:
         return _SceneSignature(self.examples)
 
 
-def thinned(examples: Sequence[Example]) -> list[Example]:
+def capped(examples: Sequence[Example]) -> list[Example]:
     """At most MOST_EXAMPLES, in order. Guessed ones are dropped before taught, oldest first."""
     ranks = sorted(range(len(examples)), key=lambda index: (examples[index].taught, index))
     return [examples[index] for index in sorted(ranks[-MOST_EXAMPLES:])]
@@ -149,7 +149,7 @@ class _SceneSignature:
         )
 
     def distance_to(self, flat: Flat, outputs: Outputs, adapter: Adapter) -> SceneDistance:
-        holes = adapter.judge(flat, outputs)[0]
+        holes = adapter.adjust(flat, outputs)[0]
         frame = np.linalg.norm(self._frames - _frame_hue(flat), axis=1).min()
         disc_odds = np.maximum(holes[..., DISC], outputs.holes[..., DISC])
         discs = (disc_odds > 3) & (holes[..., HIDDEN] < 0)
@@ -170,13 +170,13 @@ def _frame_hue(flat: Flat) -> Array:
     return logs - logs.mean()
 
 
-def _hole_vectors(features: Array) -> Array:
+def _hole_vectors(features: Features) -> Features:
     """Each hole as the convolutions alone see it, as a unit vector."""
     alone = features[..., : features.shape[-1] // 2]
     return alone / (np.linalg.norm(alone, axis=-1, keepdims=True) + 1e-6)
 
 
-def _paint_gaps(seen: Array, known: Array) -> Array:
+def _paint_gaps(seen: Paints, known: Paints) -> Array:
     """For each colour `seen`, its distance from the nearest tenth of those `known`."""
     if not len(seen):
         return np.zeros(0)

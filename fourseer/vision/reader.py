@@ -1,4 +1,4 @@
-"""Reads one picture: finds the grid, flattens the board, weighs each hole, names the colours."""
+"""Reads one picture: finds the grid, flattens the board, and says what each hole holds."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from fourseer.vision.colours import group_paints, name_colours
 from fourseer.vision.discs import doubts
 from fourseer.vision.discs.adapter import Adapter
 from fourseer.vision.discs.decode import Classification
-from fourseer.vision.discs.evidence import Evidence, weigh, weigh_again
+from fourseer.vision.discs.evidence import Evidence, gather_evidence, with_second_look
 from fourseer.vision.discs.flat import flatten
 from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Grid, Orientation
@@ -64,11 +64,11 @@ class Reader:
         sideways = (grid.columns, grid.rows) != (self._rules.columns, self._rules.rows)
         if turned is not None and grid.columns != grid.rows and sideways != bool(turned % 180):
             turned = None
-        flat = flatten(frame.image, grid.turned((turned or 0) // 90))
+        flat = flatten(frame.image, grid.turned((turned or 0) // 90), search.pyramid)
         profile, warnings = self._choice.for_board(flat, frame.time)
         adapter = profile.adapter if profile else None
         if turned is not None:
-            classified = Classification.of(weigh(flat, adapter), grid.fit)
+            classified = Classification.of(gather_evidence(flat, adapter), grid.fit)
         elif upright := way_up(flat, self._rules, adapter):
             turned, classified = 90 * upright[0], _classify_photo(upright[1], grid.fit, adapter)
         else:
@@ -120,7 +120,7 @@ def _classify_photo(evidence: Evidence, fit: float, adapter: Adapter | None) -> 
     classified = Classification.of(evidence, fit)
     if classified.confidence >= _BEYOND_DOUBT:
         return classified
-    return Classification.of(weigh_again(evidence, adapter), fit)
+    return Classification.of(with_second_look(evidence, adapter), fit)
 
 
 def no_board(frame: Frame, problem: Problem | None) -> Reading:

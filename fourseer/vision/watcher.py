@@ -1,4 +1,15 @@
-"""A frame's whole path: upright, grid, flattened board, evidence, tracker, events."""
+"""A frame's whole path, which `FrameWatcher.follow` and the two methods below it walk.
+
+Frame
+  -> upright           rotated and mirrored as the options say      geometry.py
+  -> changed?          if not, the last reading stands              _ChangeDetector, below
+  -> Grid              followed, or else searched for               grid/keeper.py
+  -> flattened board   16 pixels a hole                             discs/flat.py
+  -> Evidence          the network's odds for each hole             discs/evidence.py
+  -> Reading           this frame's likeliest board, and doubts     reader.py
+  -> settled Board     once enough frames agree                     tracking/filter.py
+  -> Event             position, move, take-back, game over, ...    tracking/game_keeper.py
+"""
 
 from dataclasses import replace
 from enum import Enum, auto
@@ -13,8 +24,7 @@ from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
 from fourseer.vision.geometry import Grid, Points
 from fourseer.vision.grid import GridSearch
 from fourseer.vision.grid.follower import THUMBNAIL_CELL
-from fourseer.vision.grid.keeper import GridKeeper
-from fourseer.vision.grid.own_board import OwnBoard
+from fourseer.vision.grid.keeper import GridKeeper, OwnBoard
 from fourseer.vision.problems import BoardProblem, Problem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import no_board
@@ -87,7 +97,18 @@ class FrameWatcher:
             return replace(last, frame=frame.index, time=time, grid=grid)
 
         changes.note_reading(image, time)
-        return self._read_upright(frame, search, time)
+        return self._read_holes(frame, search, time)
+
+    def _read_holes(self, frame: Frame, search: GridSearch, time: float) -> Reading:
+        """Flatten and classify: the same way up as before, unless it has long looked turned."""
+        reading = self._reader.read(frame, search, self._turned)
+        if self._turned is None or not reading.looks_turned:
+            self._upright_at = time
+        elif abs(time - self._upright_at) > _TURN_AFTER:
+            self._upright_at, other = time, self._reader.read(frame, search)
+            reading = other if other.status is Status.OK else reading
+        self._turned = reading.turned if reading.grid else None
+        return reading
 
     @property
     def position(self) -> Position | None:
@@ -149,7 +170,7 @@ class FrameWatcher:
         """
         self.setup = replace(self.setup, profile=profile, remembered=remembered)
         self._reader = self.setup.reader()
-        self.tracker.unlearn()
+        self.tracker.forget_scene()
         return self._read_again(was_sure=False)
 
     def _read_again(self, was_sure: bool) -> list[Event]:
@@ -174,17 +195,6 @@ class FrameWatcher:
 
     def _board_through(self, frame: Frame, grid: Grid) -> Board | None:
         return self._reader.read(frame, GridSearch(grid)).board
-
-    def _read_upright(self, frame: Frame, search: GridSearch, time: float) -> Reading:
-        """Read the board the same way up as before, unless it has looked turned for a while."""
-        reading = self._reader.read(frame, search, self._turned)
-        if self._turned is None or not reading.looks_turned:
-            self._upright_at = time
-        elif abs(time - self._upright_at) > _TURN_AFTER:
-            self._upright_at, other = time, self._reader.read(frame, search)
-            reading = other if other.status is Status.OK else reading
-        self._turned = reading.turned if reading.grid else None
-        return reading
 
     def _lost_or_found(self, reading: Reading) -> list[Event]:
         if reading.evidence is not None:
@@ -268,9 +278,8 @@ class _ChangeDetector:
         before, now = self._board, self._board_thumbnail(image)
         if not _looks_same(before[_SPOTS], now[_SPOTS], *_CLEAR):
             return _Change.CLEAR
-        return (
-            _Change.NONE if _looks_same(before[_MIDDLES], now[_MIDDLES], *_FAINT) else _Change.FAINT
-        )
+        same = _looks_same(before[_MIDDLES], now[_MIDDLES], *_FAINT)
+        return _Change.NONE if same else _Change.FAINT
 
     def _board_thumbnail(self, image: Image) -> Image:
         side = THUMBNAIL_CELL

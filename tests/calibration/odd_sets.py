@@ -9,13 +9,13 @@ import numpy as np
 from fourseer.calibration.head_on import HeadOn
 from fourseer.calibration.teaching import first_lesson
 from fourseer.core.frame import Frame
-from fourseer.game.board import STANDARD, Board, Player
-from fourseer.synthetic.render import Stage, render
+from fourseer.game.board import STANDARD, Board
+from fourseer.synthetic.render import Stage
 from fourseer.synthetic.sensor import record
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import RED_AND_YELLOW
 from tests.assistant.table import board_of, stage
-from training.scenes import random_scene
+from training.scenes import random_scene, render
 
 SIDE = 48
 RIDDLE = "44353517722661"
@@ -127,5 +127,4 @@ def riddle_profile():
 
 def same_discs(one, other):
     """Whichever colour is called X."""
-    swap = str.maketrans({Player.X: Player.O, Player.O: Player.X})
-    return other is not None and str(one) in (str(other), str(other).translate(swap))
+    return other is not None and one.rows in (other.rows, other.relettered().rows)

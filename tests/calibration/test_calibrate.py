@@ -6,13 +6,13 @@ import pytest
 
 from fourseer.calibration.calibrate import calibrate
 from fourseer.calibration.grading import ProfileGrade, grade_profile
-from fourseer.calibration.locating import MOST_VIEWS, Hints, locate_boards, sample_frames
-from fourseer.calibration.teaching import with_more
+from fourseer.calibration.locating import MOST_PICTURES, Hints, locate_boards, sample_frames
+from fourseer.calibration.teaching import with_added
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD
-from fourseer.synthetic.render import render
 from fourseer.vision.discs.examples import Example
+from fourseer.vision.profile import closest_profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status, sides_of
 from tests.assistant.table import board_of, photo, stage
@@ -27,6 +27,7 @@ from tests.calibration.odd_sets import (
     scene_of,
     yellow_edition,
 )
+from training.scenes import render
 
 
 def shots_of(images):
@@ -100,14 +101,14 @@ def test_a_good_result_does_not_replace_a_profile_whose_answers_it_misses(sticke
 def test_added_labels_take_the_profiles_letters():
     sides = sides_of(board_of(RIDDLE[:-1]))
     other_way = Example(head_on(riddle(RIDDLE[:-1])).flat, -sides % 3, taught=True)
-    old, new = with_more(riddle_profile(), [other_way])
+    old, new = with_added(riddle_profile(), [other_way])
     assert old is riddle_profile().examples[0] and (new.labels == sides % 3).all()
 
 
 def test_pictures_of_another_set_are_not_added():
     other = Example(head_on(yellow_edition()).flat, np.full((6, 7), -1))
     with pytest.raises(InputError, match="another set"):
-        with_more(riddle_profile(), [other])
+        with_added(riddle_profile(), [other])
 
 
 @pytest.mark.parametrize("game", ["", "4"])
@@ -133,5 +134,14 @@ def test_the_lens_is_measured():
 
 def test_a_long_video_is_sampled_from_end_to_end():
     indices = [shot.index for shot in shots_of(np.zeros((1000, 2, 2, 3), np.uint8))]
-    assert MOST_VIEWS // 2 <= len(indices) <= MOST_VIEWS
+    assert MOST_PICTURES // 2 <= len(indices) <= MOST_PICTURES
     assert indices[0] == 0 and indices[-1] > 960 and len(set(np.diff(indices))) == 1
+
+
+def test_of_two_profiles_that_fit_the_closer_wins_and_a_tie_goes_to_the_first():
+    near, flat = riddle_profile(), riddle_profile().examples[0].flat
+    dimmer = tuple(replace(one, flat=np.uint8(0.9 * one.flat)) for one in near.examples)
+    far, same = replace(near, examples=dimmer), replace(near)
+    assert closest_profile([far], [flat]) is far
+    assert closest_profile([far, near, same], [flat]) is near
+    assert closest_profile([near], [head_on(yellow_edition()).flat]) is None

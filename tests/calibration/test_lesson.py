@@ -18,8 +18,9 @@ def test_the_least_certain_comes_first_and_each_board_once():
     assert lesson.questions[0] is second
 
 
-def test_the_letters_follow_the_names():
+def test_the_letters_follow_the_names(request):
     lesson = Lesson(None, first=Question.about(head_on(riddle()), riddle_profile()))
+    request.getfixturevalue("hasty_learning")  # only now, as other tests share the riddle's profile
     assert lesson.answer(board_of(RIDDLE), ("white", "black"))
     assert lesson.profile.colours.names == {"X": "black", "O": "white"}
     assert Question.about(head_on(riddle()), lesson.profile).board == board_of(RIDDLE).relettered()

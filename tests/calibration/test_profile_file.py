@@ -25,12 +25,12 @@ def test_a_saved_profile_reads_the_same(tmp_path):
     assert (one.board, one.confidence, other.profile) == (other.board, other.confidence, "é")
 
 
-def test_the_first_format_still_opens():
+def test_the_first_format_still_opens(hasty_learning):
     reading = read(load_profile(SAMPLES / "profile-v1.json"), photo("4453321"))
     assert (reading.board, reading.setup_problems) == (board_of("4453321"), ())
 
 
-def test_the_weights_for_another_network_are_rebuilt_from_the_pictures():
+def test_the_weights_for_another_network_are_rebuilt_from_the_pictures(hasty_learning):
     profile = load_profile(SAMPLES / "profile-v2.json")
     assert profile.fitted is None
     assert read(profile, riddle()).board == board_of(RIDDLE)

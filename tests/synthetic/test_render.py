@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Player, Rules
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
-from fourseer.synthetic.render import Stage, render
-from training.scenes import random_board, random_scene
+from fourseer.synthetic.render import Stage
+from training.scenes import random_board, random_scene, render
 
 
 def changed_holes(stage, board):

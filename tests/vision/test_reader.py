@@ -11,12 +11,12 @@ from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Rules
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
-from fourseer.synthetic.render import render
+from fourseer.vision.grid import sampling
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.assistant.table import board_of, photo, stage
 from tests.calibration.odd_sets import midgame, same_discs
-from training.scenes import random_board, random_scene
+from training.scenes import random_board, random_scene, render
 from training.screenshots import random_theme, screenshot
 
 GAME = "4453321"
@@ -160,6 +160,13 @@ def test_screenshots(square):
     for theme in islice((one for one in themes if one.square == square and one.margin), 3):
         reading = read(screenshot(replace(theme, pitch=48), board_of(GAME)).image)
         assert same_discs(board_of(GAME), reading.board), theme
+
+
+def test_a_large_photo_is_halved_only_once(monkeypatch):
+    image, halved, halve = cv2.resize(photo(GAME), None, fx=2, fy=2), [], sampling._halve
+    monkeypatch.setattr(sampling, "_halve", lambda one: halved.append(one.shape) or halve(one))
+    assert read(image).board == board_of(GAME)
+    assert halved.count(image.shape) == 1
 
 
 def test_of_two_boards_the_larger_is_read():

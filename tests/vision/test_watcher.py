@@ -13,11 +13,11 @@ import fourseer
 from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
-from fourseer.synthetic.render import render
 from fourseer.vision.events import BoardLost
 from fourseer.vision.reader import Reader
 from tests.assistant.table import board_of, photo, stage
 from tests.vision.tracking.viewing import Viewing
+from training.scenes import render
 
 SAMPLE_PROFILE = Path(__file__).parents[1] / "calibration" / "samples" / "profile-v2.json"
 

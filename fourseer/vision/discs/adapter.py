@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -14,54 +15,60 @@ from fourseer.vision.discs.groups import side_odds
 from fourseer.vision.discs.network import (
     ALIKE,
     DISC,
+    EMBEDDING,
     HIDDEN,
-    LOOK,
     MISPLACED,
+    BoardOutputs,
+    Features,
+    HoleOutputs,
+    Layer,
     Outputs,
     load_network,
 )
-from fourseer.vision.geometry import Array, LogOdds
+from fourseer.vision.geometry import Array, LogOdds, Shares
 
 _BOARDS = 260  # of 42 holes, made from the examples to learn from
 _WIDTH, _PASSES = 48, 8
 _RINGS = np.array([0, 0.13, 0.22, 0.3, 0.38, 0.46, 1])  # in cells
-_SUREST = 8.0  # log odds
+_MAX_ODDS = 8.0
 _TOTAL_WEIGHT = 1.1  # of the network and the adapter: over 1, as their errors partly differ
+
+RingFeatures: TypeAlias = Array  # for each hole, six numbers a ring: see `ring_features`
 
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
-    """Two layers that score a hole as empty, X or O. Each is a matrix whose last row is its bias.
+    """Two layers that score a hole as empty, X or O.
 
     `trust` has four numbers: the weight that the network keeps in seeing discs, the same for
     telling their colours apart, and what to subtract from its odds that a hole is hidden and that
     the grid is misplaced.
     """
 
-    first: Array
-    second: Array
+    first: Layer
+    second: Layer
     trust: Array
 
-    def judge(self, flat: Flat, outputs: Outputs) -> tuple[Array, Array]:
+    def adjust(self, flat: Flat, outputs: Outputs) -> tuple[HoleOutputs, BoardOutputs]:
         """The network's outputs, corrected for this set. Each hole gains the odds of X, last."""
         inner = np.maximum(hole_features(flat, outputs) @ self.first[:-1] + self.first[-1], 0)
         empty, x, o = np.moveaxis(inner @ self.second[:-1] + self.second[-1], -1, 0)
         trust, _, less_hidden, less_misplaced = self.trust
         holes, board = np.dstack([outputs.holes, x - o]), outputs.board.copy()
-        own = holes[..., DISC].clip(-_SUREST, _SUREST)
+        own = holes[..., DISC].clip(-_MAX_ODDS, _MAX_ODDS)
         holes[..., DISC] = trust * own + (_TOTAL_WEIGHT - trust) * (np.logaddexp(x, o) - empty)
         holes[..., HIDDEN] -= less_hidden
         board[MISPLACED] -= less_misplaced
         return holes, board
 
-    def x_odds(self, own: LogOdds, sides: LogOdds, discs: Array) -> LogOdds:
+    def x_odds(self, own: LogOdds, sides: LogOdds, discs: Shares) -> LogOdds:
         """Blend the adapter's `own` odds of X with the network's nameless `sides`.
 
         The holes vote, each by its weight in `discs`, on which of the network's groups is X.
         """
         votes = (discs * np.tanh(own / 2) * np.tanh(sides / 2)).sum()
         trust = self.trust[1]
-        split = np.tanh(votes) * sides.clip(-_SUREST, _SUREST)
+        split = np.tanh(votes) * sides.clip(-_MAX_ODDS, _MAX_ODDS)
         return trust * split + (_TOTAL_WEIGHT - trust) * own
 
     @classmethod
@@ -122,17 +129,17 @@ def _trust(examples: Sequence[Example]) -> Array:
 def _split_errors(outputs: Outputs, labels: Labels) -> int:
     """How many discs the network puts in the wrong colour group."""
     discs = labels > 0
-    first = side_odds(outputs.holes[..., LOOK], discs.astype(np.float32), ALIKE) > 0
+    first = side_odds(outputs.holes[..., EMBEDDING], discs.astype(np.float32), ALIKE) > 0
     unlike = (first != (labels == 1))[discs]
     return int(min(unlike.sum(), (~unlike).sum()))
 
 
-def hole_features(flat: Flat, outputs: Outputs) -> Array:
+def hole_features(flat: Flat, outputs: Outputs) -> Features:
     rings = ring_features(flat)
     return np.dstack([outputs.features, rings, 4 * ring_hues(rings)])
 
 
-def ring_hues(rings: Array) -> Array:
+def ring_hues(rings: RingFeatures) -> Features:
     """The hues of the inner rings. Shade and haze change a hue far less than its strength."""
     tones = rings.reshape(*rings.shape[:-1], -1, 6)[..., :4, :3]
     tints = tones - tones.mean(axis=-1, keepdims=True)
@@ -140,7 +147,7 @@ def ring_hues(rings: Array) -> Array:
     return hues.reshape(*rings.shape[:-1], -1)
 
 
-def ring_features(flat: Flat) -> Array:
+def ring_features(flat: Flat) -> RingFeatures:
     """Features of each hole that do not depend on how a disc in it is turned.
 
     For each of five rings round its centre: the mean log colour against the frame's, and how much

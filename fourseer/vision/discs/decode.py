@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourseer.vision.discs.adapter import Adapter
-from fourseer.vision.discs.evidence import Evidence, weigh, weigh_again
+from fourseer.vision.discs.evidence import Evidence, gather_evidence, with_second_look
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.discs.gravity import landing_holes, settled_odds, sigmoid, top_discs
 from fourseer.vision.discs.network import load_network
-from fourseer.vision.geometry import Array, LogOdds, Sides
+from fourseer.vision.geometry import Array, LogOdds, Shares, Sides
 
-_BY_TURNS = 1.5  # the log odds by which equal numbers of discs tip a doubtful hole
-_SUREST = 12.0
+_EQUAL_COUNTS = 1.5  # the log odds by which equal numbers of discs tip a doubtful hole
+_MAX_ODDS = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Classification:
 
     evidence: Evidence
     decoded: Decoded
-    hole_chances: Array
+    hole_chances: Shares
     board_chance: float  # that the grid is in the right place, and the right way up
 
     @classmethod
@@ -47,7 +47,7 @@ class Classification:
 
 def classify(flat: Flat, adapter: Adapter | None = None) -> Classification:
     """Read an upright board as well as can be: always with a second look."""
-    return Classification.of(weigh_again(weigh(flat, adapter), adapter))
+    return Classification.of(with_second_look(gather_evidence(flat, adapter), adapter))
 
 
 def decode(evidence: Evidence) -> Decoded:
@@ -57,17 +57,19 @@ def decode(evidence: Evidence) -> Decoded:
     sides = colours * (odds > 0)
     margins = np.abs(np.stack([odds, evidence.side_odds]))
     # Most boards are games, so of two readings that fit about as well, take the one that can be.
-    by_turns, changed = _with_turns(sides, colours, margins)
+    by_turns, changed = _favouring_equal_counts(sides, colours, margins)
     if by_turns.min() < 0:
         kind, row, column = np.unravel_index(by_turns.argmin(), by_turns.shape)
         sides[row, column] = changed[kind, row, column]
         margins[kind, row, column] *= -1
-        by_turns = _with_turns(sides, colours, margins)[0]
+        by_turns = _favouring_equal_counts(sides, colours, margins)[0]
     support = np.where(sides != 0, evidence.disc_odds, -evidence.disc_odds)
-    return Decoded(sides, by_turns[0], np.where(sides != 0, by_turns[1], _SUREST), support)
+    return Decoded(sides, by_turns[0], np.where(sides != 0, by_turns[1], _MAX_ODDS), support)
 
 
-def _with_turns(sides: Sides, colours: Sides, margins: Array) -> tuple[Array, Array]:
+def _favouring_equal_counts(
+    sides: Sides, colours: Sides, margins: LogOdds
+) -> tuple[LogOdds, Sides]:
     """Adjust the margins in favour of boards with equal numbers of discs, give or take one.
 
     Both arrays hold two planes, for adding or removing a disc and for recolouring it. The first has
@@ -77,21 +79,21 @@ def _with_turns(sides: Sides, colours: Sides, margins: Array) -> tuple[Array, Ar
     changed = np.stack([np.where(filled, 0, colours), -sides])
     possible = np.stack([top_discs(filled) | landing_holes(filled), filled])
     loss = int(abs(lead) <= 1) - (np.abs(lead + changed - sides) <= 1).astype(int)
-    return margins + _BY_TURNS * loss * possible, changed
+    return margins + _EQUAL_COUNTS * loss * possible, changed
 
 
-def confidence_inputs(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[Array, Array]:
+def confidence_inputs(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[LogOdds, LogOdds]:
     """The log odds that the confidence is made from: four for each hole, three for the board."""
     filled = decoded.sides != 0
     matters = filled | landing_holes(filled)
-    visible = np.where(matters, -evidence.hidden_odds, _SUREST)
+    visible = np.where(matters, -evidence.hidden_odds, _MAX_ODDS)
     holes = np.stack([decoded.disc_margins, decoded.colour_margins, decoded.support, visible])
     board = [
         -evidence.misplaced_odds,
-        upright_odds(evidence) if filled.any() else _SUREST,
+        upright_odds(evidence) if filled.any() else _MAX_ODDS,
         10 * fit,
     ]
-    return holes.clip(-_SUREST, _SUREST), np.clip(board, -_SUREST, _SUREST)
+    return holes.clip(-_MAX_ODDS, _MAX_ODDS), np.clip(board, -_MAX_ODDS, _MAX_ODDS)
 
 
 def upright_odds(evidence: Evidence) -> float:
@@ -101,7 +103,7 @@ def upright_odds(evidence: Evidence) -> float:
     return float(evidence.turn_odds[0] - np.logaddexp.reduce(others))
 
 
-def chances(holes: Array, board: Array, weights: Array | None = None) -> tuple[Array, Array]:
+def chances(holes: LogOdds, board: LogOdds, weights: Array | None = None) -> tuple[Shares, Shares]:
     """From `confidence_inputs`, the chance that each hole is right, and that all else is.
 
     Each doubt has a fitted slope and offset in `weights`, and any one of them can spoil a reading.

@@ -8,7 +8,7 @@ from fourseer.vision.colours import is_colourless
 from fourseer.vision.discs.decode import Decoded, upright_odds
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import cells_of
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Grid, Shares
 from fourseer.vision.grid.sampling import in_picture
 from fourseer.vision.problems import NAMED_HOLES, BoardProblem, HoleCause, UnsureHoles
 
@@ -16,12 +16,12 @@ _DOUBTFUL = 0.97  # the chance under which a hole is named
 _DARK = 45  # of 255, for the brighter holes
 _FAR = 14  # pixels between holes
 _WHITENED = 215
-_BURNT = 245
-_PLAIN = 14  # levels by which the empty holes differ when there is a card behind them
+_BLOWN_OUT = 245
+_EVEN = 14  # levels by which the empty holes differ when there is a card behind them
 _DYED = 3.5  # the ratio of the strongest channel to the next, under a coloured lamp
 
 
-def doubtful_cells(chances: Array) -> tuple[Cell, ...]:
+def doubtful_cells(chances: Shares) -> tuple[Cell, ...]:
     """The doubtful holes, least certain first. If none stands out, the three least certain."""
     order = np.argsort(chances, axis=None, kind="stable")
     count = int((chances < _DOUBTFUL).sum()) or 3
@@ -46,7 +46,7 @@ def _cause(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, grid: 
     if not in_picture(grid, np.add(cells[0][::-1], [(-0.2, -0.2), (0.2, 0.2)])).all():
         return HoleCause.CUT_OFF
     if covered.any():
-        glare = (covered & (tints[worst].min(axis=-1) > _BURNT)).any()
+        glare = (covered & (tints[worst].min(axis=-1) > _BLOWN_OUT)).any()
         return HoleCause.GLARE if glare else HoleCause.HIDDEN
     second, first = np.sort(evidence.flat.reshape(-1, 3).mean(axis=0))[1:]
     dyed = first > _DYED * second and (tints.argmax(axis=-1) == tints[0, 0].argmax()).all()
@@ -63,7 +63,7 @@ def _cause(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, grid: 
     if decoded.colour_margins[cells[0]] < decoded.disc_margins[cells[0]]:
         return HoleCause.COLOURS_ALIKE
     empty = tints[decoded.sides == 0]
-    if len(empty) > 3 and empty.std(axis=0).max() < _PLAIN:  # there is a card already
+    if len(empty) > 3 and empty.std(axis=0).max() < _EVEN:  # there is a card already
         pale = LUMA @ empty.mean(axis=0) > 110
         return HoleCause.PALE_BACKGROUND if pale else HoleCause.DARK_BACKGROUND
     return HoleCause.BUSY_BACKGROUND

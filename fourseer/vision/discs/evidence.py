@@ -13,18 +13,20 @@ from fourseer.vision.discs.groups import side_odds
 from fourseer.vision.discs.network import (
     ALIKE,
     DISC,
+    EMBEDDING,
     HIDDEN,
-    LOOK,
     MISPLACED,
     PAINT,
     TURNS,
+    BoardOutputs,
+    HoleOutputs,
     Network,
     load_network,
 )
-from fourseer.vision.geometry import Array, LogOdds
+from fourseer.vision.geometry import Array, LogOdds, Paints
 
 # The network's outputs for each hole, to which an adapter adds the odds of X, and for the board.
-_Look: TypeAlias = tuple[Array, Array]
+_RawOutputs: TypeAlias = tuple[HoleOutputs, BoardOutputs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,43 +40,43 @@ class Evidence:
     disc_odds: LogOdds
     side_odds: LogOdds  # that a disc there is of the first group
     hidden_odds: LogOdds  # that something covers the hole, or glare whitens it
-    paints: Array  # by 3: the colour that a disc there would have in white light, BGR from 0 to 1
+    paints: Paints  # of a disc there
     turn_odds: Array  # for 0 to 3 clockwise quarter turns: the log chance that they set it upright
     misplaced_odds: float  # that the grid is off by a whole cell
     lettered: bool = False
-    first_look: _Look | None = field(
-        default=None, repr=False
-    )  # so that `weigh_again` need not repeat it
+    raw: _RawOutputs | None = field(default=None, repr=False)  # kept for `with_second_look`
 
 
-def weigh(flat: Flat, adapter: Adapter | None = None, network: Network | None = None) -> Evidence:
+def gather_evidence(
+    flat: Flat, adapter: Adapter | None = None, network: Network | None = None
+) -> Evidence:
     """Run the network on `flat`, and a profile's `adapter` on top if there is one."""
-    return _evidence_of(flat, [_look_at(flat, adapter, network)], adapter)
+    return _evidence_of(flat, [_run_network(flat, adapter, network)], adapter)
 
 
-def weigh_again(
+def with_second_look(
     first: Evidence, adapter: Adapter | None = None, network: Network | None = None
 ) -> Evidence:
-    """Average what `weigh` gave with a look at the board mirrored and sharpened.
+    """Average the `first` evidence with that from the board mirrored and sharpened.
 
     The way up stays as it is in `first`. An adapter has learned the set's own sharpness, so with
     one the board is only mirrored.
     """
-    assert first.first_look
+    assert first.raw
     other = cv2.flip(first.flat, 1)
     if not adapter:
         other = cv2.addWeighted(other, 1.7, cv2.blur(other, (3, 3)), -0.7, 0)
-    holes, board = _look_at(other, adapter, network)
-    both = _evidence_of(first.flat, [first.first_look, (holes[:, ::-1], board)], adapter)
+    holes, board = _run_network(other, adapter, network)
+    both = _evidence_of(first.flat, [first.raw, (holes[:, ::-1], board)], adapter)
     return replace(both, turn_odds=first.turn_odds)
 
 
-def _evidence_of(flat: Flat, views: list[_Look], adapter: Adapter | None) -> Evidence:
+def _evidence_of(flat: Flat, views: list[_RawOutputs], adapter: Adapter | None) -> Evidence:
     holes, board = (np.mean(parts, axis=0) for parts in zip(*views, strict=True))
     disc_odds, hidden_odds = holes[..., DISC], holes[..., HIDDEN]
-    looks = np.dstack([view[..., LOOK] for view, _ in views]) / np.sqrt(len(views))
+    embeddings = np.dstack([view[..., EMBEDDING] for view, _ in views]) / np.sqrt(len(views))
     weights = likeliest_fill(disc_odds) * sigmoid(disc_odds) * sigmoid(-hidden_odds)
-    sides = side_odds(looks, weights, ALIKE)
+    sides = side_odds(embeddings, weights, ALIKE)
     if adapter:
         sides = adapter.x_odds(holes[..., -1], sides, weights)
     turns = board[TURNS]
@@ -87,10 +89,10 @@ def _evidence_of(flat: Flat, views: list[_Look], adapter: Adapter | None) -> Evi
         turns - np.logaddexp.reduce(turns),
         float(board[MISPLACED]),
         lettered=adapter is not None,
-        first_look=views[0],
+        raw=views[0],
     )
 
 
-def _look_at(flat: Flat, adapter: Adapter | None, network: Network | None) -> _Look:
+def _run_network(flat: Flat, adapter: Adapter | None, network: Network | None) -> _RawOutputs:
     outputs = (network or load_network())(flat)
-    return adapter.judge(flat, outputs) if adapter else (outputs.holes, outputs.board)
+    return adapter.adjust(flat, outputs) if adapter else (outputs.holes, outputs.board)

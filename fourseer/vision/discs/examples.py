@@ -11,7 +11,7 @@ from numpy.random import Generator
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Board
 from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Indices
 
 Labels: TypeAlias = Array  # rows by columns: 0 if empty, 1 for X, 2 for O, or UNKNOWN
 UNKNOWN = -1
@@ -46,18 +46,18 @@ def labels_of(board: Board) -> Labels:
 
 def variations(examples: Sequence[Example], count: int, rng: Generator) -> Iterator[Example]:
     """New boards made from the examples: discs rearranged, and other rooms, shades and light."""
-    stock = [*examples, *(one.mirrored() for one in examples)]
-    cells = np.array([cells_of(one.flat, CELL) for one in stock])
-    labels = np.array([one.labels for one in stock])
+    pool = [*examples, *(one.mirrored() for one in examples)]
+    cells = np.array([cells_of(one.flat, CELL) for one in pool])
+    labels = np.array([one.labels for one in pool])
     frames = cells[:, :, :, :: CELL - 1, :: CELL - 1].mean(axis=(3, 4), dtype=np.float32) + 12
     lights = np.log(frames).mean(axis=(1, 2))
-    shares = np.array([_TAUGHT if one.taught else 1 for one in stock])
-    for index in rng.choice(len(stock), count, p=shares / shares.sum()):
+    shares = np.array([_TAUGHT if one.taught else 1 for one in pool])
+    for index in rng.choice(len(pool), count, p=shares / shares.sum()):
         own, contents = cells[index].astype(np.float32), labels[index]
         if rng.random() < _REARRANGED:
             contents = _random_fill(contents.shape, rng)
-            unlike = np.linalg.norm(lights - lights[index], axis=1)
-            sources = _donors(labels, contents, unlike, rng)
+            light_gaps = np.linalg.norm(lights - lights[index], axis=1)
+            sources = _holes_to_copy(labels, contents, light_gaps, rng)
             gains = np.sqrt(frames[index] / frames[sources])[:, :, None, None]
             own += _INSIDE * (cells[sources] * gains - own)
             contents = labels[sources]
@@ -70,10 +70,10 @@ def variations(examples: Sequence[Example], count: int, rng: Generator) -> Itera
         )
         changes = np.where(contents[..., None] > 0, shades, dyes * (rng.random() < 0.5))
         own *= 1 + _INSIDE * (np.exp(changes) - 1).astype(np.float32)[:, :, None, None]
-        flat = stock[index].flat.astype(np.float32)
+        flat = pool[index].flat.astype(np.float32)
         inner = flat[BORDER:-BORDER, BORDER:-BORDER]
         inner[:] = own.swapaxes(1, 2).reshape(inner.shape)
-        yield Example(_retaken(flat, rng), contents)
+        yield Example(_relit_and_nudged(flat, rng), contents)
 
 
 def _random_fill(shape: tuple[int, ...], rng: Generator) -> Labels:
@@ -92,30 +92,32 @@ def _room_change(cells: Array, rng: Generator) -> Array:
     room = colours.astype(np.float32)[patches].reshape(rows, CELL, columns, CELL, 3).swapaxes(1, 2)
     frame = cells[:, :, :: CELL - 1, :: CELL - 1].mean(axis=(2, 3), keepdims=True)
     middle = cells[:, :, 6:-6, 6:-6].mean(axis=(2, 3), keepdims=True) - frame
-    # A pixel shows the room as far as it is like the hole's middle and unlike the frame.
+    # A pixel shows the room as far as it is like the hole's middle and light_gaps the frame.
     shares = ((cells - frame) * middle).sum(axis=-1) / ((middle * middle).sum(axis=-1) + 50)
     return _INSIDE * shares.clip(0, 1)[..., None] * (room - middle - frame)
 
 
-def _donors(labels: Labels, wanted: Labels, unlike: Array, rng: Generator) -> tuple[Array, ...]:
+def _holes_to_copy(
+    labels: Labels, wanted: Labels, light_gaps: Array, rng: Generator
+) -> tuple[Indices, ...]:
     """For each hole, the board, row and column of a hole to copy that has the `wanted` label.
 
-    Nearby holes are preferred, as they are seen from the same angle, and so are boards whose light
-    is not `unlike`.
+    Nearby holes are preferred, as they are seen from the same angle, and so are boards in similar
+    light, which have small `light_gaps`.
     """
     places = np.indices(wanted.shape).reshape(2, -1).T.astype(np.float32)
     gaps = np.linalg.norm(places[:, None] - places, axis=-1)
-    boards = np.argsort(unlike + 0.6 * rng.random(len(unlike)))[:12]
-    stock = labels[boards].reshape(len(boards), -1)
-    costs = gaps[:, None] + 2 * unlike[boards, None] + 1.5 * rng.random(stock.shape)
-    costs += 1e3 * (stock != wanted.reshape(-1, 1, 1))
+    boards = np.argsort(light_gaps + 0.6 * rng.random(len(light_gaps)))[:12]
+    pool = labels[boards].reshape(len(boards), -1)
+    costs = gaps[:, None] + 2 * light_gaps[boards, None] + 1.5 * rng.random(pool.shape)
+    costs += 1e3 * (pool != wanted.reshape(-1, 1, 1))
     board, *hole = np.unravel_index(
         costs.reshape(len(costs), -1).argmin(axis=1), (len(boards), *wanted.shape)
     )
     return tuple(index.reshape(wanted.shape) for index in (boards[board], *hole))
 
 
-def _retaken(flat: Array, rng: Generator) -> Flat:
+def _relit_and_nudged(flat: Array, rng: Generator) -> Flat:
     """The picture in another light, and through a grid that is slightly off."""
     saturation, exposure, gamma = rng.normal(0, (0.2, 0.3, 0.15))
     mixing = np.exp(saturation) * np.eye(3) + (1 - np.exp(saturation)) * LUMA

@@ -17,9 +17,12 @@ Flat: TypeAlias = Image
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) / 255 + np.float32(0.05))
 
 
-def flatten(image: Image, grid: Grid) -> Flat:
-    """The board head on. Sampling twice as finely and averaging keeps noise and moire out."""
-    fine = Pyramid(image).flatten(grid, 2 * CELL, 2 * BORDER)
+def flatten(image: Image, grid: Grid, pyramid: Pyramid | None = None) -> Flat:
+    """The board head on. Pass the `pyramid` of `image` if one has been made already.
+
+    Sampling twice as finely and averaging keeps noise and moire out.
+    """
+    fine = (pyramid or Pyramid(image)).flatten(grid, 2 * CELL, 2 * BORDER)
     return cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 

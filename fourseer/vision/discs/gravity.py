@@ -5,10 +5,10 @@ Arrays end in rows by columns, and odds are natural logarithms.
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, HoleMask, LogOdds
+from fourseer.vision.geometry import HoleMask, LogOdds, Mask, Shares
 
 
-def sigmoid(odds: Array) -> Array:
+def sigmoid(odds: LogOdds) -> Shares:
     return 1 / (1 + np.exp(-np.maximum(odds, -30)))
 
 
@@ -43,6 +43,6 @@ def top_discs(filled: HoleMask) -> HoleMask:
     return on_top
 
 
-def floating_columns(filled: HoleMask) -> Array:
+def floating_columns(filled: HoleMask) -> Mask:
     """For each column, whether it has a disc above an empty hole."""
     return np.asarray((filled[:-1] & ~filled[1:]).any(axis=0))

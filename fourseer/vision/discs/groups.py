@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, LogOdds, Points
+from fourseer.vision.discs.network import Embeddings
+from fourseer.vision.geometry import Indices, LogOdds, Shares
 
 _FAINTEST = 0.05  # the weight under which a hole is left out
 _MOST_ROUNDS = 50
 
 
-def side_odds(looks: Array, weights: Array, alike: float) -> LogOdds:
+def side_odds(embeddings: Embeddings, weights: Shares, alike: float) -> LogOdds:
     """For each hole, the log odds that a disc there is of the first group.
 
-    `looks` are the network's colour embeddings: two discs share a colour with log odds of `alike`
-    less the squared distance between theirs. `weights` say how surely each hole shows a disc.
+    Two discs share a colour with log odds of `alike` less the squared distance between their
+    `embeddings`. `weights` say how surely each hole shows a disc.
     """
-    points, shares = looks.reshape(-1, looks.shape[-1]), weights.ravel()
+    points, shares = embeddings.reshape(-1, embeddings.shape[-1]), weights.ravel()
     discs = np.flatnonzero(shares > _FAINTEST)
     if not len(discs):
         return np.zeros(weights.shape, np.float32)
@@ -32,7 +33,7 @@ def side_odds(looks: Array, weights: Array, alike: float) -> LogOdds:
     return (np.where(in_first, 1, -1) * np.maximum(margins, 1e-3)).reshape(weights.shape)
 
 
-def _split(points: Points, weights: Array, same: Array) -> Array:
+def _split(points: Embeddings, weights: Shares, same: LogOdds) -> Indices:
     """0 or 1 for each disc; all 0 if they are of one colour."""
     one_colour = np.zeros(len(points), int)
     if same.min() > 0:
@@ -51,7 +52,7 @@ def _split(points: Points, weights: Array, same: Array) -> Array:
     return groups if first @ same @ second < 0 else one_colour
 
 
-def _k_means(points: Points, weights: Array, starts: list[int]) -> Array:
+def _k_means(points: Embeddings, weights: Shares, starts: list[int]) -> Indices:
     """0 or 1 for each point, by Lloyd's algorithm from the two points numbered in `starts`."""
     means, groups = points[starts], np.full(len(points), -1)
     for _ in range(_MOST_ROUNDS):

@@ -1,6 +1,6 @@
 """The network that reads a flattened board: convolutions for each hole, attention over them all.
 
-`training/` makes its weights. Nothing outside this package knows what is in it.
+`training/` makes its weights.
 """
 
 import hashlib
@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from fourseer.vision.discs.flat import LOG_LEVELS, Flat, cells_of
-from fourseer.vision.geometry import Array
+from fourseer.vision.geometry import Array, Indices
 
 SHIPPED = Path(__file__).with_name("network.npz")
 
@@ -26,30 +27,36 @@ OFFSETS = (2 * _REACH + 1) ** 2
 PLACES = 10
 
 # The outputs for each hole, and for the board.
-DISC, HIDDEN, PAINT, LOOK, HOLE_OUTPUTS = 0, 1, slice(2, 5), slice(5, 13), 13
+DISC, HIDDEN, PAINT, EMBEDDING, HOLE_OUTPUTS = 0, 1, slice(2, 5), slice(5, 13), 13
 TURNS, MISPLACED, BOARD_OUTPUTS = slice(0, 4), 4, 5
-ALIKE = 9.0  # the log odds that two discs share a colour, less their looks' squared distance
+ALIKE = 9.0  # the log odds that two discs share a colour, less the embeddings' squared gap
+
+Layer: TypeAlias = Array  # a matrix of weights whose last row is the bias
+HoleOutputs: TypeAlias = Array  # rows by columns by HOLE_OUTPUTS
+BoardOutputs: TypeAlias = Array  # BOARD_OUTPUTS long
+Features: TypeAlias = Array  # a vector for each hole or pixel, along the last axis
+Embeddings: TypeAlias = Array  # a point for each hole: discs of one colour lie close together
 
 
 @dataclass(frozen=True, eq=False)
 class Outputs:
-    holes: Array  # rows by columns by HOLE_OUTPUTS
-    board: Array
-    features: Array  # rows by columns by many: each hole alone, and then among the others
+    holes: HoleOutputs
+    board: BoardOutputs
+    features: Features  # of each hole alone, and then among the others
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """The network in numpy. Each of `weights` is a matrix whose last row is its bias."""
+    """The network in numpy."""
 
-    weights: Mapping[str, Array]
+    weights: Mapping[str, Layer]
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Array]) -> "Network":
+    def of(cls, arrays: Mapping[str, Layer]) -> "Network":
         return cls({name: array.astype(np.float32) for name, array in arrays.items()})
 
     def __call__(self, flat: Flat) -> Outputs:
-        maps: Array = cv2.LUT(flat, LOG_LEVELS)
+        maps: Features = cv2.LUT(flat, LOG_LEVELS)
         level = np.float32(np.mean(cv2.mean(maps)[:3]))
         maps -= level
         coarse = cells_of(maps, COARSE)
@@ -71,13 +78,15 @@ class Network:
             np.hstack([alone, holes]).reshape(rows, columns, -1),
         )
 
-    def _linear(self, values: Array, name: str) -> Array:
+    def _linear(self, values: Features, name: str) -> Features:
         matrix = self.weights[name]
         result = values @ matrix[:-1]
         result += matrix[-1]
         return result
 
-    def _convolved(self, maps: Array, name: str, size: int, stride: int, padding: int) -> Array:
+    def _convolved(
+        self, maps: Features, name: str, size: int, stride: int, padding: int
+    ) -> Features:
         if padding:
             maps = cv2.copyMakeBorder(maps, padding, padding, padding, padding, cv2.BORDER_CONSTANT)
         height, width = ((length - size) // stride + 1 for length in maps.shape[:2])
@@ -90,7 +99,7 @@ class Network:
         result = self._linear(patches.reshape(height * width, -1), name)
         return np.maximum(result, 0, out=result).reshape(height, width, -1)
 
-    def _attended(self, holes: Array, name: str, offsets: Array) -> Array:
+    def _attended(self, holes: Features, name: str, offsets: Indices) -> Features:
         heads = self._linear(_normed(holes), f"{name}.attend").reshape(len(holes), 3, HEADS, -1)
         queries, keys, values = heads.transpose(1, 2, 0, 3)
         scores = (queries * np.float32(queries.shape[-1] ** -0.5)) @ keys.transpose(0, 2, 1)
@@ -116,7 +125,7 @@ def fingerprint() -> str:
 
 
 @cache
-def layout(rows: int, columns: int) -> tuple[Array, Array]:
+def layout(rows: int, columns: int) -> tuple[Features, Indices]:
     """Features of each hole's place, and for each pair of holes the index of their offset."""
     y, x = np.indices((rows, columns)).reshape(2, -1)
     across, down = 2 * x / max(columns - 1, 1) - 1, 2 * y / max(rows - 1, 1) - 1
@@ -126,7 +135,7 @@ def layout(rows: int, columns: int) -> tuple[Array, Array]:
     return places.astype(np.float32), steps[0] * (2 * _REACH + 1) + steps[1]
 
 
-def _normed(holes: Array) -> Array:
+def _normed(holes: Features) -> Features:
     centred = holes - holes.sum(axis=-1, keepdims=True) / np.float32(holes.shape[-1])
     spread = np.einsum("nk,nk->n", centred, centred) / np.float32(holes.shape[-1])
     return centred / np.sqrt(spread + np.float32(1e-5))[:, None]

@@ -67,7 +67,7 @@ def _masks(image: Image, thorough: bool) -> Iterator[Array]:
             yield cv2.dilate(cv2.Canny(colours, level, 2 * level), np.ones((2, 2), np.uint8))
 
 
-def _ellipses(outlines: list[Array]) -> tuple[Points, Array, Array]:
+def _ellipses(outlines: list[Points]) -> tuple[Points, Array, Array]:
     """The centre, shape and fill of each outline that fills its ellipse of inertia.
 
     The moments of all the outlines come from one pass, by Green's theorem.

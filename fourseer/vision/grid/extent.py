@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Grid, Shares
 from fourseer.vision.grid.rims import HOLE
 from fourseer.vision.grid.sampling import CellRange, in_picture
 from fourseer.vision.grid.survey import RimSurvey
@@ -34,7 +34,7 @@ def candidate_in(survey: RimSurvey, columns: int, rows: int) -> GridCandidate:
 
 
 def candidate_by_votes(
-    lattice: Grid, votes: Array, clarity: float, columns: int, rows: int
+    lattice: Grid, votes: Shares, clarity: float, columns: int, rows: int
 ) -> GridCandidate:
     """The likeliest board in `lattice`: of the size wanted, on its side, or of any size.
 
@@ -63,7 +63,7 @@ def candidate_by_votes(
     return GridCandidate(grid, cut_off, min(clarity, _ramp(filled, 0.4, 0.7)))
 
 
-def _best_of_size(votes: Array, columns: int, rows: int) -> CellRange:
+def _best_of_size(votes: Shares, columns: int, rows: int) -> CellRange:
     pad = max(rows - votes.shape[0], columns - votes.shape[1], 0)
     totals = cv2.integral(_padded(votes, pad))
     bands = totals[rows:] - totals[:-rows]
@@ -72,7 +72,7 @@ def _best_of_size(votes: Array, columns: int, rows: int) -> CellRange:
     return CellRange(left - pad, top - pad, columns, rows)
 
 
-def _best_of_any_size(votes: Array) -> CellRange:
+def _best_of_any_size(votes: Shares) -> CellRange:
     totals = np.pad((votes - 0.35).cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     bands = totals[None] - totals[:, None]
     sums = bands[:, :, None, :] - bands[:, :, :, None]
@@ -82,17 +82,17 @@ def _best_of_any_size(votes: Array) -> CellRange:
     return CellRange(x0, y0, x1 - x0, y1 - y0)
 
 
-def _with_border(votes: Array, bounds: CellRange) -> Array:
+def _with_border(votes: Shares, bounds: CellRange) -> Shares:
     pad = max(bounds.columns, bounds.rows) + 1
     top, left = bounds.top + pad - 1, bounds.left + pad - 1
     return _padded(votes, pad)[top : top + bounds.rows + 2, left : left + bounds.columns + 2]
 
 
-def _padded(votes: Array, pad: int) -> Array:
+def _padded(votes: Shares, pad: int) -> Shares:
     return cv2.copyMakeBorder(votes, pad, pad, pad, pad, cv2.BORDER_CONSTANT)
 
 
-def _fit(votes: Array, bounds: CellRange) -> float:
+def _fit(votes: Shares, bounds: CellRange) -> float:
     """From 0 to 1, how surely `bounds` hold the whole board: the weakest of several tests."""
     around = _with_border(votes, bounds)
     reasons = [_ramp(around[1:-1, 1:-1].mean(), 0.4, 0.72)]

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, HoleMask, Homography, Points
-from fourseer.vision.grid.rims import HOLE, Rims, ring_scores, round_radii
+from fourseer.vision.geometry import Array, Grid, HoleMask, Homography, Mask, Points
+from fourseer.vision.grid.rims import HOLE, Rims, RingScores, ring_scores, round_radii
 from fourseer.vision.grid.sampling import CellRange, flat_map, in_picture, sample
 
 _SIDE, _REACH = 16, 4  # pixels a cell when rims are measured, and how far a rim is sought
@@ -133,7 +133,7 @@ class GridFollower:
         self._pattern = _pattern(thumbnail)
         return sampler
 
-    def _align(self, image: Image) -> tuple[_Sampler, Array] | None:
+    def _align(self, image: Image) -> tuple[_Sampler, RingScores] | None:
         """Move the grid until it sits on the rims. Also gives each cell's ring score."""
         sampler = self._sampler
         for attempt in range(_ROUNDS):
@@ -148,7 +148,7 @@ class GridFollower:
             if motion is None:
                 return None
             motion = replace(motion, values=motion.values - self._bias)
-            if attempt == 0 and motion.visible < _STILL + 3 * motion.doubt:
+            if attempt == 0 and motion.visible < _STILL + 3 * motion.error:
                 return sampler, scores
             sampler = self._moved(sampler, motion.homography, image)
             if motion.largest < 0.12:
@@ -159,7 +159,7 @@ class GridFollower:
     def _moved(sampler: _Sampler, change: Homography, image: Image) -> _Sampler:
         return _Sampler(replace(sampler.grid, homography=sampler.grid.homography @ change), image)
 
-    def _measure(self, sampler: _Sampler, rims: Rims) -> tuple[Array, _Motion | None]:
+    def _measure(self, sampler: _Sampler, rims: Rims) -> tuple[RingScores, _Motion | None]:
         """Each cell's score, and the grid's move if enough holes agree on one."""
         offsets = rims.offsets(self._radii)
         scores = ring_scores(rims.edges(offsets), self._radii) * sampler.seen
@@ -170,7 +170,7 @@ class GridFollower:
         enough = np.count_nonzero(board > self._least_score) >= max(4, board.size // 5)
         return scores, motion if enough else None
 
-    def _holes_beyond_ends(self, scores: Array) -> bool:
+    def _holes_beyond_ends(self, scores: RingScores) -> bool:
         """Whether new holes lie in line with the board's, as they do after it jumps by a cell."""
         new = scores > np.maximum(1.5 * self._first_scores, 1.2 * self._least_score)
         return any(line[1:-1].sum() >= 3 for line in (new[0], new[-1], new[:, 0], new[:, -1]))
@@ -196,7 +196,7 @@ class _Motion:
 
     values: Array
     holes: HoleMask  # rows by columns: which were measured
-    doubt: float  # the standard error of a hole's fitted move, in cells
+    error: float  # the standard error of a hole's fitted move, in cells
 
     def offsets(self, border: int = 0) -> Points:
         """Each hole's move in cells, with `border` more cells on every side."""
@@ -228,7 +228,7 @@ class _Motion:
         return (np.eye(3) + middle) @ change @ (np.eye(3) - middle)
 
 
-def _fit_motion(offsets: Points, scores: Array) -> _Motion | None:
+def _fit_motion(offsets: Points, scores: RingScores) -> _Motion | None:
     """The move that best explains each hole's offset. None if too few holes score above 0."""
     holes = scores > 0
     if np.count_nonzero(holes) < 4:
@@ -254,7 +254,7 @@ def _effects(columns: int, rows: int) -> Array:
     return np.stack([along_x, along_y], axis=2)
 
 
-def _has_slipped(before: Array, now: Array, seen: HoleMask, holes: HoleMask) -> bool:
+def _has_slipped(before: Image, now: Image, seen: HoleMask, holes: HoleMask) -> bool:
     """Whether the board may have jumped by whole cells, or one end is merely covered.
 
     The lattice looks the same after such a jump, so only the board's ends and its discs can tell.
@@ -274,11 +274,11 @@ def _shows_every_end(holes: HoleMask) -> bool:
     return all(_is_in_view(line) for line in (board[0], board[-1], board[:, 0], board[:, -1]))
 
 
-def _is_in_view(line: Array) -> bool:
+def _is_in_view(line: Mask) -> bool:
     return 2 * int(np.count_nonzero(line)) >= len(line)
 
 
-def _may_have_moved_right(before: Array, now: Array, seen: HoleMask, holes: HoleMask) -> bool:
+def _may_have_moved_right(before: Image, now: Image, seen: HoleMask, holes: HoleMask) -> bool:
     """Compare `now` with `before` in place and shifted by one or two cells."""
     if _is_in_view(holes[1:-1, 1]):
         return False
@@ -304,7 +304,7 @@ def _may_have_moved_right(before: Array, now: Array, seen: HoleMask, holes: Hole
     return False
 
 
-def _mismatch(before: Array, now: Array, frame: Array) -> Array:
+def _mismatch(before: Array, now: Array, frame: Mask) -> Array:
     """How unlike each pixel is, allowing for the change of light on the `frame` pixels."""
     change = now - before
     if frame.any():

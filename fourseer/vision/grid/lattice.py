@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid, Lens, Points
+from fourseer.vision.geometry import Grid, Indices, Lens, Points
 from fourseer.vision.grid.blobs import Blobs
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.rims import round_radii
@@ -71,7 +71,7 @@ class LatticeSeeds:
         self.discard(members)
         return patch
 
-    def discard(self, blobs: Array) -> None:
+    def discard(self, blobs: Indices) -> None:
         self._used[blobs] = True
 
 
@@ -115,7 +115,7 @@ def _seeds(blobs: Blobs, lens: Lens) -> Iterator[Seed]:
         yield Seed(seed, across[seed], down[seed])
 
 
-def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[LatticePatch, Array]:
+def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[LatticePatch, Indices]:
     """Add the blobs that lie where the grid predicts, and fit it again, until no more join.
 
     Also gives the indices of those blobs.
@@ -141,7 +141,7 @@ def _grow(blobs: Blobs, grid: Grid, seed: int) -> tuple[LatticePatch, Array]:
     return LatticePatch(grid, patch.cells), members
 
 
-def _radii(blobs: Blobs, members: Array, grid: Grid) -> tuple[float, float]:
+def _radii(blobs: Blobs, members: Indices, grid: Grid) -> tuple[float, float]:
     """The holes' radii in cells, from the larger blobs: shadows only ever make a blob smaller."""
     centres = blobs.centres[members]
     places = grid.locate(centres[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))

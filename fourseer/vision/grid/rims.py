@@ -6,6 +6,7 @@ is the only outline that goes all the way round.
 """
 
 from functools import lru_cache
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -19,6 +20,9 @@ HOLE = 0.18  # the score from which a ring is hardly ever chance
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 _FAINTEST = 0.04**2  # of a Sobel filter on logarithms: about one level in a hundred
 _RADII = np.arange(22, 49, 2) / 100
+
+Edges: TypeAlias = Array  # ends in 2 by height by width: cosine and sine of twice the direction
+RingScores: TypeAlias = Array  # for each cell: near 0 with no ring in it, and up to about 1
 
 
 class Rims:
@@ -47,7 +51,7 @@ class Rims:
         dy = y + _vertex(maps[cell, y - 1, x], peak, maps[cell, y + 1, x])
         return (np.stack([dx, dy], axis=1).reshape(rows, columns, 2) - reach) / self._side
 
-    def edges(self, offsets: Points) -> Array:
+    def edges(self, offsets: Points) -> Edges:
         """Each cell's edges, centred that far from its middle."""
         patches, count = self._patches, 2 * self._reach + 1
         shape = (*patches.shape[:3], count, count, self._side, self._side)
@@ -65,7 +69,7 @@ class Rims:
         return (np.array([x, y]) / side + 0.5) % 1 - 0.5
 
 
-def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
+def ring_scores(edges: Edges, radii: tuple[float, float]) -> RingScores:
     """Near 0 for anything but a ring in the middle of a cell, and up to about 1 for one.
 
     A rim runs in every direction. Lines, corners and square tiles run in two at most, so the score
@@ -75,7 +79,7 @@ def ring_scores(edges: Array, radii: tuple[float, float]) -> Array:
     return np.sort(arcs, axis=-1)[..., :2].mean(axis=-1)
 
 
-def roundness(typical: Array, radii: tuple[float, float]) -> float:
+def roundness(typical: Edges, radii: tuple[float, float]) -> float:
     """The rim's strength on the diagonals over that on the axes, or the inverse if that is less.
 
     It is near 1 for a hole, and under 0.5 for a square. Directions are taken in pairs, since a deep
@@ -92,7 +96,7 @@ def round_radii(rx: float, ry: float) -> tuple[float, float]:
     return float(x), float(y)
 
 
-def best_radii(typical: Array) -> tuple[float, float]:
+def best_radii(typical: Edges) -> tuple[float, float]:
     """The ellipse that best matches a typical hole."""
     scores = (_sized_rings(typical.shape[-1]) @ typical.ravel()).reshape(len(_RADII), -1)
     stretch = np.abs(np.log(_RADII / _RADII[:, None]))
@@ -100,7 +104,7 @@ def best_radii(typical: Array) -> tuple[float, float]:
     return float(_RADII[i]), float(_RADII[j])
 
 
-def _directions(flat: Image) -> Array:
+def _directions(flat: Image) -> Edges:
     """Cosine and sine of twice each edge's direction, scaled against the edges close by."""
     # One channel at a time and in place: large temporaries would cost more than the arithmetic.
     result = np.zeros((2, *flat.shape[:2]), np.float32)
@@ -127,7 +131,7 @@ def _vertex(before: Array, peak: Array, after: Array) -> Array:
     return ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6)).clip(-1, 1)
 
 
-def _ring(side: int, rx: float, ry: float) -> Array:
+def _ring(side: int, rx: float, ry: float) -> Edges:
     """The edge directions of an ideal rim, in the form that `_directions` gives."""
     x = (np.arange(side) - (side - 1) / 2) / side
     y = x[:, None]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid
+from fourseer.core.frame import Image
+from fourseer.vision.geometry import Grid, HoleMask
 from fourseer.vision.grid.lattice import LatticePatch
 from fourseer.vision.grid.rims import Rims, ring_scores
 from fourseer.vision.grid.sampling import CellRange, Pyramid
@@ -17,7 +18,7 @@ _RADII = (0.3, 0.34, 0.38, 0.42, 0.46)
 _FEWEST = 12
 
 
-def ruled_cells(pyramid: Pyramid, patch: LatticePatch) -> tuple[Grid, Array] | None:
+def ruled_cells(pyramid: Pyramid, patch: LatticePatch) -> tuple[Grid, HoleMask] | None:
     """A grid round the patch, and which of its cells have a line on all four sides.
 
     None unless one of those holds a disc, since calendars, tiles and chessboards are ruled too.
@@ -33,7 +34,7 @@ def ruled_cells(pyramid: Pyramid, patch: LatticePatch) -> tuple[Grid, Array] | N
     return (replace(grid, hole_radii=(radius, radius)), boxed) if scores.max() > _DISC else None
 
 
-def _between_lines(flat: Array) -> Array:
+def _between_lines(flat: Image) -> HoleMask:
     """For each cell, whether an edge runs the whole way down both its left and its right."""
     steps = cv2.absdiff(flat[:, 1:], flat[:, :-1]).max(axis=2)[_REACH:-_REACH]
     near = cv2.dilate(steps, np.ones((1, 5), np.uint8))[:, _REACH - 1 :: _SIDE]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, Points
+from fourseer.vision.geometry import Array, Grid, Mask, Points
 
 _NODES = 4  # per cell, projected exactly; the map is interpolated between them
 _LONGEST = 32000  # pixels: the most that cv2.remap takes
@@ -117,7 +117,7 @@ def sample(image: Image, where: Points) -> Image:
     return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
 
 
-def in_picture(grid: Grid, cells: Points) -> Array:
+def in_picture(grid: Grid, cells: Points) -> Mask:
     """Which cells have their centre inside the picture."""
     pixels = grid.project(cells)
     within = (pixels >= 0) & (pixels <= (grid.lens.width - 1, grid.lens.height - 1))

@@ -1,12 +1,12 @@
 """Find a board's grid from nothing: a cheap pass first, and more only while in doubt."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, Lens, Points
+from fourseer.vision.geometry import Grid, Lens, Mask, Points
 from fourseer.vision.grid.blobs import find_blobs
 from fourseer.vision.grid.extent import (
     CLEAR_FIT,
@@ -34,15 +34,14 @@ _SMALL_SHARE = 0.12  # of the picture's width: a board this small may be a pictu
 class GridSearch:
     """The outcome of a search: a grid, or the `problem` that left none.
 
-    `size` is the (columns, rows) seen, even if it is not the one wanted. The grid of a board on its
-    side has its columns and rows exchanged. `others` are the grids of smaller boards in the
-    picture.
+    The grid of a board on its side has its columns and rows exchanged. `others` are the grids of
+    smaller boards in the picture. `pyramid` keeps the picture's halvings for flattening the board.
     """
 
     grid: Grid | None
     problem: Problem | None = None
-    size: tuple[int, int] | None = None
     others: tuple[Grid, ...] = ()
+    pyramid: Pyramid | None = field(default=None, repr=False, compare=False)
 
 
 def find_grid(
@@ -55,19 +54,18 @@ def find_grid(
     pyramid = Pyramid(image)
     candidates: list[GridCandidate] = []
     for size, thorough in _PASSES:
-        _look(pyramid, size, thorough, wanted, bend, candidates)
+        _run_pass(pyramid, size, thorough, wanted, bend, candidates)
         if candidates and _is_settled(_best(candidates, wanted), wanted, thorough):
             break
     if not candidates:
         return GridSearch(None, BoardProblem.NOT_FOUND)
     best = _best(candidates, wanted)
     if _is_board(best, wanted):
-        grid = best.grid
-        return GridSearch(grid, None, (grid.columns, grid.rows), _others(candidates, grid, wanted))
+        return GridSearch(best.grid, None, _others(candidates, best.grid, wanted), pyramid)
     return _refusal(best, wanted)
 
 
-def _look(
+def _run_pass(
     pyramid: Pyramid,
     size: int,
     thorough: bool,
@@ -83,14 +81,14 @@ def _look(
         for seed in seeds.seeds():
             with suppress(np.linalg.LinAlgError):
                 patch = seeds.grow(seed)
-                if not patch or _is_beaten(patch, candidates, wanted):
+                if not patch or _can_skip(patch, candidates, wanted):
                     continue
                 if candidate := _candidate(pyramid, patch, wanted, bend is None):
                     grid = candidate.grid
                     again = any(_is_same(grid, other.grid) for other in candidates)
                     candidates.append(candidate)
                     if again or min(candidate.quality, grid.fit) >= _GOOD:
-                        seeds.discard(_on(grid, seeds.blobs.centres))
+                        seeds.discard(_lie_on(grid, seeds.blobs.centres))
 
 
 def _candidate(
@@ -102,16 +100,12 @@ def _candidate(
     if not (candidate and _is_board(candidate, wanted)) and (ruled := ruled_cells(pyramid, patch)):
         squares = candidate_by_votes(ruled[0], ruled[1].astype(float), 1.0, *wanted)
         candidate = squares if _is_board(squares, wanted) else candidate
-    if (
-        not candidate
-        or not candidate.quality
-        or min(candidate.grid.columns, candidate.grid.rows) < 3
-    ):
-        return None
-    return candidate
+    if candidate and candidate.quality and min(candidate.grid.columns, candidate.grid.rows) >= 3:
+        return candidate
+    return None
 
 
-def _is_beaten(
+def _can_skip(
     patch: LatticePatch, candidates: list[GridCandidate], wanted: tuple[int, int]
 ) -> bool:
     """Whether to skip the patch, because a clear board is known and this is no second one."""
@@ -120,7 +114,7 @@ def _is_beaten(
         return False
     middle = patch.grid.project(patch.cells.mean(axis=0))
     small = len(patch.cells) < _ANOTHER * wanted[0] * wanted[1]
-    return small or any(_on(grid, middle) for grid in clear)
+    return small or any(_lie_on(grid, middle) for grid in clear)
 
 
 def _others(
@@ -129,7 +123,7 @@ def _others(
     grids = [best]
     for candidate in candidates:
         middle = candidate.grid.corners.mean(axis=0)
-        if _is_board(candidate, wanted) and not any(_on(grid, middle) for grid in grids):
+        if _is_board(candidate, wanted) and not any(_lie_on(grid, middle) for grid in grids):
             grids.append(candidate.grid)
     return tuple(grids[1:])
 
@@ -138,7 +132,7 @@ def _is_same(grid: Grid, other: Grid) -> bool:
     return bool(np.abs(grid.corners - other.corners).max() < 0.1 * grid.pitch)
 
 
-def _on(grid: Grid, pixels: Points) -> Array:
+def _lie_on(grid: Grid, pixels: Points) -> Mask:
     """Which of the pixels lie on the grid's board."""
     places = grid.locate(pixels)
     within = (places > -0.7) & (places < (grid.columns - 0.3, grid.rows - 0.3))
@@ -166,14 +160,14 @@ def _is_large(grid: Grid) -> bool:
 def _best(candidates: list[GridCandidate], wanted: tuple[int, int]) -> GridCandidate:
     """The surest board, unless a larger one stands elsewhere: box art and screens are smaller."""
 
-    def merit(candidate: GridCandidate) -> tuple[float, float]:
+    def rank(candidate: GridCandidate) -> tuple[float, float]:
         grid = candidate.grid
         sure = min(grid.fit, CLEAR_FIT) * _is_board(candidate, wanted)
         return sure, candidate.quality * grid.columns * grid.rows + grid.fit
 
-    best = max(candidates, key=merit)
+    best = max(candidates, key=rank)
     boards = [one for one in candidates if _is_board(one, wanted) and one.grid.fit >= CLEAR_FIT]
-    elsewhere = [one for one in boards if not _on(best.grid, one.grid.corners.mean(axis=0))]
+    elsewhere = [one for one in boards if not _lie_on(best.grid, one.grid.corners.mean(axis=0))]
     best = max([best, *elsewhere], key=lambda one: one.grid.area)
     larger = [
         other
@@ -181,7 +175,7 @@ def _best(candidates: list[GridCandidate], wanted: tuple[int, int]) -> GridCandi
         if other.grid.pitch > _LARGER * best.grid.pitch
         and other.quality >= CLEAR_FIT
         and 0.55 <= other.grid.columns * other.grid.rows / (wanted[0] * wanted[1]) <= 1
-        and not _on(other.grid, best.grid.corners.mean(axis=0))
+        and not _lie_on(other.grid, best.grid.corners.mean(axis=0))
     ]
     return _best(larger, wanted) if larger else best
 
@@ -198,4 +192,4 @@ def _refusal(candidate: GridCandidate, wanted: tuple[int, int]) -> GridSearch:
         return GridSearch(None, BoardProblem.HIDDEN)
     if max(size) > 12:
         return GridSearch(None, BoardProblem.NOT_FOUND)
-    return GridSearch(None, WrongSize(size, wanted), size)
+    return GridSearch(None, WrongSize(size, wanted))

@@ -8,7 +8,15 @@ import numpy as np
 from fourseer.vision.geometry import Array, Grid, HoleMask, Points
 from fourseer.vision.grid.fitting import fit_grid
 from fourseer.vision.grid.lattice import LatticePatch
-from fourseer.vision.grid.rims import HOLE, Rims, best_radii, ring_scores, round_radii, roundness
+from fourseer.vision.grid.rims import (
+    HOLE,
+    Rims,
+    RingScores,
+    best_radii,
+    ring_scores,
+    round_radii,
+    roundness,
+)
 from fourseer.vision.grid.sampling import CellRange, Pyramid
 
 _SIDE, _REACH = 16, 4
@@ -26,7 +34,7 @@ class RimSurvey:
     """A lattice fitted to rims. `grid` covers the holes found and a border, as do the arrays."""
 
     grid: Grid
-    scores: Array
+    scores: RingScores
     holes: HoleMask  # which cells are surely holes
     roundness: float
     rims: Rims
@@ -48,16 +56,16 @@ def survey(
 
     `size` is the columns and rows expected. If `free_bend`, the lens is fitted too.
     """
-    found = _spread(pyramid, patch, free_bend)
+    found = _extend(pyramid, patch, free_bend)
     for _ in range(2):
-        nearer = found and _nearer(pyramid, found, free_bend)
+        nearer = found and _near_openings(pyramid, found, free_bend)
         if not nearer:
             break
         found = nearer
     return found and (_beyond_gap(pyramid, found, size, free_bend) or found)
 
 
-def _spread(pyramid: Pyramid, patch: LatticePatch, free_bend: bool) -> RimSurvey | None:
+def _extend(pyramid: Pyramid, patch: LatticePatch, free_bend: bool) -> RimSurvey | None:
     """Fit the rims in and around the known cells, until no more turn up and nothing moves."""
     grid, extent = patch.grid, CellRange.around(patch.cells)
     for _ in range(_ROUNDS):
@@ -103,8 +111,8 @@ def _fit_rims(pyramid: Pyramid, grid: Grid, free_bend: bool) -> RimSurvey | None
     in_place = ring_scores(rims.edges(expected), radii) * seen
     scores = np.maximum(scores * ((0.14 - error) / 0.07).clip(0, 1), in_place)
     rings = (scores > HOLE).astype(np.float32)
-    company = cv2.boxFilter(rings, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    holes = rings * company >= 3
+    neighbours = cv2.boxFilter(rings, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    holes = rings * neighbours >= 3
     if np.count_nonzero(holes) < _FEWEST or scores[holes].mean() < 1.3 * HOLE:
         return None
     fitted = replace(fitted, hole_radii=radii)
@@ -123,7 +131,7 @@ def _edge_allowance(grid: Grid, cells: Points) -> Array:
     return (reach > 0).all(axis=-1) / np.maximum(shares[..., 0] * shares[..., 1], 0.5)
 
 
-def _nearer(pyramid: Pyramid, found: RimSurvey, free_bend: bool) -> RimSurvey | None:
+def _near_openings(pyramid: Pyramid, found: RimSurvey, free_bend: bool) -> RimSurvey | None:
     """A survey of the holes' near openings, if `found` has fitted the gaps seen through them.
 
     In a deep frame such a gap is the overlap of the near and far openings, so it is smaller than
@@ -140,17 +148,14 @@ def _nearer(pyramid: Pyramid, found: RimSurvey, free_bend: bool) -> RimSurvey | 
     if scores.mean() < 0.6 * found.strength or np.mean(moves > 0.05) < 0.25:
         return None
     start = LatticePatch(replace(found.grid, hole_radii=radii), found.patch.cells)
-    other = _spread(pyramid, start, free_bend)
+    other = _extend(pyramid, start, free_bend)
     if other is None:
         return None
     growth = np.prod(other.grid.hole_radii) / (rx * ry)
     # The near rim may be the fainter, but a ring that is merely too large loses more than this.
     needed = np.interp(growth, (1.05, 1.25, 1.45), (1.02, 0.9, 0.7))
-    return (
-        other
-        if other.scores[other.holes].sum() > needed * found.scores[found.holes].sum()
-        else None
-    )
+    is_better = other.scores[other.holes].sum() > needed * found.scores[found.holes].sum()
+    return other if is_better else None
 
 
 def _beyond_gap(
@@ -164,7 +169,7 @@ def _beyond_gap(
         return None
     reach = np.maximum(missing - 1, 0)
     ends = np.array([cells.min(axis=0) - reach, cells.max(axis=0) + reach])
-    other = _spread(pyramid, LatticePatch(found.grid, ends), free_bend)
+    other = _extend(pyramid, LatticePatch(found.grid, ends), free_bend)
     return other if other and len(other.patch.cells) > len(cells) + 2 else None
 
 

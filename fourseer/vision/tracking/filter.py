@@ -20,10 +20,10 @@ _BEAM = 6
 _LONGEST_STEP = 0.5  # seconds; nothing is known of a longer gap between frames
 _ONE_FRAME = 1 / 30  # what one frame is worth, until the next agrees with it
 _FURTHEST = 30.0  # seconds by which the settled board can fall behind
-_STALE = 8.0  # seconds after which what hides a hole or two is taken to be there for good
-_FEW = 2  # hidden holes
-_A_STILL = 1e3  # seconds that a still counts as: enough to replace any template
-_PLAIN = 1.0  # log odds by which a board must beat all others for anyone to act on it
+_STALE_SECONDS = 8.0  # seconds after which what hides a hole or two is taken to be there for good
+_FEW_HIDDEN = 2  # hidden holes
+_STILL_SECONDS = 1e3  # seconds that a still counts as: enough to replace any template
+_LEAST_MARGIN = 1.0  # log odds by which a board must beat all others for anyone to act on it
 
 
 class Filter:
@@ -37,14 +37,14 @@ class Filter:
     def __init__(self, rules: Rules, parameters: Parameters | None = None) -> None:
         self.colours, self.relettered, self.confirms_settled = RED_AND_YELLOW, False, False
         self._p, self._connect = parameters or load_parameters(), rules.connect
-        self._model = Likelihood(rules.rows, rules.columns, self._p)
+        self._likelihood = Likelihood(rules.rows, rules.columns, self._p)
         self._frame: FrameScores | None = None
         self._started = self._at_rest = False
-        self._best = self._model.settled
+        self._best = self._likelihood.settled
         self._beam: list[tuple[Sides, float]] = []  # seconds behind the leader, as negatives
         self._settled_score = 0.0  # the same for the settled board
         self._time: float | None = None
-        self._tick = 0
+        self._frames = 0
         self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
 
     @property
@@ -53,7 +53,7 @@ class Filter:
 
     def see(self, reading: Reading) -> Board | None:
         """Take in one reading. If that settles a new board, it is returned: pass it to `expect`."""
-        evidence, time, model = reading.evidence, reading.time, self._model
+        evidence, time, likelihood = reading.evidence, reading.time, self._likelihood
         assert evidence is not None
         step = 0.0 if time is None or self._time is None else time - self._time
         is_repeat = self._frame is not None and self._frame.evidence is evidence
@@ -61,55 +61,56 @@ class Filter:
         if is_repeat and self._at_rest and 0 <= step < _LONGEST_STEP:
             return None
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
-        self._frame = frame = model.score(evidence)
+        self._frame = frame = likelihood.score(evidence)
 
-        boards, earned = self._rivals(frame)
-        fits = model.of(boards, frame)
+        boards, rival_scores = self._rivals(frame)
+        fits = likelihood.fits(boards, frame)
         leader = int(fits.argmax())
         best, as_settled = boards[leader], self._started and fits[-1] == fits[leader]
         steady = step if (best == self._best).all() else min(step, _ONE_FRAME)
         if not as_settled:
-            earned[leader] = max(earned[leader], self._inherited(best))
+            rival_scores[leader] = max(rival_scores[leader], self._inherited(best))
         covered = self._note_holes(frame, best, step)
-        plain = model.margin(best, frame) >= _PLAIN
+        plain = likelihood.margin(best, frame) >= _LEAST_MARGIN
         self.confirms_settled = as_settled and plain and not covered
         if self._started:
-            model.learn(frame, best, _A_STILL if time is None else step)
+            likelihood.learn(frame, best, _STILL_SECONDS if time is None else step)
 
         costs = np.array([self._cost(board, frame) for board in boards[:-1]])
-        scores = self._rescore(boards, np.maximum(earned, -costs), fits, steady)
+        scores = self._rescore(boards, np.maximum(rival_scores, -costs), fits, steady)
         self._at_rest = as_settled and self._settled_score == 0
         if as_settled:
             return None
         if time is None:
-            is_due = plain and covered <= _FEW
+            is_due = plain and covered <= _FEW_HIDDEN
         else:
             is_due = self._leads(leader, scores, costs[leader] == self._p.move, covered)
         return self._announced(best, reading) if is_due else None
 
     def arrivals(self) -> Arrivals:
         """For each new disc, the last frame in which its hole was empty and the first with it."""
-        cells = map(
-            Cell._make, np.argwhere((self._best != 0) & (self._model.settled == 0)).tolist()
-        )
+        new_discs = (self._best != 0) & (self._likelihood.settled == 0)
+        cells = map(Cell._make, np.argwhere(new_discs).tolist())
         return {cell: (self._last_empty[cell], self._first_seen[cell]) for cell in cells}
 
     def expect(self, board: Board, mover: Player | None) -> None:
         """Take `board` as the settled one. `mover` is whose turn it is, or None if unknown."""
         assert self._frame
         sides = sides_of(board)
-        self._model.settle(sides, self._frame, first=not self._started)
+        self._likelihood.settle(sides, self._frame, first=not self._started)
         lead = int(sides.sum())
-        self._model.leads = (lead, lead + (1 if mover is Player.X else -1)) if mover else (-1, 1)
+        self._likelihood.leads = (
+            (lead, lead + (1 if mover is Player.X else -1)) if mover else (-1, 1)
+        )
         self._started, self._at_rest, self._beam, self._settled_score = True, False, [], 0.0
 
     def pin(self, cell: Cell) -> None:
         """Hold `cell` as it is settled now, until the hole visibly changes."""
         assert self._frame
-        self._model.pin(cell, self._frame)
+        self._likelihood.pin(cell, self._frame)
 
     def unpin(self, cell: Cell) -> None:
-        self._model.pinned[cell] = False
+        self._likelihood.pinned[cell] = False
 
     def lose_sight(self) -> None:
         self.confirms_settled = self._at_rest = False
@@ -117,18 +118,18 @@ class Filter:
 
     def _rivals(self, frame: FrameScores) -> tuple[Sides, list[float]]:
         """The beam, this frame's candidates and last the settled board; and the rivals' scores."""
-        settled = self._model.settled
+        settled = self._likelihood.settled
         known = {board.tobytes(): (board, score) for board, score in self._beam}
-        for board in (*self._model.candidates(frame), settled):
+        for board in (*self._likelihood.candidates(frame), settled):
             known.setdefault(board.tobytes(), (board, -np.inf))
-        if self._started:  # until then, the empty board must earn its place like any other
+        if self._started:  # until then, the empty board is a rival like any other
             del known[settled.tobytes()]
         boards = np.array([*(board for board, _ in known.values()), settled])
         return boards, [score for _, score in known.values()]
 
     def _rescore(self, boards: Sides, rival_scores: Array, fits: Array, seconds: float) -> Array:
         """Take up to `seconds` from each board that fits worse than the best, and keep the beam."""
-        against = ((fits - fits.max()) / self._p.clear).clip(-1, 0)
+        against = ((fits - fits.max()) / self._p.clear_odds).clip(-1, 0)
         if not self._started:
             against[-1] = -1
         scores = np.append(rival_scores, self._settled_score) + seconds * against
@@ -139,8 +140,8 @@ class Filter:
 
     def _leads(self, leader: int, scores: Array, is_move: bool, covered: int) -> bool:
         """Whether the leader is far enough ahead. It needs more while holes are `covered`."""
-        # A move in turn stands whatever else is hidden; any other board may be half of the truth.
-        if covered > _FEW and not is_move:
+        # A move in turn stands whatever else is hidden; any other board may be incomplete.
+        if covered > _FEW_HIDDEN and not is_move:
             return False
         others = np.delete(scores, leader)
         others[-1] += self._p.covered * (0.3 * bool(covered) if is_move else covered)
@@ -148,15 +149,18 @@ class Filter:
 
     def _note_holes(self, frame: FrameScores, best: Sides, step: float) -> int:
         """Time the discs' arrivals, and count the hidden holes where a move could be missed."""
-        self._tick += 1
-        plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear
-        self._last_empty[plainly_empty & frame.visible & ~frame.suspects] = self._tick
-        self._first_seen[
-            ((best != 0) | frame.suspects) & (self._first_seen <= self._last_empty)
-        ] = self._tick
+        self._frames += 1
+        plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear_odds
+        self._last_empty[plainly_empty & frame.visible & ~frame.arriving] = self._frames
+        newly_filled = ((best != 0) | frame.arriving) & (self._first_seen <= self._last_empty)
+        self._first_seen[newly_filled] = self._frames
         self._best, self._hidden_for = best, (self._hidden_for + step) * ~frame.visible
         hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
-        return 0 if len(hidden_for) <= _FEW and (hidden_for > _STALE).all() else len(hidden_for)
+        return (
+            0
+            if len(hidden_for) <= _FEW_HIDDEN and (hidden_for > _STALE_SECONDS).all()
+            else len(hidden_for)
+        )
 
     def _inherited(self, board: Sides) -> float:
         """The score that `board` takes over if it is one move on from the best rival.
@@ -170,10 +174,10 @@ class Filter:
 
     def _cost(self, board: Sides, frame: FrameScores) -> float:
         """The seconds of clear view that the change from the settled board to `board` needs."""
-        p, settled = self._p, self._model.settled
+        p, settled = self._p, self._likelihood.settled
         added = np.count_nonzero(board[settled == 0])
         gone = np.count_nonzero(settled[board != settled])
-        in_turn = not self._model.excess(board.sum())
+        in_turn = not self._likelihood.discs_out_of_turn(board.sum())
         if not gone and added == 1 and self._started:
             return p.move if in_turn else p.odd_move
         if not gone:
@@ -190,17 +194,23 @@ class Filter:
     def _announced(self, sides: Sides, reading: Reading) -> Board:
         """The board with its final letters, once any new colour on it has been named."""
         assert reading.evidence is not None
-        model, self.relettered = self._model, False
+        likelihood, self.relettered = self._likelihood, False
         if reading.evidence.lettered:
             self.colours = reading.colours
         else:
             carries_on = bool(
-                model.settled.any() and (model.settled * (sides - model.settled) == 0).all()
+                likelihood.settled.any()
+                and (likelihood.settled * (sides - likelihood.settled) == 0).all()
             )
-            exchanged = model.lettering.settle(sides, reading.evidence, carries_on)
-            self.colours, self.relettered = model.lettering.colours, exchanged and self._started
+            exchanged = likelihood.lettering.settle(sides, reading.evidence, carries_on)
+            self.colours, self.relettered = (
+                likelihood.lettering.colours,
+                exchanged and self._started,
+            )
             if exchanged:
-                sides, model.settled, self._frame = -sides, -model.settled, None
-                self._frame = model.score(reading.evidence)
-        self.confirms_settled = bool(self._frame and model.margin(sides, self._frame) >= _PLAIN)
+                sides, likelihood.settled, self._frame = -sides, -likelihood.settled, None
+                self._frame = likelihood.score(reading.evidence)
+        self.confirms_settled = bool(
+            self._frame and likelihood.margin(sides, self._frame) >= _LEAST_MARGIN
+        )
         return board_of(sides, self._connect)

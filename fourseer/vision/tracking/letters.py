@@ -6,7 +6,7 @@ from fourseer.game.board import Player
 from fourseer.vision.colours import group_paints, is_colourless, name_colours
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import sigmoid
-from fourseer.vision.geometry import Array, LogOdds, Sides
+from fourseer.vision.geometry import Array, LogOdds, Paints, Sides
 from fourseer.vision.reading import RED_AND_YELLOW
 
 _OTHER_PAINT = 0.35  # the distance between two paints from which they are two colours
@@ -17,7 +17,7 @@ class Lettering:
 
     def __init__(self) -> None:
         self.colours = RED_AND_YELLOW
-        self._paints: dict[int, Array] = {}  # of the sides that have been on the board
+        self._paints: dict[int, Paints] = {}  # of the sides that have been on the board
 
     def x_odds(self, evidence: Evidence, unchanged: Array) -> LogOdds:
         """The log odds that a disc in each hole is X.
@@ -28,13 +28,12 @@ class Lettering:
         if evidence.lettered:
             return evidence.side_odds
         shown = sigmoid(evidence.disc_odds - 1) * sigmoid(-evidence.hidden_odds)
-        lean = self._lean(evidence)
-        votes = (shown * np.tanh(evidence.side_odds) * (lean + unchanged)).sum()
+        by_paint = self._paint_votes(evidence)
+        votes = (shown * np.tanh(evidence.side_odds) * (by_paint + unchanged)).sum()
         # With both groups in view, the only question is which way round they go.
         both = np.ptp(shown * np.sign(evidence.side_odds)) > 1.5
-        return (
-            evidence.side_odds * (np.copysign(1, votes) if both else np.tanh(4 * votes)) + 2 * lean
-        )
+        sign = np.copysign(1, votes) if both else np.tanh(4 * votes)
+        return evidence.side_odds * sign + 2 * by_paint
 
     def settle(self, sides: Sides, evidence: Evidence, carries_on: bool) -> bool:
         """Learn the paints of a settled board, and name any that is new.
@@ -65,19 +64,16 @@ class Lettering:
         }
         return exchanged
 
-    def _lean(self, evidence: Evidence) -> Array:
+    def _paint_votes(self, evidence: Evidence) -> Array:
         """From -1 to 1: how much more each hole's paint is like X's than like O's."""
         paints = self._paints
         if not paints:  # until a board with discs settles, each frame is lettered as a photo is
-            sides = np.sign(evidence.side_odds) * (
-                evidence.disc_odds >= min(evidence.disc_odds.max(), 0)
-            )
+            groups = np.sign(evidence.side_odds)
+            sides = groups * (evidence.disc_odds >= min(evidence.disc_odds.max(), 0))
             if not sides.any():
                 return sides
             first = name_colours(group_paints(evidence, sides), evidence.flat)[1]
-            return np.sign(evidence.side_odds) * (
-                1 if (first is Player.X) == (sides.max() > 0) else -1
-            )
+            return groups * (1 if (first is Player.X) == (sides.max() > 0) else -1)
         if len(paints) == 1:
             ((side, paint),) = paints.items()
             gaps = np.linalg.norm(evidence.paints - paint, axis=-1)
@@ -85,7 +81,7 @@ class Lettering:
         axis, middle = paints[1] - paints[-1], (paints[1] + paints[-1]) / 2
         return ((evidence.paints - middle) @ axis * 2 / (axis @ axis + 0.01)).clip(-1, 1)
 
-    def _is_another_set(self, seen: dict[int, Array]) -> bool:
+    def _is_another_set(self, seen: dict[int, Paints]) -> bool:
         known = self._paints
         return len(seen) == 2 and any(
             np.linalg.norm(paint - known[side]) > _OTHER_PAINT

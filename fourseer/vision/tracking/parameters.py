@@ -11,21 +11,21 @@ SHIPPED = Path(__file__).with_name("parameters.json")
 @dataclass(frozen=True)
 class Parameters:
     # The likelihood of a frame, in log odds.
-    surest: float  # the most that the network can say of a hole
-    loyalty: float  # in favour of what is settled in a hole
-    keep_disc: float  # more for a disc, while its hole looks neither as it did nor as when empty
-    unchanged: float  # more for a hole that looks as it did
-    hold: float  # more again if it has been read clearly
-    witnessed: float  # more again for a disc that was seen to arrive
+    max_odds: float  # the most that the network can say of a hole
+    settled_bias: float  # in favour of what is settled in a hole
+    disc_bias: float  # more for a disc whose hole looks neither as it did nor as when empty
+    unchanged_bias: float  # more for a hole that looks as it did
+    clear_read_bias: float  # more again if it has been read clearly
+    seen_arriving_bias: float  # more again for a disc that was seen to arrive
     colour_share: float  # of those, how much also speaks for the disc's colour
-    lone_change: float  # for a disc, if a hole where one can land has changed and little else has
-    twin: float  # more if it now looks like a disc that has been played
-    backdrop: float  # against a disc, if the hole has changed along with what is behind the board
-    out_of_turn: float  # against a board, for each disc by which its counts fit no game
-    clear: float  # from which a frame counts in full against a board
+    lone_change_bonus: float  # for a disc, if little but a hole where one can land has changed
+    lookalike_bonus: float  # more if it now looks like a disc that has been played
+    backdrop_penalty: float  # against a disc, if what is behind the board has changed too
+    out_of_turn_penalty: float  # against a board, for each disc by which its counts fit no game
+    clear_odds: float  # from which a frame counts in full against a board
     # The distance between a hole and its template from which it has changed.
-    change: float
-    noise: float  # plus so many times the median distance of all holes
+    change_distance: float
+    noise_factor: float  # plus so many times the median distance of all holes
     # The cost of each kind of change, in seconds of clear view.
     move: float
     odd_move: float  # out of turn

@@ -1,33 +1,35 @@
 """Remembers how each hole has looked, so that a change shows whatever the network says."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from fourseer.vision.discs.flat import LOG_LEVELS, Flat, cells_of
-from fourseer.vision.geometry import Array, HoleMask
+from fourseer.vision.geometry import Array, HoleMask, Shares
 
-_DRIFT_SECONDS = 2.0  # seconds over which a template follows its hole
-_FLICKER_SECONDS = 4.0  # seconds over which a hole's flicker is forgotten
+_DRIFT_SECONDS = 2.0  # over which a template follows its hole
+_FLICKER_SECONDS = 4.0  # over which a hole's flicker is forgotten
 _SPOTS = 16  # in the middle of each hole
 _MOST_NOISE = 0.1  # beyond this, a change in most holes is real
+
+Patches: TypeAlias = Array  # for each hole, the log colours of _SPOTS spots and then of the frame
 
 
 @dataclass(frozen=True, eq=False)
 class HoleComparison:
     """One frame against the templates. A hole with no template is neither the same nor changed.
 
-    `patches` are the frame's samples and `gaps` their distances from the settled templates. The
-    rest run from 0 to 1 for each hole.
+    `patches` are the frame's samples and `gaps` their distances from the settled templates.
     """
 
-    patches: Array
+    patches: Patches
     gaps: Array
-    same: Array  # it looks as it did with its settled contents
-    changed: Array  # by more than it usually flickers
-    as_empty: Array  # it looks as it last did when empty
-    unlike_empty: Array  # it does not, and that template exists
+    same: Shares  # it looks as it did with its settled contents
+    changed: Shares  # by more than it usually flickers
+    as_empty: Shares  # it looks as it last did when empty
+    unlike_empty: Shares  # it does not, and that template exists
 
 
 class HoleTemplates:
@@ -48,19 +50,18 @@ class HoleTemplates:
         inside, frame = shifts[..., :-1, :], shifts[..., -1:, :]
         # A change of light moves a hole's colour with the frame's round it, or with all of it.
         overall = _median(frame[0].reshape(-1, 3))
-        gaps = np.minimum(_size(inside - frame), _size(inside - overall))
+        gaps = np.minimum(_rms(inside - frame), _rms(inside - overall))
         limit = change + noise * min(float(_median(gaps[0].ravel())), _MOST_NOISE)
         same, as_empty = (2 - gaps / limit).clip(0, 1) * self._known
         changed = (gaps[0] / (limit + self._flicker) - 1).clip(0, 1) * self._known[0]
         return HoleComparison(patches, gaps[0], same, changed, as_empty, self._known[1] - as_empty)
 
-    def twins(self, comparison: HoleComparison, examples: HoleMask) -> Array:
+    def lookalikes(self, comparison: HoleComparison, examples: HoleMask) -> Shares:
         """From 0 to 1, how much more each hole is like one of `examples` than like its template."""
         if not (examples := examples & self._known[0]).any():
             return np.zeros(examples.shape)
-        gaps = _size(comparison.patches[:, :, None, :-1] - self._templates[0, examples, :-1]).min(
-            axis=-1
-        )
+        shifts = comparison.patches[:, :, None, :-1] - self._templates[0, examples, :-1]
+        gaps = _rms(shifts).min(axis=-1)
         return (1.25 - 1.25 * gaps / (comparison.gaps + 1e-6)).clip(0, 1)
 
     def forget_backdrop(self) -> None:
@@ -98,7 +99,7 @@ class HoleTemplates:
         self._known[1] |= empty
 
 
-def _patches(flat: Flat) -> Array:
+def _patches(flat: Flat) -> Patches:
     """Log colours of spots in each hole's middle, and then of the frame round it."""
     cells = cells_of(cv2.LUT(flat, LOG_LEVELS), 8)
     middle = cells[:, :, 2:6, 2:6].reshape(*cells.shape[:2], _SPOTS, 3)
@@ -106,7 +107,7 @@ def _patches(flat: Flat) -> Array:
     return np.concatenate([middle, frame[:, :, None]], axis=2)
 
 
-def _size(shifts: Array) -> Array:
+def _rms(shifts: Array) -> Array:
     return np.sqrt(np.einsum("...ij,...ij->...", shifts, shifts) / (3 * _SPOTS))
 
 

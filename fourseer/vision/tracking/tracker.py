@@ -61,7 +61,7 @@ class Tracker:
                 if before:  # or this is the first board after `forget`, which can still be undone
                     self._undoable.clear()
             self._tell_filter(before if events else None)
-        self._weigh_doubt(reading.time)
+        self._update_doubt(reading.time)
         return events
 
     def lose_sight(self) -> None:
@@ -89,7 +89,7 @@ class Tracker:
         self._keeper.forget()
         self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
 
-    def unlearn(self) -> None:
+    def forget_scene(self) -> None:
         """Keep the game, but drop all that was learned of the scene."""
         self._undoable.clear()
         self._filter, self.in_doubt = Filter(self.rules, self._parameters), True
@@ -135,7 +135,7 @@ class Tracker:
         ):
             self.in_doubt, self._unconfirmed_since = False, None
 
-    def _weigh_doubt(self, time: float | None) -> None:
+    def _update_doubt(self, time: float | None) -> None:
         """The board is in doubt once frames have failed to confirm it for a moment."""
         if self._filter.confirms_settled:
             self.in_doubt, self._unconfirmed_since = False, None

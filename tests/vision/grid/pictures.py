@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from fourseer.game.board import STANDARD
-from fourseer.synthetic.render import render
-from training.scenes import random_board, random_scene
+from training.scenes import random_board, random_scene, render
 
 
 @cache

@@ -9,10 +9,15 @@ from tests.vision.grid.pictures import centred, covered, error, picture
 from training.scenes import random_board, random_scene
 
 
-@pytest.fixture(params=[1, 2, 5])
-def start(request):
+@pytest.fixture(params=[1, 2, 5], scope="module")
+def found(request):
     image = centred(request.param).image
-    grid = find_grid(image).grid
+    return image, find_grid(image).grid
+
+
+@pytest.fixture
+def start(found):
+    image, grid = found
     return image, grid, GridFollower(image, grid)
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -6,17 +7,20 @@ import pytest
 
 from fourseer.game.board import Board, Rules
 from fourseer.synthetic.obstacles import Hand
-from fourseer.synthetic.render import render
 from fourseer.vision.grid import find_grid
 from tests.vision.grid.pictures import centred, covered, error, picture
-from training.scenes import random_scene
+from training.scenes import random_scene, render
+
+
+@cache
+def searched(seed):
+    return find_grid(picture(seed).image)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_finds_any_set_in_any_room(seed):
-    truth = picture(seed)
-    search = find_grid(truth.image)
-    assert (search.problem, search.size) == (None, (7, 6))
+    truth, search = picture(seed), searched(seed)
+    assert (search.problem, search.grid.columns, search.grid.rows) == (None, 7, 6)
     assert search.grid.fit >= 0.9
     assert error(search.grid, truth.grid.centres) < 0.15
     assert search.grid.hole_radii == pytest.approx(truth.grid.hole_radii, abs=0.09)
@@ -40,8 +44,8 @@ def test_finds_a_board_at_the_limits_of_view(view):
 
 
 def test_a_typical_grid_is_within_a_twentieth_of_a_cell():
-    truths = [picture(seed) for seed in range(12)]
-    assert np.median([error(find_grid(t.image).grid, t.grid.centres) for t in truths]) < 0.05
+    errors = [error(searched(seed).grid, picture(seed).grid.centres) for seed in range(12)]
+    assert np.median(errors) < 0.05
 
 
 def test_fits_the_openings_of_deep_holes_and_not_the_gaps_seen_through_them():
@@ -79,7 +83,7 @@ def test_finds_a_board_at_any_resolution(width):
 def test_names_another_size_and_finds_it_when_asked(size):
     truth = picture(3, Rules(*size))
     refusal = find_grid(truth.image)
-    assert (refusal.grid, refusal.size) == (None, size)
+    assert (refusal.grid, refusal.problem.found) == (None, size)
     assert "--size {}x{}".format(*size) in refusal.problem.words()
     grid = find_grid(truth.image, *size).grid
     assert grid.fit >= 0.9
@@ -89,7 +93,7 @@ def test_names_another_size_and_finds_it_when_asked(size):
 def test_finds_a_board_on_its_side():
     truth = picture(1)
     search = find_grid(cv2.rotate(truth.image, cv2.ROTATE_90_CLOCKWISE))
-    assert search.size == (6, 7)
+    assert (search.grid.columns, search.grid.rows) == (6, 7)
     assert error(search.grid.turned(3).in_turned_picture(3), truth.grid.centres) < 0.15
 
 

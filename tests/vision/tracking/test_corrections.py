@@ -92,5 +92,5 @@ def test_nothing_is_undone_once_the_board_has_changed():
 
 def test_a_hole_can_be_set_between_a_new_profile_and_the_next_frame():
     tracker = Table().play("44").tracker
-    tracker.unlearn()
+    tracker.forget_scene()
     assert moves_of(tracker.set_hole(Cell(5, 0), X)[0]) == "441"

@@ -7,10 +7,10 @@ import pytest
 
 from fourseer.game.board import Player
 from fourseer.synthetic.film import DEMO_SCENE, Film
-from fourseer.synthetic.script import Script
 from fourseer.vision.events import Warned
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
+from training.disturbances import DisturbedScript
 from training.games import Disturbance, score_game, stage_game
 
 CLASSIC = replace(
@@ -42,7 +42,7 @@ def test_the_moves_survive(disturbance):
 
 
 def test_a_move_taken_back_is_replaced():
-    script = Script(CLASSIC, 0, board("445"))
+    script = DisturbedScript(CLASSIC, 0, board("445"))
     script.wait(1)
     script.move(2, Player.O)
     script.wait(1)
@@ -54,7 +54,7 @@ def test_a_move_taken_back_is_replaced():
 
 
 def test_a_disc_caught_in_mid_fall_is_not_a_move():
-    script = Script(CLASSIC, 0, board("44"))
+    script = DisturbedScript(CLASSIC, 0, board("44"))
     script.wait(1)
     script.drop(0)
     script.wait(1)
@@ -64,13 +64,21 @@ def test_a_disc_caught_in_mid_fall_is_not_a_move():
 
 
 def test_three_and_thirty_frames_a_second_give_the_same_moves():
-    game = stage_game(CLASSIC, 3, [Disturbance.QUICK])
-    slow, fast = (watch(game.script, fps).positions[-1].position for fps in (3, 30))
-    assert slow.moves == fast.moves == game.endings[-1].moves
+    script = DisturbedScript(CLASSIC, 3)
+    script.wait(1)
+    script.move(3)
+    script.wait(0.7)
+    script.drop(2)
+    script.wait(0.08)  # so that the two land 0.3 s apart
+    script.drop(4)
+    script.wait(1.3)
+    assert [watch(script, fps).moves[-1] for fps in (3, 30)] == ["435", "435"]
 
 
 def test_a_still_scene_gives_a_still_overlay():
-    script = Script(replace(CLASSIC, sensor=replace(CLASSIC.sensor, noise=4.0)), 0, board("4453"))
+    script = DisturbedScript(
+        replace(CLASSIC, sensor=replace(CLASSIC.sensor, noise=4.0)), 0, board("4453")
+    )
     script.wait(4)
     frames = list(Film.of(script, 10))
     assert not np.array_equal(frames[-1].image, frames[-2].image)
