@@ -190,3 +190,13 @@ class UnknownColour:
             page=f'the setting "{self.name}" {cause}, and is ignored: the colours are {x} and {o}',
             python=f'{self.option}="{self.name}" {cause}: use {x} or {o}',
         )
+
+
+@dataclass(frozen=True)
+class IllegalBoard:
+    """No game reaches the board, for these `reasons`."""
+
+    reasons: tuple[str, ...]
+
+    def words(self, audience: Audience = TERMINAL) -> str:
+        return f"Not a legal game: {'; '.join(self.reasons)}"

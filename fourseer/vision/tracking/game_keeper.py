@@ -20,6 +20,7 @@ from fourseer.vision.events import (
     Warned,
     centres_of,
 )
+from fourseer.vision.problems import IllegalBoard
 from fourseer.vision.reading import Colours, Reading, Status, player_called
 from fourseer.vision.tracking.history import History
 from fourseer.vision.tracking.resuming import resumed
@@ -162,7 +163,8 @@ class GameKeeper:
             events.append(GameBegan(*now))
         self.settled, self._history = settled, history
         if settled.problems:
-            events.append(Warned(*now, f"Not a legal game: {'; '.join(settled.problems)}"))
+            problem = IllegalBoard(settled.problems)
+            events.append(Warned(*now, problem.words(), problem))
         end = Position(history.end)
         if history.line and end.is_over and not {end.board, end.board.mirrored()} & self._endings:
             self._endings.add(end.board)

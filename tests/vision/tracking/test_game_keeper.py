@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board
 from fourseer.game.position import Position
+from fourseer.vision.problems import IllegalBoard
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from tests.vision.tracking.play import WIN, O, Play, X, board
 
@@ -38,6 +39,12 @@ def test_a_moved_disc_names_both_holes():
     report = Play().play("4144").show("4744").news[1].to_json()
     assert report["cells"] == [{"row": 6, "column": 1}, {"row": 6, "column": 7}]
     assert report["message"] == "A disc was moved, or the board was turned round"
+
+
+def test_the_warning_about_an_illegal_board_carries_its_reasons():
+    play = Play().show(board("4").drop(0, X))
+    assert play.news[-1].problem == IllegalBoard(play.settled.problems)
+    assert play.news[-1].message.startswith("Not a legal game: red has")
 
 
 def test_the_first_board_is_no_change():
