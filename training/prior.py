@@ -1,20 +1,21 @@
-"""Trains the engine's prior for 7x6: `python -m training.prior`.
+"""Trains one of the engine's priors: `python -m training.prior 7x6`.
 
 The network plays itself, looking one move ahead, from random openings. A position's target is its
-exact score where that is cheap: with the book up to 12 discs, and by search near the end. Between
-the two it is TD(lambda): a blend of the best guess one move on with the next position's target.
+exact score where that is cheap: by search near the end and, on 7x6, with the book up to 12 discs.
+Elsewhere it is TD(lambda): a blend of the best guess one move on with the next position's target.
 
-Positions of fewer than nine discs are left out. There are so few that it would learn them by
-heart, and MCTS could no longer be measured on them.
+On 7x6, positions of fewer than nine discs are left out. There are so few that it would learn their
+exact scores by heart, and MCTS could no longer be measured on them.
 """
 
 import argparse
 import math
 import time
+from typing import NamedTuple
 
 import numpy as np
 
-from fourseer.game.board import STANDARD
+from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts.compiled import negamax, prior
 from fourseer.mcts.compiled.bitboard import mirrored, safe_moves, win_score, winning_cells
 from fourseer.mcts.compiled.bits import Bits, popcount
@@ -23,7 +24,6 @@ from fourseer.mcts.compiled.bounds import bounds_after
 from fourseer.mcts.compiled.jit import inlined, kernel
 from fourseer.mcts.compiled.memory import load, store
 from fourseer.mcts.compiled.prior import (
-    FEWEST_DISCS,
     HEAD_ROWS,
     ODDS,
     SCORE,
@@ -36,14 +36,27 @@ from fourseer.mcts.compiled.vectors import WIDTH, row, set_row, total, where_pos
 from fourseer.mcts.solver import Solver
 
 ROUND = 100_000  # positions played, and then learned from in random order
-OPENING_SHARE = 0.55  # of the positions, from games that end with the book
-LAMBDA = 0.7
-RANDOM_MOVES, NOISE = 0.1, 0.25
 # What a point of score is worth against the share of the points, so that it wins quickly.
 SCORE_WEIGHT = 0.01
 SOLVED_HOLES, NODES_A_GAME = 20, 300
 FIRST_RATE = 0.02
 LATER_LAYERS = 0.1  # their rate against the first layer's, as every position changes them
+
+
+class Recipe(NamedTuple):
+    rounds: int
+    book_share: float  # of the positions, from games that end with the book
+    random_opening: int  # the most discs in one
+    opening_skew: int  # above 1, short ones are the likelier
+    random_moves: float  # their share of the later moves
+    noise: float  # on each move's worth
+    decay: float  # the lambda of TD(lambda)
+
+
+RECIPES = {
+    STANDARD: Recipe(400, 0.55, 21, 1, 0.1, 0.25, 0.7),
+    Rules(8, 7): Recipe(1600, 0.0, 20, 2, 0.05, 0.15, 0.8),
+}
 
 # Seen by the player who has just moved. `leads_on` if the next position follows by the best move.
 TARGET = np.dtype([("share", np.float32), ("score", np.float32), ("leads_on", np.bool_)])
@@ -64,7 +77,13 @@ def _any_of(moves: Bits, random: np.ndarray) -> Bits:
 
 @inlined
 def _best_move(
-    shape: Shape, network: Prior, random: np.ndarray, mover: Bits, occupied: Bits, target: np.record
+    shape: Shape,
+    network: Prior,
+    noise: float,
+    random: np.ndarray,
+    mover: Bits,
+    occupied: Bits,
+    target: np.record,
 ) -> Bits:
     """Among the safe moves, with some noise. `target` gets the guess after it."""
     moves = safe_moves(shape, occupied, winning_cells(shape, mover ^ occupied, occupied))
@@ -75,7 +94,7 @@ def _best_move(
         low, high = bounds_after(shape, discs, after, winning_cells(shape, discs, after), holes)
         odds, score = prior.guess(shape, network, discs, after, holes)
         share, points = prior.share_within(odds, low, high), min(max(score, low), high)
-        worth = share + SCORE_WEIGHT * points + NOISE * _uniform(random)
+        worth = share + SCORE_WEIGHT * points + noise * _uniform(random)
         if worth > highest:
             highest, best = worth, move
             target.share, target.score = 1 - share, -points
@@ -86,6 +105,7 @@ def _best_move(
 def play(
     shape: Shape,
     network: Prior,
+    recipe: Recipe,
     random: np.ndarray,
     boards: np.ndarray,
     targets: np.ndarray,
@@ -94,7 +114,8 @@ def play(
     """Fill `boards` and `targets` with games that stop at `most_discs`."""
     count = 0
     while count < len(targets):
-        opening = 2 + int(min(most_discs, shape.size / 2) * _uniform(random))
+        longest = min(most_discs, recipe.random_opening)
+        opening = 2 + int(longest * _uniform(random) ** recipe.opening_skew)
         mover = occupied = shape.cells & 0
         while count < len(targets):
             discs = popcount(occupied)
@@ -104,17 +125,19 @@ def play(
                 break
             move, target = _any_of(moves, random), targets[count]
             if discs >= opening:
-                best = _best_move(shape, network, random, mover, occupied, target)
-                move = move if _uniform(random) < RANDOM_MOVES else best
+                best = _best_move(shape, network, recipe.noise, random, mover, occupied, target)
+                move = move if _uniform(random) < recipe.random_moves else best
                 target.leads_on = move == best and count + 1 < len(targets)
                 store(shape, boards, 2 * count, mover ^ occupied)
                 store(shape, boards, 2 * count + 1, occupied)
-                count += discs >= FEWEST_DISCS
+                count += discs >= network.scope.fewest_discs
             mover, occupied = mover ^ occupied, occupied | move
 
 
 @kernel
-def back_up(shape: Shape, solver: tuple, boards: np.ndarray, targets: np.ndarray) -> None:
+def back_up(
+    shape: Shape, solver: tuple, recipe: Recipe, boards: np.ndarray, targets: np.ndarray
+) -> None:
     """From each game's end backwards: TD(lambda), kept within what the solver proves."""
     tables, book, network, frames, stack, credits, cursors = solver
     cursor, left, later_holes = cursors[0], 0, shape.size
@@ -122,12 +145,13 @@ def back_up(shape: Shape, solver: tuple, boards: np.ndarray, targets: np.ndarray
         target = targets[index]
         if target.leads_on:
             later = targets[index + 1]
-            target.share += LAMBDA * (1 - later.share - target.share)
-            target.score += LAMBDA * (-later.score - target.score)
+            target.share += recipe.decay * (1 - later.share - target.share)
+            target.score += recipe.decay * (-later.score - target.score)
         discs, occupied = load(shape, boards, 2 * index), load(shape, boards, 2 * index + 1)
         holes = shape.size - popcount(occupied)
         left, later_holes = left if holes == later_holes + 1 else NODES_A_GAME, holes
-        allowed = 10**6 if holes >= BOOK_HOLES else left if holes <= SOLVED_HOLES else 0
+        is_in_book = recipe.book_share > 0 and holes >= BOOK_HOLES
+        allowed = 10**6 if is_in_book else left if holes <= SOLVED_HOLES else 0
         low, high, question = -win_score(holes - 1), win_score(holes - 2), round(-target.score)
         while low < high and allowed > 0:
             question = min(max(question, low + 1), high)
@@ -155,7 +179,7 @@ def learn(
     rate: float,
 ) -> float:
     """A step of gradient descent on each position, half of them mirrored. Returns the mean loss."""
-    weights, inputs, hidden = network
+    weights, inputs, hidden, _ = network
     loss, later_rate = 0.0, rate * LATER_LAYERS
     for step in range(len(order)):
         index = order[step]
@@ -190,19 +214,20 @@ def learn(
     return loss / len(order)
 
 
-def train(rounds: int, positions: int = ROUND, report: bool = False) -> np.ndarray:
-    shape, generator = shape_of(STANDARD), np.random.RandomState(0)
+def train(rules: Rules, rounds: int, positions: int = ROUND, report: bool = False) -> np.ndarray:
+    shape, recipe, generator = shape_of(rules), RECIPES[rules], np.random.RandomState(0)
     weights = prior.aligned_rows(prior.row_count(shape))
     weights[: 2 * HEAD_ROWS] = generator.normal(0, WIDTH**-0.5, (2 * HEAD_ROWS, WIDTH))
     weights[[prior.holes_row(holes) for holes in range(shape.size)]] = 0.3  # no unit starts dead
     network = prior.new_prior(shape, weights)
     solver = Solver(shape, prior=network).state
     boards, targets = np.zeros(2 * positions, np.uint64), np.zeros(positions, TARGET)
-    random, split = np.array([1], np.int64), int(OPENING_SHARE * positions)
+    random, split = np.array([1], np.int64), int(recipe.book_share * positions)
+    book_discs = STANDARD.columns * STANDARD.rows - BOOK_HOLES
     for done in range(rounds):
-        play(shape, network, random, boards[: 2 * split], targets[:split], shape.size - BOOK_HOLES)
-        play(shape, network, random, boards[2 * split :], targets[split:], shape.size)
-        back_up(shape, solver, boards, targets)
+        play(shape, network, recipe, random, boards[: 2 * split], targets[:split], book_discs)
+        play(shape, network, recipe, random, boards[2 * split :], targets[split:], shape.size)
+        back_up(shape, solver, recipe, boards, targets)
         order, rate = generator.permutation(positions), FIRST_RATE * (1 - done / rounds)
         loss = learn(shape, network, boards, targets, order, rate)
         if report and (done + 1) % max(1, rounds // 10) == 0:
@@ -212,9 +237,13 @@ def train(rounds: int, positions: int = ROUND, report: bool = False) -> np.ndarr
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=400, help=f"of {ROUND:,} positions")
-    weights = train(parser.parse_args().rounds, report=True)
-    np.savez_compressed(prior.WEIGHTS, weights=weights.astype(np.float16))
+    sizes = {f"{rules.columns}x{rules.rows}": rules for rules in RECIPES}
+    parser.add_argument("size", choices=sizes)
+    parser.add_argument("--rounds", type=int, help=f"of {ROUND:,} positions")
+    arguments = parser.parse_args()
+    rules = sizes[arguments.size]
+    weights = train(rules, arguments.rounds or RECIPES[rules].rounds, report=True)
+    np.savez_compressed(prior.weights_file(shape_of(rules)), weights=weights.astype(np.float16))
 
 
 if __name__ == "__main__":

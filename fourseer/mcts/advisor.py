@@ -9,7 +9,7 @@ from random import Random
 from fourseer.game.board import Rules
 from fourseer.game.position import Position
 from fourseer.mcts import adaptive, levels, traps
-from fourseer.mcts.advice import Advice
+from fourseer.mcts.advice import Advice, bare_advice
 from fourseer.mcts.analysis import Analysis
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.branches import Branch
@@ -19,7 +19,6 @@ from fourseer.mcts.compiled.shape import shape_of
 from fourseer.mcts.forest import Forest
 from fourseer.mcts.lines import LineFinder
 from fourseer.mcts.prover import Prover
-from fourseer.mcts.scores import Outcome
 from fourseer.mcts.settings import Engine, Level, Settings
 
 _TIE_SECONDS = 0.045
@@ -83,7 +82,8 @@ class Advisor:
         """Ever better advice, some milliseconds apart, up to the final one. Stop at any point."""
         self._has_tree = False
         if position.is_over:
-            yield _after_the_end(position)
+            no_wins = (0,) * position.board.rules.columns
+            yield replace(bare_advice(position, None, 0.0), wins=no_wins, line=())
             return
         self.prepare(position.board.rules)
         settings, generator = self._settings, self._generator(position)
@@ -174,20 +174,3 @@ class Advisor:
 
 def _has_a_choice(position: BitPosition) -> bool:
     return bool(position.safe_moves()) and not position.winning_moves()
-
-
-def _after_the_end(position: Position) -> Advice:
-    columns = position.board.rules.columns
-    return Advice(
-        position=position,
-        column=None,
-        outcome=Outcome.LOSS if position.winner else Outcome.DRAW,
-        scores=(None,) * columns,
-        visits=(0,) * columns,
-        playouts=0,
-        seconds=0.0,
-        final=True,
-        verdicts=(None,) * columns,
-        wins=(0,) * columns,
-        line=(),
-    )

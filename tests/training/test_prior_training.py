@@ -12,7 +12,8 @@ def test_a_little_training_gives_a_prior_that_saves_the_solver_nodes():
     roots = [BitPosition.of(oracle.random_position(STANDARD, 12, seed)) for seed in range(10)]
     nodes = []
     for rounds in (0, 4):
-        solver = Solver(shape, book=False, prior=new_prior(shape, prior.train(rounds, 50_000)))
+        weights = prior.train(STANDARD, rounds, 50_000)
+        solver = Solver(shape, book=False, prior=new_prior(shape, weights))
         for root in roots:
             solver.score(root)
         nodes.append(solver.nodes)

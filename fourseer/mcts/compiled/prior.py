@@ -4,7 +4,7 @@ Its inputs are the lines that a player has begun and can still fill, each with i
 playable holes; the playable holes; the threats; and the number of holes. Each input that holds adds
 its row of the weights. A second layer and the outputs follow, with weights for each side to move.
 
-Only 7x6 has one. It guides the searches, and never changes what they prove.
+Only 7x6 and 8x7 have one. It guides the searches, and never changes what they prove.
 """
 
 import math
@@ -14,14 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourseer.game.board import STANDARD
+from fourseer.game.board import STANDARD, Rules
 from fourseer.mcts.compiled.bitboard import playable, winning_cells
 from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index, popcount
+from fourseer.mcts.compiled.book import BOOK_HOLES
 from fourseer.mcts.compiled.jit import inlined
-from fourseer.mcts.compiled.shape import Shape, shape_of
+from fourseer.mcts.compiled.shape import Shape
 from fourseer.mcts.compiled.vectors import WIDTH, Vector, f32, row, set_row, total, where_positive
-
-WEIGHTS = Path(__file__).with_name("prior.npz")
 
 # The weights start with the later layers, once for each side to move.
 SECOND_LAYER, SECOND_BIAS, ODDS, SCORE, HEAD_ROWS = 0, WIDTH, WIDTH + 1, WIDTH + 2, WIDTH + 3
@@ -31,7 +30,19 @@ _PATTERNS = 3**4  # a cell of a line is a disc, a playable hole or a higher one
 _THREAT, _UPRIGHT, _SLOPES, _SIDE_ROWS = 0, 1, 4, 4 + 3 * _PATTERNS
 _CELL_ROWS = _SIDES + 2 * _SIDE_ROWS
 SCORE_SCALE = 8
-FEWEST_DISCS = 9  # it has learned no emptier position
+
+
+class Scope(NamedTuple):
+    """Where MCTS goes by a prior, and how far it believes it."""
+
+    fewest_holes: int  # with fewer, playouts are the better judge
+    fewest_discs: int  # it has learned no emptier position
+    trust: int  # how many playouts a guess counts as
+
+
+# On 7x6 it has learned exact scores from the book. On 8x7 it knows only its own games.
+SCOPES = {STANDARD: Scope(BOOK_HOLES, 9, 1000), Rules(8, 7): Scope(22, 1, 8)}
+_NOWHERE = Scope(1000, 0, 0)
 
 
 class Prior(NamedTuple):
@@ -40,6 +51,7 @@ class Prior(NamedTuple):
     weights: np.ndarray
     inputs: np.ndarray
     hidden: np.ndarray
+    scope: Scope
 
 
 def row_count(shape: Shape) -> int:
@@ -47,17 +59,21 @@ def row_count(shape: Shape) -> int:
 
 
 def new_prior(shape: Shape, weights: np.ndarray) -> Prior:
-    return Prior(weights, np.zeros(8 * shape.size, np.uint32), aligned_rows(1))
+    scope = SCOPES[shape.rules] if len(weights) else _NOWHERE
+    return Prior(weights, np.zeros(8 * shape.size, np.uint32), aligned_rows(1), scope)
 
 
 def shipped_prior(shape: Shape, wanted: bool = True) -> Prior:
-    is_there = wanted and shape is shape_of(STANDARD)
-    return new_prior(shape, _load(shape) if is_there else aligned_rows(0))
+    return new_prior(shape, _load(shape) if wanted and shape.rules in SCOPES else aligned_rows(0))
+
+
+def weights_file(shape: Shape) -> Path:
+    return Path(__file__).with_name(f"prior-{shape.columns}x{shape.rows}.npz")
 
 
 @cache
 def _load(shape: Shape) -> np.ndarray:
-    with np.load(WEIGHTS, allow_pickle=False) as stored:
+    with np.load(weights_file(shape), allow_pickle=False) as stored:
         weights = aligned_rows(row_count(shape))
         weights[:] = stored["weights"]
     return weights
@@ -75,7 +91,7 @@ def guess(
     shape: Shape, prior: Prior, discs: Bits, occupied: Bits, holes: int
 ) -> tuple[float, float]:
     """For the owner of `discs`, who has just moved: the log odds of its points, and its score."""
-    weights, inputs, hidden = prior
+    weights, inputs, hidden, _ = prior
     count = list_inputs(shape, inputs, discs, occupied, holes)
     head = (holes & 1) * HEAD_ROWS
     last = second_layer(weights, head, hidden, first_layer(weights, inputs, count))

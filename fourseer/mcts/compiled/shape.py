@@ -7,8 +7,8 @@ Each column takes `stride` bits, bottom first, with a spare one on top so that n
      .  .  .  .  .  .  .
      0  7 14 21 28 35 42
 
-A kernel is compiled once for the standard board, whose `Shape` becomes constants, and once for
-all other boards of the same number of words.
+A kernel is compiled once for each of the COMMON boards, whose `Shape` becomes constants, and once
+for all other boards of the same number of words.
 """
 
 from functools import cache
@@ -30,6 +30,7 @@ from numba.extending import (
 from fourseer.game.board import MAX_SIDE, STANDARD, Board, Player, Rules
 from fourseer.mcts.compiled.bits import WORD, Bits, BitsType
 
+COMMON = (STANDARD, Rules(8, 7))
 _NUMBERS = ("columns", "rows", "connect", "stride", "size")
 _MASKS = ("bottom", "cells", "first_column", "alternate_rows", "scrambler")
 _FIELDS = _NUMBERS + _MASKS
@@ -40,7 +41,7 @@ class Shape:
     """Get one from `shape_of`. Kernels may read the numbers, the masks, `words` and `lanes`."""
 
     def __init__(self, rules: Rules) -> None:
-        self.columns, self.rows = rules.columns, rules.rows
+        self.rules, self.columns, self.rows = rules, rules.columns, rules.rows
         self.connect = min(rules.connect, MAX_SIDE + 1)  # no longer run fits either
         self.stride = rules.rows + 1
         self.size = rules.columns * rules.rows
@@ -56,7 +57,7 @@ class Shape:
         self.scrambler = (_GOLDEN_RATIO >> 192 - width | 1) << 64 * self.words - width
         self._fields = self.pack(*(getattr(self, name) for name in _FIELDS))
         self._address = self._fields.ctypes.data
-        self._numba_type_ = ShapeType(self.words, rules == STANDARD)
+        self._numba_type_ = ShapeType(self.words, rules if rules in COMMON else None)
 
     def discs(self, board: Board, player: Player) -> Bits:
         return sum(
@@ -83,9 +84,9 @@ def _lanes(words: int) -> int:
 
 
 class ShapeType(types.Type):
-    def __init__(self, words: int, standard: bool) -> None:
-        self.words, self.lanes, self.standard = words, _lanes(words), standard
-        super().__init__("StandardShape" if standard else f"Shape{64 * words}")
+    def __init__(self, words: int, fixed: Rules | None) -> None:
+        self.words, self.lanes, self.fixed = words, _lanes(words), fixed
+        super().__init__(f"Shape{fixed.columns}x{fixed.rows}" if fixed else f"Shape{64 * words}")
 
 
 @register_model(ShapeType)
@@ -117,8 +118,8 @@ def _attribute(context: Any, builder: Any, kind: ShapeType, fields: Any, name: s
     if name not in _FIELDS:
         return WORD(getattr(kind, name))
     integer = ir.IntType(64 * kind.words) if name in _MASKS else WORD
-    if kind.standard:
-        return integer(getattr(shape_of(STANDARD), name))
+    if kind.fixed:
+        return integer(getattr(shape_of(kind.fixed), name))
     address = builder.gep(fields, [WORD(_FIELDS.index(name) * kind.words)])
     value = builder.load(builder.bitcast(address, integer.as_pointer()), align=8)
     value.set_metadata("invariant.load", builder.module.add_metadata([]))

@@ -4,10 +4,9 @@ A node's points and bounds are those of the player who made its move. Only safe 
 A node's children lie side by side in the one array. Nodes that reach the same position by other
 move orders share their children, for as long as the list of positions `seen` remembers them.
 
-UCB1 takes a node's mean reward, except in an opening that has a prior, where it takes its `value`.
-The prior learned exact scores up to the book's depth, and there it is much better than playouts.
-So at that depth the value is mostly the prior's guess. Above, it is the mean of the children's
-values by their visits, leaving out those proved lost.
+UCB1 takes a node's mean reward, except within a prior's scope, where it takes its `value`. At a
+leaf and at the scope's edge, that is the prior's guess blended with the playouts. Above, it is the
+mean of the children's values by their visits, leaving out those proved lost.
 """
 
 import math
@@ -15,13 +14,12 @@ import math
 import numpy as np
 
 from fourseer.mcts.compiled.bitboard import column_cells, playable, safe_moves, winning_cells
-from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index
-from fourseer.mcts.compiled.book import BOOK_HOLES
+from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index, popcount
 from fourseer.mcts.compiled.bounds import bounds_after
 from fourseer.mcts.compiled.jit import inlined, kernel
 from fourseer.mcts.compiled.memory import load, store
 from fourseer.mcts.compiled.playout import play_out
-from fourseer.mcts.compiled.prior import FEWEST_DISCS, Prior, guess, share_within
+from fourseer.mcts.compiled.prior import Prior, Scope, guess, share_within
 from fourseer.mcts.compiled.shape import Shape
 from fourseer.mcts.compiled.vectors import f32
 
@@ -41,8 +39,8 @@ NODE = np.dtype(
 ROOT, USED, HOLES, STOP = range(4)
 DROPPED, _END = -2, -1
 
-# How many playouts the prior's guess counts as: for exploring, and in the value.
-_PRIOR_VISITS, _TRUSTED_VISITS = 4, 1000
+# How many playouts the prior's guess counts as in the exploration term.
+_PRIOR_VISITS = 4
 # A value varies less than a mean of playouts, so it takes this share of the exploration term.
 _GUIDED_EXPLORATION = 0.75
 # Taken whole, a bad guess about an emptier board than it knows would bury a good column.
@@ -101,7 +99,7 @@ def grow(
             node.visits += games
             node.points += points
             if is_guided(prior, holes):
-                _revalue(nodes, node, holes, games, points)
+                _revalue(prior.scope, nodes, node, holes, games, points)
             points, holes, depth = 2 * games - points, holes + 1, depth - 1
     return done
 
@@ -109,7 +107,7 @@ def grow(
 @inlined
 def is_guided(prior: Prior, holes: int) -> bool:
     """Whether a node with so many holes goes by its `value`."""
-    return holes >= BOOK_HOLES and len(prior.weights) > 0
+    return holes >= prior.scope.fewest_holes
 
 
 @inlined
@@ -167,7 +165,7 @@ def _expand(
         child.low, child.high, odds = low, high, f32(0)
         if is_guided(prior, holes - 1) and not _is_decided(child):
             odds = guess(shape, prior, discs, after, holes - 1)[0]
-            odds *= f32(_UNLEARNED_TRUST if shape.size - holes + 1 < FEWEST_DISCS else 1)
+            odds *= f32(_UNLEARNED_TRUST if popcount(after) < prior.scope.fewest_discs else 1)
         child.value = share_within(odds, low, high)
         moves, count = moves ^ move, count + 1
     return count
@@ -203,11 +201,13 @@ def _select(nodes: np.ndarray, parent: np.record, exploration: float, guided: bo
 
 
 @inlined
-def _revalue(nodes: np.ndarray, node: np.record, holes: int, games: int, points: int) -> None:
+def _revalue(
+    scope: Scope, nodes: np.ndarray, node: np.record, holes: int, games: int, points: int
+) -> None:
     """After `games` more playouts through it."""
     if _is_decided(node):
         node.value = f32(0.5) * f32(1 + (node.low > 0) - (node.high < 0))
-    elif node.children and holes > BOOK_HOLES:
+    elif node.children and holes > scope.fewest_holes:
         total, weight, index = f32(0), f32(1e-9), node.first + 0
         while index < node.first + node.children:
             child = nodes[index]
@@ -216,7 +216,7 @@ def _revalue(nodes: np.ndarray, node: np.record, holes: int, games: int, points:
         node.value = f32(1) - total / weight
     else:
         gain = f32(0.5) * f32(points) - f32(games) * node.value
-        node.value += gain / f32(node.visits + _TRUSTED_VISITS)
+        node.value += gain / f32(node.visits + scope.trust)
 
 
 @inlined
