@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 
-from fourseer.game.board import STANDARD, Rules
+from fourseer.game.board import STANDARD, Player, Rules
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled.prior import aligned_rows, new_prior, row_count, shipped_prior
@@ -12,6 +12,7 @@ from fourseer.mcts.solver import Solver
 from tests.mcts import oracle
 
 SHAPE = shape_of(STANDARD)
+LARGER = Rules(8, 7)
 
 
 def openings(count, discs):
@@ -39,6 +40,30 @@ def test_it_saves_the_solver_nodes_and_nonsense_in_its_place_changes_no_score():
     for root in map(BitPosition.of, Random(0).sample(openings(40, 14), 15)):
         assert guided.score(root) == plain.score(root) == misled.score(root)
     assert guided.nodes < plain.nodes < misled.nodes
+
+
+def test_on_8x7_it_beats_playouts_alone():
+    points = 0
+    for seed in range(30):
+        position = oracle.random_position(LARGER, 2, seed)
+        guided = position.to_move if seed % 2 else position.to_move.opponent
+        advisors = {
+            player: Advisor(Settings("mcts", playouts=400, seed=seed, prior=player is guided))
+            for player in Player
+        }
+        while position.to_move:
+            position = position.play(advisors[position.to_move].advise(position).column)
+        points += 0.5 if position.winner is None else position.winner is guided
+    assert points >= 20
+
+
+def test_on_8x7_it_changes_no_score():
+    shape = shape_of(LARGER)
+    guided, plain = (Solver(shape, prior=shipped_prior(shape, wanted)) for wanted in (True, False))
+    for seed in range(12):
+        root = BitPosition.of(oracle.random_position(LARGER, 24, seed))
+        assert guided.score(root) == plain.score(root)
+    assert guided.nodes < plain.nodes
 
 
 def test_other_boards_have_none():
