@@ -153,7 +153,7 @@ def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, A
     if not text.strip():
         raise InputError(f"{path} is empty. Check the path, or make the {kind} again.")
     try:
-        document = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        document = json.loads(text, parse_float=_number, parse_constant=_number)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON"
@@ -161,8 +161,6 @@ def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, A
         ) from error
     if not isinstance(document, dict) or document.get("format") != f"fourseer-{kind}":
         raise InputError(f"{path} is not a Fourseer {kind}. Check the path.")
-    # People and other programs write a version or a depth as 1.0.
-    document |= {name: int(value) for name, value in document.items() if _is_whole_float(value)}
     version = document.get("version")
     if type(version) is not int or version < 1:
         raise InputError(
@@ -199,12 +197,9 @@ def _too_new(path: Path, kind: str, version: int, newest: int) -> str:
     )
 
 
-def _is_whole_float(value: object) -> bool:
-    return isinstance(value, float) and value.is_integer() and abs(value) < 2**53
-
-
-def _finite(text: str) -> float:
-    """Python's JSON takes NaN and 1e999, which `write_document` could not store again."""
+def _number(text: str) -> float:
+    """An int if it is whole, since people and other programs write a count as 1.0."""
+    # Python's JSON takes NaN and 1e999, which `write_document` could not store again.
     if not math.isfinite(number := float(text)):
         raise ValueError(f"{text} is not a finite number")
-    return number
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -44,10 +44,10 @@ def test_a_document_round_trips(tmp_path):
 
 
 def test_a_document_may_be_fenced_and_have_points_in_its_whole_numbers(tmp_path):
-    text = '{"format": "fourseer-champion", "version": 1.0, "depth": 2.0, "share": 0.5}'
+    text = '{"format": "fourseer-champion", "version": 1.0, "depth": 2.0, "seen": [3.0, 0.5]}'
     (tmp_path / "c.json").write_text(f"```json\n{text}\n```\n")
     document = read_document(tmp_path / "c.json", "champion", 1, 1000)
-    assert [repr(document[name]) for name in ("version", "depth", "share")] == ["1", "2", "0.5"]
+    assert repr([document[name] for name in ("version", "depth", "seen")]) == "[1, 2, [3, 0.5]]"
 
 
 @pytest.mark.parametrize(
