@@ -18,6 +18,7 @@ from fourseer.game.notation import (
     play_moves,
     player_named,
     read_board,
+    reordered_columns,
 )
 from fourseer.game.position import Position
 
@@ -232,6 +233,8 @@ def _from_text_board(
     _check_size(board, size)
     position = _legal_position(board, starter)
     if not size and (words := unusual_size(board)):
+        remark(words)
+    if words := reordered_columns(text):
         remark(words)
     if pictured := [f"{player} is {mark}" for mark, player in legend.items() if not mark.isascii()]:
         remark(f"{' and '.join(pictured)}.")

@@ -75,6 +75,7 @@ def test_moves_above_empty_rows_are_not_an_empty_board(blank):
     rows = f"\n{blank}" * 3
     assert not is_board(f"4,4,5,3{rows}")
     assert not is_board(f"1,2,1,3{rows}")
+    assert not is_board(f"4,3,2,1{rows}")
     assert parse_moves(f"4,4,5,3{rows}").moves == (3, 3, 4, 2)
     assert is_board(rows) and is_board(f"1,2,3,4{rows}") and is_board(f"Game 7{rows}")
 
@@ -187,6 +188,7 @@ BOARDS = [
     "| |1|2|3|4|5|6|7|\n" + "|:-:" * 8 + "|\n" + drawn(" XO", "|", "|{2}|{0}|"),
     ",A,B,C,D,E,F,G\n" + drawn(["", "R", "Y"], ",", "{1},{0}"),
     *(drawn(" XO", gap, line) for gap, line in (("", "|{}|"), (" ", "|{}|"), (" ", "| {} |"))),
+    drawn() + "\n7654321",
     drawn(".XO", ",", "{},checked"),
     drawn(line="> {}"),
     *(drawn() + note for note in ("  <- last move", " # last move", " O to move", "   X = red")),
@@ -267,6 +269,19 @@ def test_a_sheet_whose_edges_are_unclear_needs_its_size(text, size):
         ("....\nX...", (4, 2), []),
         (drawn("·●○"), None, ["X is ● and O is ○."]),
         (drawn(rows=LEVEL), None, ["It is taken to be X's turn."]),
+        *(
+            (
+                text,
+                None,
+                [f"Line {n} labels the columns otherwise, but they count from the left."],
+            )
+            for n, text in (
+                (1, f"g,f,e,d,c,b,a\n{SHEET}"),
+                (1, f"col2,col1,col3,col4,col5,col6,col7\n{SHEET}"),
+                (7, f"{drawn()}\n7 6 5 4 3 2 1"),
+            )
+        ),
+        (f"col1,col2,col3,col4,col5,col6,col7\n{SHEET}", None, []),
         ("4453 4455", None, ["The groups are read as one game of 8 moves."]),
         ("4\n4\n\n4\n5", None, ["The groups are read as one game of 4 moves."]),
         ("Game 12\n4453", None, ["Line 1, 'Game 12', is taken as a caption, not as moves."]),
@@ -347,6 +362,8 @@ def test_any_game_reads_back_in_any_style(game, move, number, between, title, en
     ]
     rules = game.board.rules
     assert parse_moves(format_moves(game.moves, rules), rules) == game
+    link = f"https://example.org/?pos={format_moves(game.moves, rules).replace(' ', '%20')}"
+    assert read_position(link, (rules.columns, rules.rows), rules.connect) == game
     text = title + between.join(words) + ending
     assert read_position(text, (rules.columns, rules.rows), rules.connect) == game
 
@@ -362,6 +379,8 @@ def test_any_game_reads_back_in_any_style(game, move, number, between, title, en
 def test_any_board_reads_back_in_any_style(game, marks, between, line, above, after):
     text = above + drawn(marks, between, line, game.board.rows) + after
     assert read_position(text, connect=game.board.connect).board == game.board
+    told = read_position(f"{text}\n{game.to_move} to move", connect=game.board.connect)
+    assert (told.board, told.first) == (game.board, game.first)
 
 
 PIECES = [

@@ -4,7 +4,13 @@
 and `marks` tells discs from holes. For moves, `games` finds their lines and `moves` plays them.
 """
 
-from fourseer.game.notation.boards import is_board, lettered_rows, parse_board, read_board
+from fourseer.game.notation.boards import (
+    is_board,
+    lettered_rows,
+    parse_board,
+    read_board,
+    reordered_columns,
+)
 from fourseer.game.notation.games import has_link
 from fourseer.game.notation.lines import MAX_TEXT
 from fourseer.game.notation.marks import player_named
@@ -21,4 +27,5 @@ __all__ = [
     "play_moves",
     "player_named",
     "read_board",
+    "reordered_columns",
 ]

@@ -101,6 +101,14 @@ def read_board(
     return TextBoard(board, stated_starter(lines, board.count(), legend, given), legend)
 
 
+def reordered_columns(text: str) -> str | None:
+    """A warning if the board's own column labels differ from ours, as they do from behind."""
+    for number, line in clean_lines(text):
+        if _labels_columns(line) and not _is_ruler(line):
+            return f"Line {number} labels the columns otherwise, but they count from the left."
+    return None
+
+
 def lettered_rows(rows: Sequence[str]) -> list[str]:
     """A label's rows with . for a hole and letters for discs. Letters and ? stay as they are."""
     lines = clean_lines("\n".join(rows))
@@ -127,7 +135,7 @@ def _rows(lines: list[TextLine], size: tuple[int, int] | None) -> list[_Row]:
     written = [line for line in lines if not states_turn(line.text)]
     written = written or [TextLine(number, without_turn(text)) for number, text in lines]
     written = [
-        line for line in written if not (_BORDER.fullmatch(line.text) or _is_ruler(line.text))
+        line for line in written if not (_BORDER.fullmatch(line.text) or _labels_columns(line.text))
     ]
     top, bottom = 0, len(written)
     while top < bottom and _is_caption(written[top].text):
@@ -166,9 +174,21 @@ def _cells(text: str) -> list[str]:
 
 
 def _is_ruler(text: str) -> bool:
-    """Column numbers or letters above or below a board."""
-    labels = re.sub(r"""[\s|,;\[\]()"']""", "", text.upper())
-    return len(labels) > 2 and labels != "012" and any(r.startswith(labels) for r in _RULERS)
+    """Column numbers or letters above or below a board, counting from the left."""
+    labels = _column_labels(text)
+    return bool(labels) and any(ruler.startswith(labels) for ruler in _RULERS)
+
+
+def _labels_columns(text: str) -> bool:
+    """As `_is_ruler`, but in any order."""
+    labels = sorted(_column_labels(text))
+    return bool(labels) and any(sorted(ruler[: len(labels)]) == labels for ruler in _RULERS)
+
+
+def _column_labels(text: str) -> str:
+    """Empty if they are too few to tell, or could be discs."""
+    labels = re.sub(r"""COL(UMN)?_?|[\s|,;\[\]()"']""", "", text.upper())
+    return labels if len(labels) > 2 and not set(labels) <= set("012") else ""
 
 
 def _is_caption(text: str) -> bool:
