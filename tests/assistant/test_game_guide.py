@@ -20,7 +20,7 @@ from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Player
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import Seating
-from fourseer.hardware.base import Source
+from fourseer.hardware.base import NewGame, Source, Undo
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Moved
 from tests.assistant.table import board_of, photo, ringed_holes
@@ -125,6 +125,26 @@ def test_a_game_against_it_with_a_disc_in_the_wrong_column():
     assert [move.advised == move.column for move in yellow[:2]] == [False, True]
     ((_, record),) = games.newest_first()
     assert record.seating == Seating({Player.X: "Ann"}, Player.O, "easy")
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_new_game_that_is_undone_leaves_the_score_and_its_moves_as_they_were(times):
+    def script(person):
+        yield "1122"
+        yield "11223"
+        chosen = int(person.headline.removeprefix("My move: column "))
+        yield f"11223{7 if chosen != 7 else 6}"
+        yield from [NewGame()] * times + [Undo()] * times
+        assert person.headline == f"My move was column {chosen}"
+        before = person.view.settled.board
+        won = before.with_cell(before.landing(3), Player.X)
+        yield won
+        yield from [NewGame()] * times + [Undo()] * times
+        yield before
+        yield won
+        assert person.said[-1] == "You win. You 1, me 0."
+
+    spar(script, play="yellow")
 
 
 def test_a_blunder_is_caught_and_taken_back_and_three_hints_follow():

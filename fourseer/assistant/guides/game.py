@@ -1,7 +1,8 @@
 """The guide for a game: it advises, or else plays, coaches and reviews."""
 
+from copy import copy, deepcopy
 from dataclasses import replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from fourseer.assistant.guides.advice import PREPARING, AdviceGuide, Advised
 from fourseer.assistant.guides.history import GameHistory
@@ -19,7 +20,7 @@ from fourseer.assistant.setup import Setup
 from fourseer.coach.match import CoachMode, Match
 from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording
-from fourseer.game.board import Names, Player, Rules
+from fourseer.game.board import Board, Names, Player, Rules
 from fourseer.game.position import Position
 from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice, bare_advice
@@ -58,6 +59,14 @@ class Judge:
             self._advisor.close()
 
 
+class _SetAside(NamedTuple):
+    """What a new game took the place of, in case it is undone."""
+
+    board: Board
+    names: Names
+    match: Match
+
+
 class GameGuide:
     """Use it in a `with` block, which ends the engines' threads."""
 
@@ -70,7 +79,7 @@ class GameGuide:
         self._settled: Settled | None = None
         self._past = GameHistory(setup.rules, setup.far_seat)
         self._resumed_names: Names = {}  # from the saved game, while it lasts
-        self._names_before: Names = {}  # for a new game that is undone
+        self._set_aside: list[_SetAside] = []
         self._announced: Advice | None = None
         self._assign_colours()
 
@@ -82,11 +91,13 @@ class GameGuide:
         self._advising.__exit__()
 
     def consider(self, settled: Settled) -> None:
+        match = self._match
+        self._change_game(settled)
         self._settled, self._announced = settled, None
         self._past.consider(settled)
-        self._recall_names(settled)
         self._assign_colours()
-        self._match.see(settled.position, settled.new_game)
+        if self._match is match:  # one that is brought back has seen this position
+            match.see(settled.position, settled.new_game)
         self._update_advice()
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
@@ -138,7 +149,8 @@ class GameGuide:
             case _:
                 notice = self._advising.obey(command)
         if level != self._advising.coaching.level:
-            self._match.reconsider()
+            for match in (self._match, *(earlier.match for earlier in self._set_aside)):
+                match.reconsider()
         self._assign_colours()
         if isinstance(command, SetPlay | SetCoach) or command is Request.NEXT_COACH:
             self._match.hint_step = 0
@@ -200,14 +212,21 @@ class GameGuide:
         own = self._match.own
         return player_called(colour, self._colours) if colour else own and own.opponent
 
-    def _recall_names(self, settled: Settled) -> None:
-        if settled.resumed and settled.by_hand:  # a new game was undone
-            self._resumed_names = self._names_before
+    def _change_game(self, settled: Settled) -> None:
+        if settled.resumed and settled.by_hand:  # a new game was undone, perhaps before it was seen
+            if self._set_aside and self._set_aside[-1].board == settled.board:
+                _, self._resumed_names, match = self._set_aside.pop()
+                match.mode, self._match = self._match.mode, match
         elif settled.resumed:
             saved = settled.resumed.lettered_as(settled.colours.names)
             self._resumed_names = saved.seating.people
-        elif settled.new_game:
-            self._names_before, self._resumed_names = self._resumed_names, {}
+        elif settled.new_game and self._settled:
+            match = copy(self._match)
+            match.score = deepcopy(match.score)
+            self._set_aside.append(_SetAside(self._settled.board, self._resumed_names, match))
+            self._resumed_names = {}
+        elif not settled.by_hand:
+            self._set_aside.clear()
 
     def _assign_colours(self) -> None:
         """Until both colours are on the board, the name of the missing one is only a guess."""
