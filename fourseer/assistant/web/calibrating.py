@@ -79,7 +79,8 @@ class Calibrator:
         corners = None if setup.corners is None else np.array(setup.corners)
         report("Watching the board. Show discs of both colours, and keep hands away")
         hints = Hints(setup.orientation.rotate or None, setup.orientation.mirror, corners)
-        shots = sample_frames(self._frames())
+        if not (shots := sample_frames(self._frames())):
+            raise FourseerError("No pictures came. Check the camera, and calibrate again.")
         # Ten seconds of one board are too little to replace the profile in use, so add to it.
         base = self._teacher.in_use(self._screen.shown[0])
         result = calibrate(shots, setup.rules, report, hints, base)

@@ -148,7 +148,7 @@ def test_calibration_with_no_pictures_says_why():
         assert client.ask("/api/calibration")[0] == 404
         assert client.ask("/api/calibrate", b"")[0] == 202
         result = next(event for event in events_of(stream) if event.get("done"))
-        assert not result["good"] and "no pictures" in result["message"]
+        assert not result["good"] and "Check the camera" in result["message"]
         assert client.ask("/api/calibration")[1]["message"] == result["message"]
         assert "No board is in view" in client.ask("/api/lesson", '{"action": "begin"}')[1]["error"]
 
