@@ -134,7 +134,6 @@ def _check_token(request: web.Request, token: str) -> None:
 
 def _refuse(request: web.Request, status: int, message: str) -> web.Response:
     if "text/html" in request.headers.get("Accept", ""):  # a person, not a program
-        return web.Response(
-            status=status, text=refusal_page(status, message), content_type="text/html"
-        )
+        page = refusal_page(status, message, request.query)
+        return web.Response(status=status, text=page, content_type="text/html")
     return web.json_response({"error": message}, status=status)

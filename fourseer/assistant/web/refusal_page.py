@@ -1,5 +1,6 @@
 """A refusal as a page that a person can read. It loads no other file."""
 
+from collections.abc import Mapping
 from html import escape
 
 _PAGE = """<!doctype html>
@@ -20,14 +21,20 @@ _PAGE = """<!doctype html>
 <main><b>Fourseer</b><h1>{title}</h1><p>{message}</p>{way_on}</main>
 </html>
 """
-_TOKEN_FORM = """<form>
+_TOKEN_FORM = """<form>{kept}
 <input name="token" aria-label="Token" placeholder="What follows token=" required
   autocomplete="off" autocapitalize="off" spellcheck="false"><button>Open</button></form>"""
 
 
-def refusal_page(status: int, message: str) -> str:
+def refusal_page(status: int, message: str, query: Mapping[str, str]) -> str:
     if status == 401:
-        title, way_on = "This page needs its token", _TOKEN_FORM
+        # A shared link's position is in the query, which sending the form replaces.
+        kept = "".join(
+            f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
+            for name, value in query.items()
+            if name != "token"
+        )
+        title, way_on = "This page needs its token", _TOKEN_FORM.format(kept=kept)
     else:
         title, way_on = "That cannot be opened", '<p><a href="/">Go to the page</a></p>'
     return _PAGE.format(title=title, message=escape(message), way_on=way_on)

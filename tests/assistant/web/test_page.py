@@ -281,11 +281,15 @@ def test_the_demo_says_that_it_restarts(page):
 
 def test_without_its_token_the_page_says_so_and_takes_one(page):
     with served(Table(), token="secret") as client:
-        page.visit(client.url)
+        page.visit(f"{client.url}explore?moves=445&token=old&from=%22%3E%3Cimg%3E")
         page.shows("h1", "needs its token")
+        assert page.js("return document.images.length") == 0
+        page.visit(f"{client.url}explore?moves=445&token=old")
         assert page.box("p")["height"] > 40 and page.flaws("token") == []
         assert page.js("return document.querySelector('meta[name=viewport]') !== null")
         page.find("input").send_keys(" secret ", Keys.ENTER)
+        page.has("#holes .disc", 3)
+        page.press("Live")
         page.shows("#status", "Red to move")
 
 
