@@ -7,9 +7,10 @@ import os
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
-from fourseer.core.errors import FourseerError
+from fourseer.core.errors import FourseerError, InputError, UsageError
 
 if TYPE_CHECKING:
     from fourseer.api import PhotoReading, Watcher, read
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
     from fourseer.mcts.advice import Advice
     from fourseer.vision.events import Event
 
-    PositionLike = str | os.PathLike[str] | Position | Board | Sequence[int] | Sequence[str]
+    PositionLike = (
+        str | os.PathLike[str] | PhotoReading | Position | Board | Sequence[int] | Sequence[str]
+    )
 
 __all__ = [
     "Advice",
@@ -56,8 +59,9 @@ def analyse(
     seed: int | None = None,
     level: str = "perfect",
     exploration: float | None = None,
+    prior: bool = True,
 ) -> "Advice":
-    """Advise on a position that was read, on moves or rows as text or a list, or on a `Path`.
+    """Advise on a reading or a position, on moves or rows as text or a list, or on a `Path`.
 
     The keywords are the options of `fourseer analyse`; `size` is (columns, rows). The advice counts
     columns from 0. Bad input raises a `FourseerError` that is also a `ValueError`.
@@ -66,7 +70,16 @@ def analyse(
     from fourseer.mcts.settings import DEFAULT_EXPLORATION, Settings
 
     c = DEFAULT_EXPLORATION if exploration is None else exploration
-    settings = Settings(engine, time, playouts, threads, seed, level, c)
+    settings = Settings(
+        engine,
+        _number("time", time, float),
+        _number("playouts", playouts, int),
+        _number("threads", threads, int),
+        _number("seed", seed, int),
+        level,
+        _number("exploration", c, float),
+        prior,
+    )
     return Advisor(settings).advise(_position(position, size, connect, first, zero_based))
 
 
@@ -89,13 +102,36 @@ def board(rows: "str | Sequence[str] | Sequence[Sequence[object]]", *, connect: 
     return board_from(rows, checked_connect(connect))
 
 
+def _number(name: str, value: Any, kind: type) -> Any:
+    """`value` as an int or a float, so that numpy's numbers are taken too. None stays None."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, Integral if kind is int else Real):
+        wanted = "a whole number" if kind is int else "a number"
+        raise UsageError(f"Cannot use {name}={value!r:.40}. Give {wanted}.")
+    return kind(value)
+
+
 def _position(
     given: object, size: object, connect: object, first: str | None, zero_based: bool
 ) -> "Position":
     from fourseer.game import inputs
 
     sides, run = inputs.checked_size(size), inputs.checked_connect(connect)
-    found = inputs.position_from(given, sides, run, str(first) if first else None, zero_based)
+    if hasattr(given, "problems") and hasattr(given, "position"):  # a PhotoReading
+        if given.position is None:
+            why = "; ".join(given.problems).rstrip(".")
+            raise InputError(f"The reading has no position: {why}.")
+        given = given.position
+    try:
+        found = inputs.position_from(given, sides, run, str(first) if first else None, zero_based)
+    except InputError as error:
+        if not (isinstance(given, str) and inputs.names_a_file(given)):
+            raise
+        raise InputError(
+            f"{given!r:.90} is not moves or a board. For a text file, give Path(name); "
+            "for a photo, fourseer.read(name)."
+        ) from error
     was_typed = not hasattr(given, "board") and not hasattr(given, "rows")
     if was_typed and not sides and (remark := inputs.unusual_size(found.board)):
         warnings.warn(f"{remark} Give `size` to confirm it.", stacklevel=3)

@@ -13,6 +13,7 @@ import pytest
 import fourseer
 from fourseer.game.position import Position
 from fourseer.hardware.images import save_image
+from fourseer.lab.evaluations import better
 from tests.assistant.table import board_of, photo, run, stage
 
 PAGE = Path(__file__).parents[1] / "docs" / "python-api.md"
@@ -68,6 +69,11 @@ def test_a_file_gives_advice_of_the_public_type(tmp_path):
         ("4", {"size": "7x6"}, "columns, rows"),
         ("4", {"first": "green"}, "no player 'green'"),
         ("4", {"engine": "minimax"}, "no engine"),
+        ("4", {"time": "1"}, "time='1'. Give a number"),
+        ("4", {"exploration": "high"}, "exploration='high'"),
+        ("4", {"playouts": True}, "playouts=True. Give a whole number"),
+        ("4", {"threads": 1.5}, "threads=1.5"),
+        ("game.txt", {}, r"give Path\(name\)"),
     ],
 )
 def test_bad_input_is_a_value_error_of_ours(position, keywords, message):
@@ -106,6 +112,24 @@ WON_BY_4 = board_of("112233")
 def test_a_position_in_any_form_is_analysed(given, keywords):
     advice = fourseer.analyse(given, engine="mcts", playouts=100, **keywords)
     assert (advice.position.board, advice.column) == (WON_BY_4, 3)
+
+
+def test_a_reading_is_analysed_or_says_why_not():
+    advice = fourseer.analyse(fourseer.read(photo("112233")), playouts=np.int64(100))
+    assert advice.column == 3
+    with pytest.raises(fourseer.FourseerError, match="no position: the picture is too small"):
+        fourseer.analyse(fourseer.read(BLANK))
+
+
+def test_the_prior_can_be_left_out():
+    options = {"engine": "mcts", "playouts": 500, "seed": 1}
+    plain = fourseer.analyse("44", prior=False, **options)
+    assert plain.visits != fourseer.analyse("44", **options).visits
+
+
+def test_an_evaluation_asks_for_a_board():
+    with pytest.raises(fourseer.FourseerError, match=r"Position. Give a board: position\.board"):
+        better(fourseer.position("44"))
 
 
 def test_importing_loads_nothing_heavy():

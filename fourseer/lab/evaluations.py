@@ -1,5 +1,6 @@
 """The two static evaluations. Like a student's own, they take a board on which X moved first."""
 
+from fourseer.core.errors import UsageError
 from fourseer.game.board import Board, Player
 from fourseer.lab.compiled.program import WIN, program_of, run
 from fourseer.lab.expression import Expression, parse_expression
@@ -30,6 +31,11 @@ def better(board: Board) -> float:
 
 def evaluate(tree: Expression, board: Board) -> float:
     """For X: `WIN` if X has won, `-WIN` if O has, 0 for a draw, and else the tree's value."""
+    if not isinstance(board, Board):
+        raise UsageError(
+            f"Cannot evaluate a {type(board).__name__}. "
+            "Give a board: position.board, or fourseer.board(rows)."
+        )
     shape = shape_of(board.rules)
     mine, theirs = shape.discs(board, Player.X), shape.discs(board, Player.O)
     if has_line(shape, mine):
