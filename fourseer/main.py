@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -77,6 +78,15 @@ def fourseer(
         raise typer.Exit
 
 
+def _check_is_no_input(first: str) -> None:
+    """Moves or a file, given with no command, are told which commands take them."""
+    if re.search(r"^\d|[./\\]", first):
+        raise UsageError(
+            f"There is no command {first!r:.60}. Put one before it: `analyse` for moves or a "
+            "board, `read` for a photo, `replay` for a video, or `live` for a camera."
+        )
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 done, 1 the job failed, 2 wrong usage, 130 interrupted."""
     for stream in (sys.stdout, sys.stderr):
@@ -98,6 +108,7 @@ def main(arguments: list[str] | None = None) -> None:
     elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
+        _check_is_no_input(arguments[0])
         # Typer itself ends quietly on Ctrl-C.
         app(arguments, prog_name="fourseer")
     except FourseerError as error:

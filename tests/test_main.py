@@ -25,6 +25,8 @@ def test_help_loads_nothing_heavy():
     [
         ("read", 2, "Missing argument"),
         ("dance", 2, "No such command"),
+        ("4453", 2, "no command '4453'. Put one before it: `analyse`"),
+        ("photo.jpg", 2, "`read` for a photo"),
         ("--dance", 2, "No such option"),
         ("live --level hard", 2, "'--level': 'hard' is not one of"),
         ("read a.jpg --size seven", 2, "such as 7x6"),

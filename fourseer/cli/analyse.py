@@ -35,7 +35,7 @@ _COMPILING = "Compiling the engine. This is needed only once."
 Inputs = Annotated[
     list[str],
     typer.Argument(
-        metavar="POSITION...",
+        metavar="POSITION",
         help='Moves such as 4453 or "4 4 5 3" ("" is the empty board); a photo; a file with moves, '
         "a text board or the JSON of `read`; or - to read one position a line.",
     ),
@@ -106,6 +106,8 @@ def analyse(
             drawn = {"tree": tree_json(branches)} if levels else {}
             print_json({"source": label, **advice.to_json(), **shown, **drawn})
         else:
+            if agent is not None and advice.column is not None:
+                notes.insert(0, f"That is the choice of {agent}. An agent gives no verdicts.")
             heading = [label or "The empty board"] if is_one_line else []
             lines = [*heading, *_table(advice), *_verdict(advice, zero_based), *notes]
             if levels and position.to_move:
@@ -130,6 +132,8 @@ def _table(advice: Advice) -> list[str]:
         table["reply"] = [
             "" if (to := advice.reply_to(c)) is None else str(to + 1) for c in columns
         ]
+        if set(table["verdict"]) <= {"?", "full"}:
+            del table["verdict"]
     if any(advice.visits):
         for name, counts in (("wins", advice.wins), ("visits", advice.visits)):
             table[name] = [str(n) if advice.visits[c] else "" for c, n in enumerate(counts)]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli.inputs import is_picture
+from fourseer.cli.inputs import is_picture, one_argument
 from fourseer.cli.options import with_groups
 from fourseer.cli.options.board import BoardOptions, Seat, SeatOption, ZeroBasedOption
 from fourseer.cli.options.engine import EngineOptions
@@ -28,8 +28,8 @@ def explore(
         list[str] | None,
         typer.Argument(
             metavar="MOVES or PHOTO",
-            help="Moves, a photo, a saved game, or a file with moves or a text board.  "
-            "[default: the empty board]",
+            help="Moves, a photo, a saved game, a file with moves or a text board, or - for "
+            "standard input.  [default: the empty board]",
         ),
     ] = None,
     zero_based: ZeroBasedOption = False,
@@ -42,7 +42,7 @@ def explore(
 ) -> None:
     """Open the analysis board: correct a photo's reading, try moves, and see their scores."""
     settings, setup = thinking.settings(), board.setup(seat)
-    start = _start(" ".join(given or ()), setup, zero_based)
+    start = _start(one_argument(given) or "", setup, zero_based)
 
     from fourseer.assistant import modes
     from fourseer.assistant.explore.starts import Opening

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,6 +37,20 @@ class ReadPosition(NamedTuple):
 
     position: Position
     notes: list[str]
+
+
+def one_argument(arguments: list[str] | None) -> str | None:
+    """For a command that takes one position: unquoted moves joined, or for `-` all of stdin."""
+    if arguments == ["-"]:
+        if text := "\n".join(islice(_piped_lines(), MAX_TEXT)).strip("\n"):
+            return text
+        raise InputError("Standard input is empty. Pipe in moves or a board, or name them.")
+    if arguments and len(arguments) > 1 and any(len(a.strip(".,)")) > 2 for a in arguments):
+        raise UsageError(
+            f"This command takes one position, and got {len(arguments)} arguments. "
+            "If they are one game, or a name with spaces, put them in quotes."
+        )
+    return " ".join(arguments) if arguments else None
 
 
 def source_of(argument: str) -> PositionSource:
@@ -81,7 +96,14 @@ class PositionReader:
             from fourseer.hardware.images import load_image
 
             report = photo_report(source.label, self._photos.read(load_image(content)))
-            position = inputs.position_from_json(report, *given, notes.append)
+            try:
+                position = inputs.position_from_json(report, *given, notes.append)
+            except InputError as error:
+                if not notes:
+                    raise
+                # It speaks of X and O on a board that nobody has been shown.
+                remedy = "`fourseer read` shows the discs, and `fourseer explore` corrects them."
+                raise InputError(f"{error} {notes[0]} {remedy}") from error
             notes += report["problems"]
         else:
             position = inputs.read_position(content, *given, self.zero_based, notes.append)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from fourseer.cli.inputs import PositionReader, source_of
+from fourseer.cli.inputs import PositionReader, one_argument, source_of
 from fourseer.cli.options import JsonOption
 from fourseer.cli.options.board import (
     BoardOptions,
@@ -36,8 +36,11 @@ _RULES = {
 }
 
 Moves = Annotated[
-    str | None,
-    typer.Argument(help="Moves such as 4453, or a file with moves or a board."),
+    list[str] | None,
+    typer.Argument(
+        metavar="MOVES",
+        help="Moves such as 4453, a file with moves or a board, or - for standard input.",
+    ),
 ]
 Depth = Annotated[
     int | None,
@@ -88,7 +91,7 @@ class _Task(NamedTuple):
 
 
 def puzzle(
-    moves: Moves = None,
+    given: Moves = None,
     depth: Depth = None,
     algorithm: Choice = None,
     number: Number = None,
@@ -101,6 +104,7 @@ def puzzle(
     time: Patience = 60.0,
 ) -> None:
     """Solve a position with minimax and alpha-beta, or check your own."""
+    moves = one_argument(given)
     chosen = None if algorithm is None else _algorithm_named(algorithm)
     asked = (moves is not None) + (number is not None) + listing
     if asked > 1 or not (asked or isinstance(chosen, Code)):
@@ -202,8 +206,10 @@ def _explain(task: _Task, found: Comparison, smallest: Comparison, zero_based: b
         show_board(one.position, sys.stdout, 0 if zero_based else 1)
         if moves := one.position.moves:
             say(f"After {format_moves(moves, one.position.board.rules)}, counted from 1.")
-        say(f"{'yours:':11}{_in_words(one.theirs, zero_based)}")
-        say(f"{one.algorithm + ':':11}{_in_words(one.ours, zero_based)}")
+        if one.position.to_move:
+            say(f"{one.position.to_move} to move.")
+        for name, solution in (("yours", one.theirs), (one.algorithm, one.ours)):
+            say(f"{name + ':':11}{_in_words(solution, zero_based, as_returned=True)}")
 
     say(f"\n{task}: the first difference is in the {found.difference}.")
     show(found)
@@ -230,10 +236,12 @@ def _as_json(solution: Solution) -> dict[str, Any]:
     return {**solution._asdict(), "column": column}
 
 
-def _in_words(solution: Solution, zero_based: bool) -> str:
+def _in_words(solution: Solution, zero_based: bool, as_returned: bool = False) -> str:
     score, column, nodes = solution
     move = "no move" if column is None else f"column {column + 1}"
     if zero_based and column is not None:
         move = f"column {column} ({column + 1} counted from 1)"
+    elif as_returned and column is not None:
+        move += f" (returned as {column})"
     verdict = {1: "+1 (X wins)", -1: "-1 (O wins)", 0: "0"}[score]
     return f"score {verdict}, {move}, {nodes:,} node{'s' * (nodes != 1)} expanded"

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fourseer.cli.options import with_groups
-from fourseer.cli.options.board import BoardOptions
+from fourseer.cli.options.board import BoardOptions, ZeroBasedOption
 from fourseer.cli.options.engine import AdviceOptions, MatchOptions
 from fourseer.cli.options.outlets import OutletOptions, VideoOption
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.game.board import Rules
+from fourseer.game.inputs import file_text, names_a_file
 from fourseer.game.notation import format_moves, parse_moves
 
 if TYPE_CHECKING:
@@ -31,15 +32,21 @@ def replay(
     ] = None,
     expect: Annotated[
         str | None,
-        typer.Option("--expect", metavar="MOVES", help="Fail unless it ends with this game."),
+        typer.Option(
+            "--expect", metavar="MOVES", help="Fail unless it ends with these moves, or a file's."
+        ),
     ] = None,
+    zero_based: ZeroBasedOption = False,
 ) -> None:
     """Follow a recorded game, with the same positions on every run."""
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
     spec, setup = advice.spec(), match.applied(board.setup(replayed=source), advice)
     try:
-        expected = None if expect is None else parse_moves(expect, setup.rules).moves
+        expected = None
+        if expect is not None:
+            text = file_text(Path(expect)) if names_a_file(expect) else expect
+            expected = parse_moves(text, setup.rules, zero_based=zero_based).moves
     except InputError as error:
         raise UsageError(f"--expect: {error}") from error
     if out and out.exists() and source.exists() and out.samefile(source):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli.inputs import PositionReader, source_of
+from fourseer.cli.inputs import PositionReader, is_picture, one_argument, source_of
 from fourseer.cli.options import JsonOption, with_groups
 from fourseer.cli.options.board import (
     BoardOptions,
@@ -15,6 +15,7 @@ from fourseer.cli.options.board import (
     Seat,
     SeatOption,
     SizeOption,
+    ZeroBasedOption,
 )
 from fourseer.cli.options.engine import EngineOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
@@ -31,12 +32,17 @@ if TYPE_CHECKING:
     from fourseer.mcts.advice import Advice
 
 _PAGE_START = b"<!doctype html"
+_NO_MOVES = (
+    "There are no moves in a known order to review. Give moves such as 4453, "
+    "or use `fourseer analyse` for a single position."
+)
 
 GameName = Annotated[
-    str,
+    list[str] | None,
     typer.Argument(
-        metavar="[GAME]",
-        help="A saved game, moves such as 4453, a file of moves, or `last` for the latest game.",
+        metavar="GAME",
+        help="A saved game, moves such as 4453, a file of moves, or - for standard input.  "
+        "[default: last, the latest saved game]",
     ),
 ]
 Out = Annotated[
@@ -47,18 +53,20 @@ Out = Annotated[
 @with_groups
 def review(
     thinking: EngineOptions,
-    game: GameName = "last",
+    game: GameName = None,
     out: Out = None,
     as_json: JsonOption = False,
     seat: SeatOption = Seat.SAME,
     size: SizeOption = None,
     connect: ConnectOption = 4,
     first: FirstOption = None,
+    zero_based: ZeroBasedOption = False,
 ) -> None:
     """Grade the moves of a game, and find what decided it."""
     settings = thinking.settings()
-    source, played = _open(game, size, connect, first)
-    if out and out.resolve() == Path(source).resolve():
+    given = one_argument(game)
+    source, played = _open("last" if given is None else given, size, connect, first, zero_based)
+    if out and names_a_file(source) and out.resolve() == Path(source).resolve():
         raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
     if out:
         check_writable(out)
@@ -83,6 +91,8 @@ def review(
         print_json({"source": source, **result.to_json()})
     else:
         say(review_text(result))
+        if zero_based:
+            note("The review counts columns from 1.")
     if out:
         write_bytes(out, review_page(result).encode())
         note(f"Wrote {out}")
@@ -98,7 +108,9 @@ def _check_is_a_page(out: Path) -> None:
         raise InputError(f"{out} is not a web page, and is kept. Name a file such as review.html.")
 
 
-def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple[str, "Game"]:
+def _open(
+    game: str, size: str | None, connect: int, first: str | None, zero_based: bool
+) -> tuple[str, "Game"]:
     from fourseer.coach.game_folder import GameFolder
     from fourseer.coach.review import Game
     from fourseer.game.record import load_record
@@ -106,6 +118,8 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
     if game.startswith("game-") and not Path(game).exists():
         game = str(GameFolder().named(game) or game)
     is_file = names_a_file(game)
+    if is_file and is_picture(Path(game)):
+        raise InputError(_NO_MOVES)
     is_latest = game.strip().lower() == "last"
     if is_latest or (is_file and _is_saved_game(Path(game))):
         if size or first or connect != 4:
@@ -117,7 +131,7 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
             _latest() if is_latest else (game, Game.from_record(load_record(Path(game))))
         )
     else:
-        reader = PositionReader(BoardOptions(size=size, connect=connect, first=first))
+        reader = PositionReader(BoardOptions(size=size, connect=connect, first=first), zero_based)
         try:
             end, notes = reader.read(source_of(game))
         except InputError as error:
@@ -126,21 +140,18 @@ def _open(game: str, size: str | None, connect: int, first: str | None) -> tuple
             raise InputError(
                 f"There is no saved game or file {game!r:.90}. `fourseer games` lists the games."
             ) from error
-        for words in notes:
+        for words in notes if end.moves else ():
             note(words)
         source, played = game, Game.from_moves(end, {Player.X: "red", Player.O: "yellow"})
     if not played.turns:
-        raise InputError(
-            "There are no moves in a known order to review. Give moves such as 4453, "
-            "or use `fourseer analyse` for a single position."
-        )
+        raise InputError(_NO_MOVES)
     return source, played
 
 
 def _is_saved_game(path: Path) -> bool:
-    """Any JSON but a bare list of moves, so that a damaged game is reported as one."""
+    """Any JSON but moves or a position, so that a damaged game is reported as one."""
     text = read_text(path, MAX_BYTES)
-    return "{" in text and '"' in text and not re.match(r'\s*\{\s*"moves"', text)
+    return "{" in text and '"' in text and not re.match(r'\s*\{\s*"(moves|board|source)"', text)
 
 
 def _is_a_name(text: str) -> bool:

@@ -19,7 +19,7 @@ from fourseer.cli.options.lab import (
 )
 from fourseer.cli.output import note, print_json, say, with_progress
 
-Agents = Annotated[list[str], typer.Argument(metavar="AGENT...", help=AGENTS)]
+Agents = Annotated[list[str], typer.Argument(metavar="AGENT", help=AGENTS)]
 Games = Annotated[
     int, typer.Option("--games", metavar="N", min=2, help="Games for each pair; an even number.")
 ]

@@ -150,9 +150,17 @@ def test_an_agent_advises(tmp_path):
     bot, over = answers("121212", "1212121", "--agent", f"{tmp_path / 'bot.py'}:Last")
     assert (bot["column"], bot["outcome"], bot["playouts"]) == (7, "unknown", 0)
     assert (over["column"], over["outcome"]) == (None, "loss")
-    assert "play column 1 (wins now)" in run("121212", "--agent", "minimax:depth=1").stdout
+    shown = run("121212", "--agent", "minimax:depth=1").stdout
+    assert "play column 1 (wins now)" in shown and "the choice of minimax:depth=1" in shown
+    assert "?" not in run("44", "--agent", "random").stdout
     with pytest.raises(UsageError, match="--exploration"):
         run("4", "--agent", "random", "--exploration", "1")
+
+
+def test_a_photo_of_an_illegal_board_names_the_colours_and_the_remedy(tmp_path):
+    save_image(tmp_path / "game.jpg", photo("445"))
+    (answer,) = answers(tmp_path / "game.jpg", "--first", "yellow")
+    assert "X is red and O is yellow. `fourseer read` shows the discs" in answer["error"]
 
 
 def test_a_photo_and_its_json_give_the_advice_of_its_moves(tmp_path, capsys):

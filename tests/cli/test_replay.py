@@ -77,6 +77,12 @@ def test_expect_sets_the_exit_status(tmp_path, capsys, games, expected, status, 
     assert words in done.err
 
 
+def test_the_expected_moves_may_be_in_a_file_and_count_from_0(tmp_path_factory, tmp_path, capsys):
+    (game := tmp_path_factory.mktemp("moves") / "game.txt").write_text("1) 3\n2) 4\n")
+    options = ("--no-advice", "--expect", game, "--zero-based")
+    assert run(capsys, "replay", stills(tmp_path, "", "4", "45"), *options).status == 0
+
+
 def test_a_bad_picture_in_a_folder_is_a_warning_and_a_failure(tmp_path, capsys):
     (stills(tmp_path, "", "4", "4", "44") / "2.jpg").write_text("lost")
     done = run(capsys, "replay", tmp_path, "--no-advice", "--json")

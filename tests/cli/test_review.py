@@ -28,6 +28,17 @@ def test_moves_typed_or_in_a_file(tmp_path):
     assert "Red won on move 7" in (tmp_path / "review.html").read_text()
 
 
+def test_moves_counted_from_0():
+    assert run("0101", "--zero-based")["moves"] == "1212"
+
+
+@pytest.mark.parametrize("content", [b'\xff\xd8\0{"', b'{"source": "a.jpg", "board": ["XO.."]}'])
+def test_a_photo_or_its_json_is_sent_to_analyse(tmp_path, content):
+    (tmp_path / "given").write_bytes(content)
+    with pytest.raises(InputError, match="use `fourseer analyse`"):
+        run(tmp_path / "given")
+
+
 def test_only_a_page_is_written_over(tmp_path):
     for name in ("photo.jpg", "notes.txt"):
         (tmp_path / name).write_bytes(b"precious")

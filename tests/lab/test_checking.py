@@ -51,6 +51,12 @@ def test_a_difference_is_followed_down_to_its_smallest_case(capsys, tmp_path):
     assert "The position, depth 3: the first difference is in the nodes." in done.out
     smaller = done.out.split("A smaller case inside it, at depth 1:")[1]
     assert "After 445311" in smaller and "8 nodes" in smaller and "leaves do not count" in smaller
+    assert "X to move.\nyours:     score 0, column 1 (returned as 0)," in smaller
+
+
+def test_a_search_with_other_parameters_is_told_how_it_is_called(capsys, tmp_path):
+    (tmp_path / "mine.py").write_text("def f(position, depth, alpha, beta): pass")
+    assert "cannot be called as f(position, depth)" in check(capsys, tmp_path / "mine.py", "f").err
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-JsonOption = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object a line, and open no window.")
-]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fourseer.cli.options import JsonOption
 from fourseer.core.errors import UsageError
 from fourseer.hardware.leds import USUAL_PINS
 
@@ -57,7 +56,9 @@ class OutletOptions:
             help=f"The LEDs' GPIO numbers.  [default: {','.join(map(str, USUAL_PINS))}]",
         ),
     ] = None
-    as_json: JsonOption = False
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object a line, and open no window.")
+    ] = False
 
     def run_options(
         self, columns: int, out: Path | None = None, record: Path | None = None

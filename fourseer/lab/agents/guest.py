@@ -1,5 +1,6 @@
 """Other people's agents, evaluations and searches. Loading one runs their file."""
 
+import inspect
 import math
 import operator
 import random
@@ -34,10 +35,15 @@ class GuestAgent:
     def __init__(self, code: Code, seed: int | None) -> None:
         self._code = code
         kind = _member(code)
+        if not _takes(kind):
+            raise InputError(
+                f"{code} is no agent. Name a class that is made with no arguments, "
+                "and has a method choose(self, position, seconds)."
+            )
         _seed_shared_generators(seed)
         with _running(code):
             self._agent = kind()
-        if not callable(getattr(self._agent, "choose", None)):
+        if not _takes(getattr(self._agent, "choose", None), "position", "seconds"):
             raise InputError(
                 f"{code} is no agent. Give it a method choose(self, position, seconds)."
             )
@@ -55,7 +61,7 @@ class GuestAgent:
 
 
 def guest_evaluation(code: Code) -> Callable[[Board], float]:
-    function = _member(code)
+    function = _function(code, "board")
 
     def evaluation(board: Board) -> float:
         with _running(code):
@@ -69,7 +75,7 @@ def guest_evaluation(code: Code) -> Callable[[Board], float]:
 
 
 def guest_search(code: Code) -> Callable[[Position, int], Solution]:
-    function = _member(code)
+    function = _function(code, "position", "depth")
 
     def search(position: Position, depth: int) -> Solution:
         with _running(code):
@@ -102,6 +108,26 @@ def _member(code: Code) -> Any:
     if not callable(member):
         raise InputError(f"{code.path} has no class or function {code.member}. Check the name.")
     return member
+
+
+def _function(code: Code, *parameters: str) -> Any:
+    function = _member(code)
+    if not _takes(function, *parameters):
+        raise InputError(
+            f"{code} cannot be called as {code.member}({', '.join(parameters)}). "
+            "Give it those parameters, and a default for any other."
+        )
+    return function
+
+
+def _takes(function: Any, *parameters: str) -> bool:
+    try:
+        inspect.signature(function).bind(*parameters)
+    except TypeError:
+        return False
+    except ValueError:  # compiled code may have no signature
+        pass
+    return True
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import sys
 from random import Random
+from string import ascii_lowercase
 
 from fourseer.core.errors import FourseerError
 from fourseer.game.position import Position
@@ -20,13 +21,14 @@ class HumanAgent:
 
     def choose(self, position: Position, seconds: float) -> int:
         columns = {str(column + 1): column for column in position.legal_columns()}
+        answers = columns | {ascii_lowercase[column]: column for column in columns.values()}
         prompt = f"{position.to_move}, your column (q to quit): "
         while True:
             print(prompt, end="", file=sys.stderr, flush=True)
             line = sys.stdin.readline() if sys.stdin else ""
-            answer = line.strip("\ufeff \t\r\n").lower()
-            if answer in columns:
-                return columns[answer]
+            answer = line.strip("\ufeff \t\r\n").removesuffix(".").lower()
+            if answer in answers:
+                return answers[answer]
             if answer in ("q", "quit"):
                 raise KeyboardInterrupt
             if not line:

@@ -1,0 +1,34 @@
+"""The commands that take one position read it alike."""
+
+import io
+
+import pytest
+
+from tests.assistant.table import run
+
+COMMANDS = [("puzzle", "--depth", "3"), ("review", "--playouts", "50", "--seed", "1")]
+
+
+def pipe(monkeypatch, text):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_moves_may_be_unquoted_or_piped(capsys, monkeypatch, command):
+    wanted = run(capsys, *command, "44556").out
+    assert wanted
+    assert run(capsys, *command, *"44556").out == wanted
+    pipe(monkeypatch, "My game\n1. d1 d2\n2. e1 e2\n3. f1\n")
+    assert run(capsys, *command, "-").out == wanted
+
+
+@pytest.mark.parametrize("command", ["puzzle", "review", "explore"])
+def test_two_games_or_an_empty_pipe_are_refused(capsys, monkeypatch, command):
+    assert "takes one position" in run(capsys, command, "4453", "4455").err
+    pipe(monkeypatch, "")
+    assert "Standard input is empty" in run(capsys, command, "-").err
+
+
+def test_a_human_may_type_letters(capsys, monkeypatch):
+    pipe(monkeypatch, "a\nB\n1.\n2\na\nb\na\n")
+    assert "Moves: 1212121" in run(capsys, "play", "human", "human").out
