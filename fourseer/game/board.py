@@ -103,6 +103,13 @@ def marks_of(line: Line, rules: Rules) -> Callable[[str], Any]:
     return itemgetter(*(row * rules.columns + column for row, column in line))
 
 
+def _refused(column: int, reason: str) -> IllegalMoveError:
+    """`reason` counts from 1, for people. The note is for a programmer's traceback."""
+    error = IllegalMoveError(reason)
+    error.add_note(f"In Python columns count from 0, and {column} was given.")
+    return error
+
+
 _rules = lru_cache(typed=True)(Rules)
 
 
@@ -164,10 +171,10 @@ class Board:
         if type(column) is not int and not is_whole(column):  # the first test is the quick one
             raise IllegalMoveError(f"{column!r:.20} is not a column; give a whole number")
         if not 0 <= column < columns:
-            raise IllegalMoveError(f"there is no column {column + 1}; they run from 1 to {columns}")
+            raise _refused(column, f"there is no column {column + 1}; they run from 1 to {columns}")
         cell = self.landing(column)
         if cell is None:
-            raise IllegalMoveError(f"column {column + 1} is full")
+            raise _refused(column, f"column {column + 1} is full")
         return self.with_cell(cell, player)
 
     def mirrored(self) -> "Board":

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -105,7 +106,10 @@ def position_from(
 
 def board_from(given: object, connect: int) -> Board:
     """Any discs, legal or not, from a text board or a list of rows."""
-    text = given if isinstance(given, str) else _text_of_rows(given)
+    text = given if isinstance(given, str) else None
+    if text is None:
+        with suppress(UsageError):  # whose advice is to give moves
+            text = _text_of_rows(given)
     if not text:
         raise UsageError(f'Cannot make a board of {given!r:.40}. Give rows, like ["...", "XO."].')
     return read_board(text, None, connect, None).board
@@ -127,7 +131,9 @@ def position_from_json(
     given = fields.get("board") or fields.get("moves")
     if not isinstance(given, str | list) or is_json(str(given)):
         raise InputError('The JSON has no "board" or "moves". Give what `read --json` prints.')
-    if not first and not fields.get("turn_assumed") and fields.get("first") in ("X", "O"):
+    # With nobody to move, the board is illegal and its starter a guess, or it tells its own.
+    is_guess = fields.get("turn_assumed") or (fields.get("board") and not fields.get("to_move", 1))
+    if not first and not is_guess and fields.get("first") in ("X", "O"):
         first = fields["first"]
     colours = fields.get("colours")
     if isinstance(colours, dict) and set(colours) == set(Player):

@@ -35,5 +35,5 @@ def test_discs_stack_and_the_old_board_is_untouched():
 
 @pytest.mark.parametrize(("column", "reason"), [(0, "full"), (2, "no column 3"), (-1, "no column")])
 def test_impossible_drops_say_why(column, reason):
-    with pytest.raises(IllegalMoveError, match=reason):
+    with pytest.raises(IllegalMoveError, match=f"(?s){reason}.*from 0, and {column} was given"):
         Board(("X.",)).drop(column, Player.O)

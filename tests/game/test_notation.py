@@ -1,12 +1,13 @@
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fourseer.core.errors import InputError
+from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import Player, Rules
-from fourseer.game.inputs import names_a_file, read_position
+from fourseer.game.inputs import board_from, names_a_file, read_position
 from fourseer.game.notation import format_moves, is_board, lettered_rows, parse_board, parse_moves
 from fourseer.game.position import Position
 
@@ -80,6 +81,23 @@ def test_moves_above_empty_rows_are_not_an_empty_board(blank):
     assert is_board(rows) and is_board(f"1,2,3,4{rows}") and is_board(f"Game 7{rows}")
 
 
+@pytest.mark.parametrize("text", ["", " \n", "[]", '""', "X to move."])
+def test_the_empty_game(text):
+    assert read_position(text) == Position.start()
+
+
+def test_the_starter_in_json_counts_only_for_a_legal_board():
+    fields = {"board": ["....", "OOO."], "first": "X", "to_move": None}
+    with pytest.raises(InputError, match="O has 2 discs too many"):
+        read_position(json.dumps(fields))
+    assert read_position(json.dumps({"board": LEVEL, "first": "O", "to_move": "O"})).first == "O"
+
+
+def test_a_board_is_asked_for_as_rows():
+    with pytest.raises(UsageError, match="Cannot make a board of 5"):
+        board_from(5, 4)
+
+
 def test_zero_based_moves_and_the_other_starter():
     position = parse_moves("06", first=Player.O, zero_based=True)
     assert position.board.rows[-1] == "O.....X"
@@ -89,8 +107,10 @@ def test_zero_based_moves_and_the_other_starter():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0", "Move 1 .* no column 0.*--zero-based"),
-        ("8", "Move 1 .* no column 8"),
+        ("0", "Move 1 .* no column 0.*zero-based"),
+        ("8", "Move 1 .* no column 8.*another size"),
+        *((mark, "Move 1 is .* not a column") for mark in "-.*!"),
+        ("eeeeeee\n" * 3, "one game or several.*For a board"),
         ("4444444", "Move 7 .* column 4 is full"),
         ("12121212", "Move 8 .* X won on move 7"),
         ("44x3", "Move 3 is 'x'"),

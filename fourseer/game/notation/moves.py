@@ -19,7 +19,13 @@ from fourseer.game.notation.games import (
     has_link,
     is_counting,
 )
-from fourseer.game.notation.lines import clean_lines, stated_starter, without_turn
+from fourseer.game.notation.lines import (
+    TextLine,
+    clean_lines,
+    stated_starter,
+    states_turn,
+    without_turn,
+)
 from fourseer.game.notation.marks import player_named
 from fourseer.game.position import Position
 
@@ -45,7 +51,7 @@ def parse_moves(
     lines = clean_lines(text)
     labels = range(1 - zero_based, rules.columns + 1 - zero_based)
     game = find_game(lines, rules, first, remark)
-    if not (game or LINK.search(text)) and re.search(r"\w", without_turn(text)):
+    if not (game or LINK.search(text) or _says_nothing(text, lines)):
         _refuse(text, rules, zero_based)
     players = [player_named("".join(n)) for line in game for n in PLAYER.findall(line)]
     words = _words([PLAYER.sub(" ", line) for line in game], labels)
@@ -70,7 +76,7 @@ def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bo
             span = f"a to {COLUMN_LETTERS[rules.columns - 1]}"
         elif word.isascii() and word.isdigit() and len(word) <= 6:
             name, column, row = str(int(word)), int(word) - lowest, ""
-            span = f"{lowest} to {highest}" + " (use --zero-based to count from 0)" * (column < 0)
+            span = f"{lowest} to {highest}"
         else:
             raise InputError(
                 f"Move {number} is {word[:12]!r}, which is not a column. "
@@ -80,7 +86,8 @@ def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bo
             ending = f"{position.winner} won" if position.winner else "the board was full"
             reason = f"the game is over: {ending} on move {number - 1}"
         elif not 0 <= column < rules.columns:
-            reason = f"there is no column {name}; they run from {span}"
+            unless = "zero-based moves are chosen" if column < 0 else "another size is given"
+            reason = f"there is no column {name}; they run from {span} unless {unless}"
         elif (cell := position.board.landing(column)) is None:
             reason = f"column {name} is full"
         elif row and int(row) != rules.rows - cell.row:
@@ -95,6 +102,12 @@ def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bo
 def format_moves(moves: Iterable[int], rules: Rules = STANDARD) -> str:
     """0-based columns as people number them; spaced on boards with a column 10."""
     return (" " if rules.columns > 9 else "").join(str(column + 1) for column in moves)
+
+
+def _says_nothing(text: str, lines: list[TextLine]) -> bool:
+    """Whether it is the empty game: blank, an empty list, or only whose turn it is."""
+    stray = (re.search(r"[^\s,\[\](){}\"']", line) for _, line in lines if not states_turn(line))
+    return not (re.search(r"\w", without_turn(text)) or any(stray))
 
 
 def _words(lines: list[str], labels: range) -> list[str]:
@@ -116,7 +129,11 @@ def _words(lines: list[str], labels: range) -> list[str]:
             )
         rows = [row[1:] for row in rows]
     elif len(rows) > 1 and all(map(_kind, chain(*rows))) and not _is_one_game(lines, rows):
-        raise InputError(f"These {len(rows)} lines may be one game or several. {ONE_GAME}")
+        is_grid = len(rows) > 2 and len(set(map(len, rows))) == 1
+        raise InputError(
+            f"These {len(rows)} lines may be one game or several. {ONE_GAME}"
+            + " For a board, write X and O, with . in each empty hole." * is_grid
+        )
     return list(chain(*rows))
 
 
