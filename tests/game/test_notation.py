@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import Player, Rules
 from fourseer.game.inputs import board_from, names_a_file, read_position
-from fourseer.game.notation import format_moves, is_board, lettered_rows, parse_board, parse_moves
+from fourseer.game.notation import (
+    ColumnZeroError,
+    format_moves,
+    is_board,
+    lettered_rows,
+    parse_board,
+    parse_moves,
+)
 from fourseer.game.position import Position
 
 WIDE = Rules(12, 12, 5)
@@ -96,6 +103,13 @@ def test_the_starter_in_json_counts_only_for_a_legal_board():
 def test_a_board_is_asked_for_as_rows():
     with pytest.raises(UsageError, match="Cannot make a board of 5"):
         board_from(5, 4)
+
+
+@pytest.mark.parametrize(("text", "is_zero"), [("3034", True), ("48", False), ("12121210", False)])
+def test_a_column_0_has_an_error_of_its_own(text, is_zero):
+    with pytest.raises(InputError) as caught:
+        parse_moves(text)
+    assert isinstance(caught.value, ColumnZeroError) == is_zero
 
 
 def test_zero_based_moves_and_the_other_starter():

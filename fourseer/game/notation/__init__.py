@@ -14,10 +14,11 @@ from fourseer.game.notation.boards import (
 from fourseer.game.notation.games import has_link
 from fourseer.game.notation.lines import MAX_TEXT
 from fourseer.game.notation.marks import player_named
-from fourseer.game.notation.moves import format_moves, parse_moves, play_moves
+from fourseer.game.notation.moves import ColumnZeroError, format_moves, parse_moves, play_moves
 
 __all__ = [
     "MAX_TEXT",
+    "ColumnZeroError",
     "format_moves",
     "has_link",
     "is_board",

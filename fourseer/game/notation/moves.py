@@ -39,6 +39,10 @@ _GROUPS = re.compile(r"\b\d{3,} +\d{3}")
 _BLOCKS = re.compile(r"\d\n\d+\n *\n\d+\n\d")
 
 
+class ColumnZeroError(IllegalMoveError):
+    """Moves that were read from 1 hold a 0, so they may count from 0."""
+
+
 def parse_moves(
     text: str,
     rules: Rules = STANDARD,
@@ -95,7 +99,8 @@ def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bo
         else:
             position = position.play(column)
             continue
-        raise IllegalMoveError(f"Move {number} cannot be played: {reason}.")
+        kind = ColumnZeroError if column < 0 and not position.is_over else IllegalMoveError
+        raise kind(f"Move {number} cannot be played: {reason}.")
     return position
 
 
