@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fourseer.core.errors import InputError, UsageError
+from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import read_document, write_document
 
 Progress = TypeVar("Progress")
@@ -44,4 +44,7 @@ class SavedProgress:
         )
 
     def save(self, fields: Mapping[str, Any]) -> None:
-        write_document(self._path, self._kind, VERSION, {"settings": self._settings, **fields})
+        try:
+            write_document(self._path, self._kind, VERSION, {"settings": self._settings, **fields})
+        except FourseerError as error:
+            raise FourseerError(f"{error} --out names the {self._kind}'s folder.") from error

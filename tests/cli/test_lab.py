@@ -92,3 +92,9 @@ def test_failures_are_one_message(capsys, command, status, words):
     done = run(capsys, *command.split())
     assert (done.status, done.out) == (status, "")
     assert words in done.err
+
+
+def test_a_folder_that_cannot_be_written_names_the_option(capsys, tmp_path):
+    (tmp_path / "file").touch()
+    done = run(capsys, "tournament", "random", "minimax:depth=1", "--out", tmp_path / "file/run")
+    assert done.status == 1 and "--out names the tournament's folder" in done.err
