@@ -52,7 +52,7 @@ class EventPrinter:
 
 
 def _is_about_the_game(event: Event, settled: Settled | None) -> bool:
-    """Such events are not printed while a puzzle is set up, since discs go in out of turn."""
+    """Whether to leave it out while a puzzle is set up, when discs go in out of turn."""
     if isinstance(event, Warned):
         return bool(settled and settled.problems and settled.problems[0] in event.message)
     return not isinstance(event, Remarked | BoardLost | BoardFound)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class PositionSource(NamedTuple):
-    """What stands for one position. `label` is what to call it in the results."""
+    """The text or file of one position. `label` is what to call it in the results."""
 
     label: str
     content: str | Path
@@ -70,7 +70,7 @@ def sources_of(arguments: list[str]) -> Iterator[PositionSource]:
 
 
 def is_picture(path: Path) -> bool:
-    """By its content: any file that is neither text nor a zipped document, such as a workbook."""
+    """Whether the file is binary, and not a zipped document such as a workbook."""
     with suppress(OSError):
         if path.is_file():  # looking into a pipe would empty it
             with path.open("rb") as file:
@@ -154,7 +154,7 @@ def _piped_positions() -> Iterator[str]:
 
 
 def _piped_lines() -> Iterator[str]:
-    """As they arrive, so that a program can converse. A blank line is the empty board."""
+    """Standard input's lines as they arrive, so that a program gets each answer at once."""
     if sys.stdin is None:
         raise UsageError("There is no standard input to read. Give the moves as an argument.")
     stream = sys.stdin.buffer

@@ -99,7 +99,7 @@ def review(
 
 
 def _check_is_a_page(out: Path) -> None:
-    """Only a page may be replaced by one."""
+    """Refuse to write over a file that is not a web page."""
     if not out.is_file() or out.suffix.lower() in (".html", ".htm"):
         return
     with out.open("rb") as file:
@@ -155,7 +155,7 @@ def _is_saved_game(path: Path) -> bool:
 
 
 def _is_a_name(text: str) -> bool:
-    """Mistyped moves, such as 44x5, are better told which move is wrong."""
+    """Whether it looks like a game's name, and not like mistyped moves such as 44x5."""
     like_a_name = re.fullmatch(r"(?i)(?![a-g\d ]+$)[^\W\d][\w' -]*", text.strip())
     return bool(like_a_name) and not is_board(text)
 

@@ -31,7 +31,7 @@ _SEARCH = Settings(Engine.SOLVER, playouts=100_000)  # a near win or loss needs 
 
 @dataclass
 class SearchedGame:
-    """One game's `mistakes` as of the board it had then, and the keys of those since `solved`."""
+    """The `mistakes` found in a game that had reached `board`, and the keys of those `solved`."""
 
     board: str
     mistakes: list[Puzzle]
@@ -161,7 +161,7 @@ class Deck:
         return puzzle
 
     def finish(self, puzzle: Puzzle, flawless: bool) -> None:
-        """Only a puzzle solved with no wrong move and no hint stops coming back."""
+        """Record a try. Unless it was `flawless` (no wrong move or hint), the puzzle returns."""
         self._missed = [one for one in self._missed if one != puzzle] + [puzzle] * (not flawless)
         if not flawless:
             return
@@ -183,7 +183,7 @@ class Deck:
                 )
 
     def _graded(self, progress: Progress) -> list[Puzzle]:
-        """The unsolved first, starting at the lowest grade not yet passed."""
+        """The graded set in dealing order: unsolved first, from the lowest grade not yet passed."""
         solved = set(progress.solved.get(self._key, ()))
         puzzles = [one for one in graded_set() if self.grade in (None, one.grade)]
         done = Counter(puzzle.grade for puzzle in puzzles if puzzle.key in solved)

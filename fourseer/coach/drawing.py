@@ -14,7 +14,7 @@ _FRAME, _HOLE = "#27407a", "#7f90b8"
 
 
 def paints_of(names: Names) -> tuple[str, str]:
-    """For the page's --X and --O, which the discs are filled with."""
+    """The discs' colours, for the CSS variables --X and --O."""
     x, o = (_PAINTS.get(names[player]) for player in Player)
     return (x, o) if x and o and x != o else (_PAINTS["red"], _PAINTS["yellow"])
 

@@ -26,7 +26,7 @@ def deciding_threat(advice: Advice) -> Disc | None:
 
 
 def decider_words(advice: Advice, wording: Wording) -> str:
-    """Empty if no one threat is shown to decide the game."""
+    """The `deciding_threat` in words; empty if there is none."""
     if not (threat := deciding_threat(advice)):
         return ""
     kind = parity(advice.position.board, threat.cell)

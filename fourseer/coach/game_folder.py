@@ -83,7 +83,7 @@ class GameFolder:
         return stamp is not None and (stamp == file.opened_as or stamp[1] == self._writer)
 
     def _ranks(self) -> Iterator[tuple[float, int, Path]]:
-        """Files with no `order` go by their dates. Damaged ones come first, to be reported."""
+        """A sort key for each file: its `order`, then its date. Damaged files rank highest."""
         for path in self.folder.glob("game-*.json"):
             try:
                 status = path.stat()

@@ -1,4 +1,4 @@
-"""A hint in three steps: that there is something, where, and the move."""
+"""A hint in three steps: what is at stake, the columns to look at, and the move."""
 
 import zlib
 
@@ -15,7 +15,7 @@ _SPAN = 3  # columns
 
 
 def hint(advice: Advice, step: int, wording: Wording) -> Remark:
-    """`advice` is final and at full strength. Steps count from 1."""
+    """The hint for `step`, counted from 1. `advice` must be final and at full strength."""
     position, column, mover = advice.position, advice.column, advice.position.to_move
     assert column is not None and mover is not None
     count = f"Hint {step} of {STEPS}"

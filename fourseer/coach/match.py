@@ -73,7 +73,7 @@ class Match:
         self._was_under_way = False
 
     def see(self, position: Position | None, new_game: bool = False) -> None:
-        """`position` is None for a board that no game reaches."""
+        """Take note of the settled position, which is None for a board that no game reaches."""
         earlier, self._position, self.hint_step = self._position, position, 0
         self._last = _last_move(position, earlier) if position else None
         if position is None:
@@ -85,7 +85,7 @@ class Match:
         self.score.see(position, self.own, new_game)
 
     def reconsider(self) -> None:
-        """The level has changed, so the moves not yet made are chosen again."""
+        """Forget the opponent's choices that were not yet played, as after a change of level."""
         made = _key(self._last[0]) if self._last else None
         self._moves = {key: advice for key, advice in self._moves.items() if key == made}
 
@@ -125,7 +125,7 @@ class Match:
         self._judged[_key(advice.position)] = advice
 
     def remark(self, wording: Wording, level: str | None) -> Remark | None:
-        """None if there is nothing to add to the usual status line."""
+        """What the opponent or coach says now; None leaves the usual status line."""
         position = self._position
         if position is None:
             return None
@@ -234,10 +234,11 @@ def blunder(
     opposed: bool = False,
     answer: int | None = None,
 ) -> Remark | None:
-    """None for a move that keeps the outcome and overlooks nothing. `after` supplies the line.
+    """A warning that `column` was a slip or worsened the outcome; None if it was neither.
 
-    If `opposed`, Fourseer moves next, in column `answer` once it has chosen. That may not be the
-    best reply, and showing two replies would confuse. So a different one is drawn only for a slip.
+    `after` is the advice for the next position, which gives the punishment. If `opposed`, Fourseer
+    replies, in column `answer` once it has chosen. Two replies on show would confuse, so a
+    punishment that starts in another column is drawn only for a slip.
     """
     move, position = Move(before, column), before.position
     slip, played = costly_slip(position, column), position.play(column)

@@ -78,7 +78,7 @@ class PastGame:
 def past_games(
     folder: GameFolder, skipped: Callable[[InputError], None] = lambda _: None
 ) -> list[PastGame]:
-    """The latest first. A board that was never a legal game is left out."""
+    """The saved games, latest first. A board that was never a legal game is left out."""
     games = []
     for path in folder.paths()[:MOST_LISTED]:
         try:

@@ -17,7 +17,7 @@ _HINTS = 2  # where, and the move
 
 
 class Exercise:
-    """`flawless` stays true while there has been no wrong move and no hint."""
+    """One try at a puzzle. It is `flawless` while there has been no wrong move and no hint."""
 
     def __init__(self, puzzle: Puzzle, board: Board) -> None:
         self.puzzle, self.board = puzzle, board
@@ -29,7 +29,7 @@ class Exercise:
         self.see(board)
 
     def see(self, board: Board) -> None:
-        """What now stands on the board."""
+        """Take note of the board as it now stands, and judge any move on it."""
         self.board, self._wrong, before = board, None, self._reached
         boards = [position.board for position in self._path]
         if self.solved or (before is None and board != boards[0]):
@@ -47,7 +47,7 @@ class Exercise:
             self._hints = 0
 
     def play(self, column: int) -> None:
-        """On the page, where the reply is made and a wrong disc taken out for the player."""
+        """Play on the page's board, which makes the reply or takes a wrong disc back by itself."""
         if self.solved or self._reached is None:
             return
         here = self._path[self._reached]
@@ -157,7 +157,7 @@ class Exercise:
 
 
 class Practice:
-    """With no `board` to set up, each puzzle is ready at once."""
+    """A sitting of puzzles from `deck`. With no real `board`, they need no setting up."""
 
     def __init__(self, deck: Deck, board: Board | None = None) -> None:
         self.deck, self.solved = deck, 0
@@ -176,7 +176,7 @@ class Practice:
         self._conclude()
 
     def next_puzzle(self) -> None:
-        """One that was tried and not solved comes back."""
+        """Deal the next puzzle. If this one was tried and not solved, it comes back later."""
         exercise = self.exercise
         if not (exercise.solved or exercise.flawless):
             self.deck.finish(exercise.puzzle, flawless=False)

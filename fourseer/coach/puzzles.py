@@ -30,7 +30,7 @@ class Goal(StrEnum):
 
 @dataclass(frozen=True)
 class Puzzle:
-    """The solver's moves and the replies of `line` come first, and then any one of `answers`.
+    """To solve it, play through `line`, which has both sides' moves, then any of `answers`.
 
     `grade` is 0 for a mistake of the player's own.
     """
@@ -60,7 +60,7 @@ class Puzzle:
 
 @cache
 def graded_set() -> tuple[Puzzle, ...]:
-    """Made by training/puzzles.py."""
+    """The shipped puzzles, which training/puzzles.py makes."""
     return tuple(
         Puzzle(parse_moves(moves), Goal(goal), _columns(answers), _columns(line), grade)
         for grade, goal, moves, line, answers in read_document(

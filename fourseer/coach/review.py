@@ -74,7 +74,7 @@ class Game:
 
     @property
     def unseen(self) -> int:
-        """The discs whose place in the game is not known."""
+        """How many discs were played at an unknown point in the game."""
         return self.end.board.count() - len(self.turns)
 
     def result(self) -> str:
@@ -86,7 +86,7 @@ class Game:
 
 @dataclass(frozen=True)
 class Move:
-    """`column` was played where the engine gave `advice`. Verdicts are the mover's."""
+    """A `column` played, with the engine's `advice` before it. Verdicts are the mover's."""
 
     advice: Advice
     column: int
@@ -102,7 +102,7 @@ class Move:
 
     @property
     def board(self) -> Board:
-        """After the move."""
+        """The board after the move."""
         return self.advice.position.board.drop(self.column, self.player)
 
     @cached_property
@@ -158,7 +158,7 @@ class Move:
 
     @property
     def is_mistake(self) -> bool:
-        """It worsens the outcome, or is a slip that another column would have avoided."""
+        """Whether it worsens the outcome, or is a slip that another column would have avoided."""
         return self.is_error or self.costly_slip is not None
 
     def punishment(self, after: Advice | None) -> tuple[int, ...]:
@@ -190,7 +190,7 @@ class Move:
         return size if self.leader is Player.X else -size
 
     def standing(self, names: Names) -> str:
-        """After the move: "Red wins in 7"."""
+        """Who is winning after the move, as in "Red wins in 7"."""
         if self.leader is None:
             unproved = "looks even" if self.taken.outcome is Outcome.DRAW else "too early to tell"
             return "a draw" if self.taken.proved else unproved
@@ -243,7 +243,7 @@ class Review:
         return stood or slip.tag is Tag.MISSED_WIN
 
     def marks(self, move: Move) -> Marks:
-        """For the board after `move`."""
+        """The threats, better columns and punishment to draw on the board after `move`."""
         before, after = move.advice.position.board, move.advice.position.play(move.column)
         better = () if move.grade is Grade.BEST else move.best_columns
         reply = next((one.advice for one in self.moves if one.number == move.number + 1), None)

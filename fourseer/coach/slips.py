@@ -55,7 +55,7 @@ class Slip:
 
 @lru_cache(maxsize=64)  # a warning is worded again at every frame
 def slips_of(position: Position, column: int) -> tuple[Slip, ...]:
-    """The gravest first. A move is not blamed for allowing what every column would allow."""
+    """A move's slips, the gravest first. Allowing what every column allows is no slip."""
     board, mover = position.board, position.to_move
     assert mover is not None
     safety, wins = _safety(board, column, mover), tuple(winning_columns(board, mover))

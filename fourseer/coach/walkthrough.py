@@ -11,7 +11,7 @@ from fourseer.mcts.advice import Advice
 
 
 class Walkthrough:
-    """It opens at the deciding move. The game needs at least one turn."""
+    """A review, one move at a time, opening at the deciding move. The game must have a move."""
 
     def __init__(self, game: Game, far_seat: bool) -> None:
         self._game, self._far_seat = game, far_seat

@@ -36,9 +36,10 @@ class Comparison(NamedTuple):
 
 
 class Checker:
-    """The nodes may be those of either algorithm, but of the same one throughout.
+    """Runs a student's search in a process of its own, and compares its answers with ours.
 
-    A function with "alpha" in its name must prune.
+    The nodes may be those of either algorithm, but of the same one throughout. A function with
+    "alpha" in its name must prune.
     """
 
     def __init__(self, code: Code, seconds: float) -> None:

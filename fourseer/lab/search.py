@@ -99,7 +99,7 @@ class MinimaxSearch:
 
 
 def _as_objects(records: np.ndarray) -> list[SimpleNamespace]:
-    """Python's own integers are quicker to reach than numpy's, and wide enough for any board."""
+    """The records with Python's integers, which are quicker than numpy's and fit any board."""
     names = records.dtype.names or ()
     return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in records.tolist()]
 

@@ -92,7 +92,7 @@ class AdviceOptions(EngineOptions):
     seat: SeatOption = Seat.SAME
 
     def spec(self) -> AdvisorSpec | None:
-        """None if no advice is wanted."""
+        """Who advises, and how; None with --no-advice."""
         settings = self.settings(level=self.level or Level.PERFECT)
         if self.no_advice and self.agent is not None:
             raise UsageError("--agent and --no-advice contradict each other. Leave one out.")
@@ -127,7 +127,7 @@ class MatchOptions:
     ] = None
 
     def applied(self, setup: "Setup", advice: AdviceOptions) -> "Setup":
-        """With the options of `advice` too."""
+        """`setup` with these options, and those of `advice`, in force."""
         setup, coach = advice.applied(setup), self.coach or CoachMode.OFF
         if advice.no_advice and (self.play is not None or coach is not CoachMode.OFF or self.names):
             raise UsageError("--play, --coach and --name need the engine. Leave out --no-advice.")

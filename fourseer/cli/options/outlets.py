@@ -79,7 +79,7 @@ class OutletOptions:
         )
 
     def _pins(self, columns: int) -> tuple[int, ...] | None:
-        """None if no LEDs are wanted."""
+        """The GPIO pin of each column's LED; None if no LEDs are wanted."""
         if self.led_pins is None and not self.leds:
             return None
         pins: tuple[int, ...] = USUAL_PINS

@@ -132,7 +132,7 @@ def _takes(function: Any, *parameters: str) -> bool:
 
 @cache
 def _module(path: Path, source: bytes) -> ModuleType:
-    """Run once for each content, under a name that no other module has."""
+    """The guest's file as a module with a name of its own. It runs again only if it changes."""
     module = ModuleType(f"fourseer_guest_{zlib.crc32(bytes(path)):x}")
     vars(module).update(__file__=str(path), print=_print_aside)
     sys.modules[module.__name__] = module  # dataclasses look for it there

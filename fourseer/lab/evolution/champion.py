@@ -27,7 +27,7 @@ def check_champion_path(path: Path) -> None:
 
 
 def save_champion(path: Path, champion: Champion, origin: Mapping[str, object]) -> None:
-    """`origin` tells people how it was bred."""
+    """Write the champion's file. `origin` tells people how it was bred."""
     check_champion_path(path)
     fields = {"expression": format_expression(champion.expression), "depth": champion.depth}
     write_document(path, "champion", VERSION, {**fields, "origin": origin})

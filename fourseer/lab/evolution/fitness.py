@@ -19,7 +19,7 @@ from fourseer.mcts.compiled.shape import shape_of
 
 
 class Side(NamedTuple):
-    """Plays as the agents do: evolved ones take the most central of equal columns."""
+    """A player in a duel. Of equal columns an `evolved` one takes the most central, others any."""
 
     expression: "Expression | None"
     depth: int

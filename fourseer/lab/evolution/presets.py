@@ -46,7 +46,7 @@ class Recipe:
 
     @property
     def yardstick(self) -> str:
-        """Any search beats a random player, so one that looks ahead needs a harder test."""
+        """The fixed rival that shows progress. Any search beats `random`, so those meet `basic`."""
         return "basic" if self.depth else "random"
 
 

@@ -28,7 +28,7 @@ _FINAL_LENGTH = 20
 
 @dataclass(frozen=True)
 class Generation:
-    """`leader` is whichever of the fittest few scores most against the yardstick: `score`."""
+    """One generation's results. Of its fittest, `leader` has the best `score` on the yardstick."""
 
     number: int
     best_fitness: float
@@ -55,7 +55,7 @@ class Evolution:
         return bool(self.history) and self.history[-1].passed >= self.recipe.enough
 
     def run(self, workers: Workers) -> Iterator[Generation]:
-        """The generations still to come."""
+        """Breed the remaining generations, and yield each once it is saved."""
         while len(self.history) < self.recipe.generations and not self.has_converged:
             self.history.append(self._generation(len(self.history) + 1, workers))
             self._checkpoint.save(
@@ -74,7 +74,7 @@ class Evolution:
         return Champion(self._best_of(trees, _FINAL_LENGTH, "final", workers)[0], self.recipe.depth)
 
     def test(self, champion: Champion) -> dict[str, Results]:
-        """Fresh games, which had no part in choosing the champion."""
+        """The champion's results in fresh games, which had no part in choosing it."""
         seed = f"{self.recipe.seed} test"
         return {
             against: trial(self.recipe, against, TEST_GAMES, seed, champion.expression)

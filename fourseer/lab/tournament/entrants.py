@@ -38,7 +38,7 @@ class FoulError(FourseerError):
 
 
 class Entrant:
-    """A process that is late or dies is replaced before the agent's next move."""
+    """An agent in its own process, which is replaced before the next move if late or dead."""
 
     def __init__(self, name: str, folder: Path) -> None:
         self._name, self._folder = name, folder
@@ -94,7 +94,7 @@ _idle: list[tuple[tuple[str, str], Entrant, threading.Timer]] = []
 
 @contextmanager
 def borrowed_entrant(run: str, name: str, folder: Path) -> Iterator[Entrant]:
-    """A process serves one `run` only, as the agent's files may change before the next."""
+    """An idle entrant or a new one. Each serves one `run` only, as its files may then change."""
     key = (run, name)
     with _lock:
         entry = next((entry for entry in _idle if entry[0] == key), None)

@@ -28,7 +28,7 @@ class Tournament:
         self.games = self._checkpoint.load(self._read) or []
 
     def run(self, workers: Workers) -> Generator[PlayedGame, None, None]:
-        """The games still to be played."""
+        """Play the remaining games, and yield each as it finishes."""
         run, left = secrets.token_hex(8), self.fixtures[len(self.games) :]
         if not left:
             return

@@ -119,5 +119,5 @@ def _write_csv(path: Path, rows: Sequence[dict[str, Any]]) -> None:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet must not take a file's name for a formula."""
+    """The text made safe for a spreadsheet, which could take a file's name for a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
