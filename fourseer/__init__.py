@@ -74,11 +74,11 @@ def analyse(
         engine,
         _number("time", time, float),
         _number("playouts", playouts, int),
-        _number("threads", threads, int),
+        1 if threads is None else _number("threads", threads, int),
         _number("seed", seed, int),
         level,
         _number("exploration", c, float),
-        prior,
+        _flag("prior", prior),
     )
     return Advisor(settings).advise(_position(position, size, connect, first, zero_based))
 
@@ -112,12 +112,19 @@ def _number(name: str, value: Any, kind: type) -> Any:
     return kind(value)
 
 
+def _flag(name: str, value: object) -> bool:
+    if value not in (True, False, None):
+        raise UsageError(f"Cannot use {name}={value!r:.40}. Give True or False.")
+    return bool(value)
+
+
 def _position(
     given: object, size: object, connect: object, first: str | None, zero_based: bool
 ) -> "Position":
     from fourseer.game import inputs
 
     sides, run = inputs.checked_size(size), inputs.checked_connect(connect)
+    zero_based = _flag("zero_based", zero_based)
     if hasattr(given, "problems") and hasattr(given, "position"):  # a PhotoReading
         if given.position is None:
             why = "; ".join(given.problems).rstrip(".")

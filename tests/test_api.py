@@ -73,6 +73,8 @@ def test_a_file_gives_advice_of_the_public_type(tmp_path):
         ("4", {"exploration": "high"}, "exploration='high'"),
         ("4", {"playouts": True}, "playouts=True. Give a whole number"),
         ("4", {"threads": 1.5}, "threads=1.5"),
+        ("4", {"prior": "no"}, "prior='no'. Give True or False"),
+        ("4", {"zero_based": "yes"}, "zero_based='yes'"),
         ("game.txt", {}, r"give Path\(name\)"),
     ],
 )
@@ -115,7 +117,7 @@ def test_a_position_in_any_form_is_analysed(given, keywords):
 
 
 def test_a_reading_is_analysed_or_says_why_not():
-    advice = fourseer.analyse(fourseer.read(photo("112233")), playouts=np.int64(100))
+    advice = fourseer.analyse(fourseer.read(photo("112233")), playouts=np.int64(100), threads=None)
     assert advice.column == 3
     with pytest.raises(fourseer.FourseerError, match="no position: the picture is too small"):
         fourseer.analyse(fourseer.read(BLANK))
