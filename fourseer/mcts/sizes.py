@@ -52,8 +52,9 @@ def cgroup_limits(root: Path) -> Iterator[int]:
             continue
         own = Path(group.lstrip("/"))
         for path in (root / mount / each / name for each in (own, *own.parents) for name in names):
-            with suppress(OSError, ValueError):  # no limit reads "max"
-                yield int(path.read_text())
+            with suppress(OSError, ValueError):  # no limit reads "max", or nearly 2**63
+                if (limit := int(path.read_text())) < 2**62:
+                    yield limit
 
 
 def _machine_limits() -> Iterator[int]:

@@ -29,6 +29,13 @@ def test_the_tables_fit_the_machine(memory, table, trees):
         ("0::/a/b", {"a/memory.max": "400000000\n", "a/b/memory.max": "max\n"}),
         ("0::/a", {"a/memory.high": "400000000\n"}),
         ("4:cpu:/c\n3:memory:/a", {"memory/a/memory.limit_in_bytes": "400000000\n"}),
+        (
+            "3:memory:/a",
+            {
+                "memory/memory.limit_in_bytes": "9223372036854771712\n",
+                "memory/a/memory.limit_in_bytes": "400000000\n",
+            },
+        ),
         ("0::/not/mounted/here", {"memory.max": "400000000\n"}),
     ],
 )
