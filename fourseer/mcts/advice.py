@@ -64,6 +64,8 @@ class Advice:
         mover, winner = self.position.to_move, self.position.winner
         if mover is None or self.column is None:
             return f"{capitalised(names[winner])} has won" if winner else "The game is a draw"
+        if self.position.play(self.column).winner:  # plain to see, whoever advised it
+            return f"{capitalised(names[mover])} wins in {in_moves(1)}"
         verdict, moves = self.verdicts[self.column], self.moves_to_win(self.column)
         if verdict is None or verdict.outcome is Outcome.UNKNOWN:
             return "Too early to tell"

@@ -9,7 +9,7 @@ from fourseer.core.errors import UsageError
 from fourseer.game.board import STANDARD, Player, Rules
 from fourseer.game.notation import parse_moves
 from fourseer.game.position import Position
-from fourseer.mcts.advice import Outcome, Verdict
+from fourseer.mcts.advice import Outcome, Verdict, bare_advice
 from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled.shape import shape_of
@@ -231,3 +231,9 @@ def test_equal_wins_get_the_same_column_on_every_run(moves):
     answers = [fourseer.analyse(moves, time=30, seed=seed) for seed in range(4)]
     assert answers[0].scores.count(max(answers[0].scores)) == 2
     assert len({answer.column for answer in answers}) == 1
+
+
+def test_advice_with_no_proof_still_says_that_a_winning_move_wins():
+    position = parse_moves("121212")
+    assert bare_advice(position, 0, 0.0).outlook() == "X wins in 1 move"
+    assert bare_advice(position, 1, 0.0).outlook() == "Too early to tell"
