@@ -18,7 +18,7 @@ from fourseer.calibration.profile_file import (
     save_profile,
 )
 from fourseer.core.errors import FourseerError, InputError, UsageError
-from fourseer.core.files import data_folder, read_bytes, write_bytes
+from fourseer.core.files import check_writable, data_folder, read_bytes, write_bytes
 from fourseer.game.naming import counted
 from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
@@ -112,8 +112,11 @@ class ProfileFolder:
 
     def check_room(self, name: str | None) -> None:
         """Fail now if `keep` would. With no `name`, only the folder is tried."""
-        check_profile_path(self.path_of(name) if name else self.folder / "_.json")
-        if name and name not in (names := self.names()) and len(names) >= MOST_PROFILES:
+        if not name:
+            check_writable(self.folder / "new profile")
+            return
+        check_profile_path(self.path_of(name))
+        if name not in (names := self.names()) and len(names) >= MOST_PROFILES:
             raise ProblemError(TooManyProfiles())
 
     def keep(self, profile: Profile, amend: bool = False) -> None:
