@@ -74,6 +74,9 @@ def compare_engine(there: Sequence[str]) -> None:
     compare("the same exact scores", there, fields, "analyse", *POSITIONS, *solver)
     mcts = ("--engine", "mcts", "--playouts", 2000, "--seed", 1)
     compare("the same seeded searches", there, ("column", "visits"), "analyse", *POSITIONS, *mcts)
+    for size in ("8x7", "12x12"):  # a prior of its own, and bitboards of three words
+        search = ("analyse", *POSITIONS[:3], "--size", size, *mcts)
+        compare(f"the same seeded searches on {size}", there, ("column", "visits"), *search)
 
 
 def check_doctor(there: Sequence[str], system: str) -> None:
