@@ -1,6 +1,8 @@
 """A profile as a versioned JSON document."""
 
 import base64
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -60,40 +62,41 @@ def save_profile(path: Path, profile: Profile) -> None:
 def load_profile(path: Path) -> Profile:
     """The profile is named after its file."""
     document = read_document(path, "profile", _VERSION, LIMIT)
+    with _checking(path, "columns or rows"):
+        _require(type(document["columns"]) is int and type(document["rows"]) is int)
+        rules = Rules(document["columns"], document["rows"])
+    with _checking(path, "rotate or mirror"):
+        _require(type(document["rotate"]) is int and type(document["mirror"]) is bool)
+        orientation = Orientation(document["rotate"], document["mirror"])
+    with _checking(path, "bend"):
+        bend = document["bend"]
+        _require(bend is None or -1 < bend < 1)
+    with _checking(path, "corners"):
+        if (corners := document["corners"]) is not None:
+            corners = np.array(corners, float).reshape(4, 2)
+            _require(((corners >= -0.01) & (corners <= 1)).all())
+    with _checking(path, "colours"):
+        colours = colours_called(document["colours"]["X"], document["colours"]["O"])
+    with _checking(path, "examples, which must fit its columns and rows"):
+        examples, adapter = _examples(document, rules), None
+    if document.get("network") == fingerprint():
+        with _checking(path, "weights"):
+            adapter = Adapter.of({k: _unpacked(v, _FLOATS) for k, v in document["weights"].items()})
+            # Arrays that do not belong together fail now, and not at the first frame.
+            gather_evidence(examples[0].flat, adapter)
+    return Profile(rules, orientation, bend, corners, colours, examples, path.stem, adapter)
+
+
+@contextmanager
+def _checking(path: Path, field: str) -> Iterator[None]:
     try:
         with np.errstate(over="raise", invalid="raise"):
-            return _parsed(document, path.stem)
+            yield
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(
-            f"{path} is a damaged profile. Make it again with `fourseer calibrate`."
+            f"{path} is a damaged profile: see its {field}. "
+            "Make it again with `fourseer calibrate`."
         ) from error
-
-
-def _parsed(document: dict[str, Any], name: str) -> Profile:
-    bend, corners = document["bend"], document["corners"]
-    numbers = document["columns"], document["rows"], document["rotate"]
-    _require(all(type(n) is int for n in numbers) and type(document["mirror"]) is bool)
-    _require(bend is None or -1 < bend < 1)
-    if corners is not None:
-        corners = np.array(corners, float).reshape(4, 2)
-        _require(((corners >= -0.01) & (corners <= 1)).all())
-    rules = Rules(document["columns"], document["rows"])
-    examples, adapter = _examples(document, rules), None
-    if document.get("network") == fingerprint():
-        adapter = Adapter.of({k: _unpacked(v, _FLOATS) for k, v in document["weights"].items()})
-        gather_evidence(
-            examples[0].flat, adapter
-        )  # so that arrays which do not belong together fail now
-    return Profile(
-        rules,
-        Orientation(document["rotate"], document["mirror"]),
-        bend,
-        corners,
-        colours_called(document["colours"]["X"], document["colours"]["O"]),
-        examples,
-        name,
-        adapter,
-    )
 
 
 def _examples(document: dict[str, Any], rules: Rules) -> tuple[Example, ...]:

@@ -53,7 +53,7 @@ def test_the_weights_for_another_network_are_rebuilt_from_the_pictures(hasty_lea
 def test_a_damaged_profile_is_named(sample, damage, tmp_path):
     document = json.loads((SAMPLES / sample).read_text())
     (tmp_path / "p.json").write_text(json.dumps(document | damage))
-    with pytest.raises(InputError, match="damaged profile"):
+    with pytest.raises(InputError, match=f"damaged profile: see its .*{next(iter(damage))}"):
         load_profile(tmp_path / "p.json")
 
 
