@@ -1,5 +1,6 @@
 """Real Chromium and real WebKit, the engine of every iPhone browser, behind one interface."""
 
+import base64
 import os
 import shutil
 import tempfile
@@ -12,6 +13,7 @@ from selenium import webdriver
 from selenium.common import exceptions
 from selenium.webdriver.support.select import Select
 
+from fourseer.hardware.images import encode_jpeg
 from tests.hardware.desktop import virtual_desktop
 from tests.hardware.fakes import eventually
 
@@ -56,6 +58,15 @@ _SPILLS = """
     };
     return visible("html, body *:not(svg *, select, input)").filter(spills).map((one) =>
         one.outerHTML.slice(0, 80));
+"""
+_TRANSFER = """
+    const [type, text, jpeg] = arguments;
+    const data = new DataTransfer();
+    if (text) data.setData("text/plain", text);
+    const bytes = Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0));
+    if (jpeg) data.items.add(new File([bytes], "image.jpg", { type: "image/jpeg" }));
+    const event = new Event(type, { bubbles: true, cancelable: true });
+    document.body.dispatchEvent(Object.assign(event, { clipboardData: data, dataTransfer: data }));
 """
 _AXE = """
     axe.run(document.querySelector(":modal") ?? document, { iframes: false })
@@ -147,6 +158,11 @@ class Page:
 
     def upload(self, css, path):
         self.driver.find_element("css selector", css).send_keys(str(path))
+
+    def transfer(self, kind, text="", image=None):
+        """`kind` is "paste" or "drop"."""
+        jpeg = b"" if image is None else encode_jpeg(image, 640)
+        self.js(_TRANSFER, kind, text, base64.b64encode(jpeg).decode())
 
     def box(self, css):
         script = "return arguments[0].getBoundingClientRect().toJSON()"

@@ -9,7 +9,7 @@ from selenium.webdriver import Keys
 
 from fourseer.assistant.explore.analyst import Analyst
 from fourseer.assistant.web import explore
-from fourseer.hardware.images import decode_image, encode_jpeg, save_image
+from fourseer.hardware.images import decode_image, save_image
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.settings import Settings
 from tests.assistant.explore.photos import with_a_finger_over
@@ -21,15 +21,6 @@ TOKEN = "the-token-of-this-test"
 EVEN = "......./......./......./......./...OX../...OX.."
 HOLES = """return [...document.querySelectorAll("#holes > * > i")]
     .map((disc) => disc.className.at(-1) ?? ".").join("")"""
-TRANSFER = """
-    const [type, text, jpeg] = arguments;
-    const data = new DataTransfer();
-    if (text) data.setData("text/plain", text);
-    const bytes = Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0));
-    if (jpeg) data.items.add(new File([bytes], "image.jpg", { type: "image/jpeg" }));
-    const event = new Event(type, { bubbles: true, cancelable: true });
-    document.body.dispatchEvent(Object.assign(event, { clipboardData: data, dataTransfer: data }));
-"""
 # The next answer whose address matches is held back until `release()`.
 HOLD_BACK = """
     const [pattern, real] = [new RegExp(arguments[0]), fetch];
@@ -66,11 +57,6 @@ def flaws(page, name):
     return [
         found for found in page.flaws(name) if not str(found[1]).startswith('<ol id="best-line"')
     ]
-
-
-def transfer(page, kind, text="", image=None):
-    jpeg = b"" if image is None else encode_jpeg(image, 640)
-    page.js(TRANSFER, kind, text, base64.b64encode(jpeg).decode())
 
 
 def correct_play_and_reopen(page, url, picture, truth):
@@ -225,15 +211,15 @@ def test_what_is_pasted_dropped_or_typed_is_opened(page, url):
     page.shows("#open-status", "no column 9")
     page.keys(Keys.ESCAPE)
     page.until("history.state !== 'dialog'")
-    transfer(page, "paste", image=photo("4453"))
+    page.transfer("paste", image=photo("4453"))
     holds(page, "4453")
     page.has("dialog", 0)
-    transfer(page, "drop", "1 2 3")
+    page.transfer("drop", "1 2 3")
     holds(page, "123")
     page.has("#snapshot", 0)
-    transfer(page, "paste", "https://other.example/explore?moves=77")
+    page.transfer("paste", "https://other.example/explore?moves=77")
     holds(page, "77")
-    transfer(page, "drop", image=photo("")[:60])
+    page.transfer("drop", image=photo("")[:60])
     page.find("#open-status.problem")
     page.click("#text")
     page.keys("<b")
@@ -298,7 +284,7 @@ def test_nothing_that_is_copied_holds_the_token_and_copying_needs_no_clipboard(p
         png = page.find("#save-picture").get_attribute("href").partition(",")[2]
         assert TOKEN not in page.js("return document.querySelector('#share').innerHTML")
         page.keys(Keys.ESCAPE)
-        transfer(page, "paste", image=decode_image(base64.b64decode(png), "the picture", 10**6))
+        page.transfer("paste", image=decode_image(base64.b64decode(png), "the picture", 10**6))
         page.find("#rings image")
         holds(page, "4453")
 
@@ -314,9 +300,11 @@ def test_every_screen_fits_and_is_accessible(page, url, dark):
         assert all(map(page.is_in_view, ("#verdict", "#scores", "#holes", "#labels", "#tools")))
         assert page.box("#holes")["width"] > 250, size
     assert flaws(page, "explore") == []
-    for name in ("Open", "Share"):
+    for name, last in (("Open", "#blank button"), ("Share", "#save-picture")):
         page.press(name)
         page.find("dialog")
         assert flaws(page, f"explore-{name.lower()}") == []
+        page.resize(SIDEWAYS)
+        assert page.is_in_view(last)
         page.press("Close")
         page.until("history.state !== 'dialog'")

@@ -44,6 +44,8 @@ def test_a_replay_is_followed_to_its_end_and_reviewed(page, tmp_path):
         page.press("Review")
         page.until("visible('iframe')[0]?.contentDocument.querySelector('h1')?.innerText")
         assert page.flaws("review") == []
+        page.resize(SIDEWAYS)
+        assert page.box("iframe")["right"] <= page.box("#sheet button")["left"]
         live.process.terminate()
         assert live.ends() == 0
 
@@ -66,6 +68,8 @@ def test_the_page_fits_every_screen_and_is_accessible(page):
             page.js("scrollTo(0, 0)")
             for part in ("#status", "#video", "#verdicts", "#board", "#numbers"):
                 assert page.is_in_view(part), (size, part)
+            if size == LAPTOP:
+                assert page.box("#past")["top"] == page.box("#settings")["top"]
         colours = page.js("return visible('.badge').map((one) => getComputedStyle(one).background)")
         estimates = page.js("return visible('.badge').map((one) => one.matches('.estimate'))")
         win = colours[-4]
@@ -141,6 +145,21 @@ def test_each_control_works_on_a_phone(page, tmp_path):
         page.has("dialog", 0)
         page.press("Analyse", within="#stage")
         page.has("#holes .disc", 1)
+
+
+def test_the_page_shows_that_it_has_no_picture_yet_and_takes_a_dropped_photo(page):
+    outline = "getComputedStyle(visible('#picture')[0], '::after').content !== 'none'"
+    table = Table(Fault("The stream does not open.", "", Cause.UNREACHABLE))
+    with served(table) as client:
+        page.visit(client.url)
+        page.shows("#status", "No picture")
+        page.has(":is(#fix, #flip):disabled", 2)
+        assert page.js(f"return {outline}")
+        table.game = ""
+        page.shows("#status", "Red to move")
+        assert not page.js(f"return {outline}")
+        page.transfer("drop", image=photo("445"))
+        page.has("#holes .disc", 3)
 
 
 def test_fix_a_hole_changes_that_hole_and_both_it_and_new_game_are_undone(page):

@@ -19,7 +19,7 @@ export function showBoard(state) {
   $("table").classList.toggle("in-line", marks?.line.length > 0);
   $("best-line").disabled = !advice?.line;
   $("best-line").ariaPressed = remark === "line";
-  $("fix").disabled = !state.position;
+  $("fix").disabled = $("flip").disabled = !state.position;
   paint(state.discs);
   showHoles(state, number);
   showMarks($("board"), size.columns, marks ?? NO_MARKS);

@@ -2,7 +2,7 @@
 
 import { isSending, startCamera, stopCamera } from "./camera.js";
 import { showSheet } from "./dialogs.js";
-import { $, write } from "./dom.js";
+import { $, notify, write } from "./dom.js";
 import { address, control, post } from "./server.js";
 
 export function showControls({ coaching, source, remark, puzzles_on_board: puzzles, ...state }) {
@@ -23,11 +23,21 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
   $("record").onclick = () => control("record", { value: !state.recording });
 }
 
-async function explorePhoto(file) {
-  const { photo } = await (await post("/api/explore/photos", file)).json();
-  // In place of the dialog's entry in the history, so that Back comes straight here.
-  if ($("sheet").open) location.replace(address("/explore", { photo }));
-  return { text: "Opening the analysis board…" };
+function explorePhoto(file) {
+  showSheet("Photo", "Reading the board…", async () => {
+    const { photo } = await (await post("/api/explore/photos", file)).json();
+    // In place of the dialog's entry in the history, so that Back comes straight here.
+    if ($("sheet").open) location.replace(address("/explore", { photo }));
+    return { text: "Opening the analysis board…" };
+  });
+}
+
+// Left alone, the browser would show a dropped file in place of the page.
+function receive(event, { files: [file] }) {
+  if (!file) return;
+  event.preventDefault();
+  if (isSending()) notify("Press Stop camera first, since a photo opens on another page.");
+  else if (!document.querySelector("dialog[open]:not(#sheet)")) explorePhoto(file);
 }
 
 for (const button of document.querySelectorAll("[data-action]")) {
@@ -40,6 +50,9 @@ $("stop-camera").onclick = stopCamera;
 $("take-photo").onclick = () => $("photo").click();
 $("photo").onchange = () => {
   const [file] = $("photo").files;
-  if (file) showSheet("Photo", "Reading the board…", () => explorePhoto(file));
+  if (file) explorePhoto(file);
   $("photo").value = "";
 };
+addEventListener("paste", (event) => receive(event, event.clipboardData));
+addEventListener("drop", (event) => receive(event, event.dataTransfer));
+addEventListener("dragover", (event) => event.preventDefault());

@@ -60,6 +60,7 @@ function show(shown, link) {
   classList.toggle("no-camera", shown.source.kind === "none");
   classList.toggle("running", Boolean(state) && !(shown.fault || shown.paused || shown.ended));
   classList.toggle("faulty", Boolean(shown.fault) && !shown.camera_off);
+  classList.toggle("blank", !state || Boolean(shown.fault && !shown.position));
   showControls(shown);
   showSettings(shown);
   showBoard(shown);
