@@ -2,6 +2,7 @@
 
 import base64
 import threading
+from contextlib import ExitStack
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -33,8 +34,11 @@ HOLD_BACK = """
 
 
 @pytest.fixture(scope="module")
-def url():
-    with served(PhoneCamera()) as client:
+def url(tmp_path_factory):
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:  # this starts before a test has its own folder
+            patch.setenv("FOURSEER_DATA", str(tmp_path_factory.mktemp("data")))
+            client = stack.enter_context(served(PhoneCamera()))
         yield f"http://127.0.0.1:{client.port}/explore"
 
 
