@@ -18,7 +18,7 @@ from fourseer.core.frame import Image
 from fourseer.game import inputs
 from fourseer.game.board import Player, Rules
 from fourseer.game.naming import cell_json
-from fourseer.game.notation import is_board, read_board
+from fourseer.game.notation import is_board, read_board, reordered_columns
 from fourseer.game.record import GameRecord
 from fourseer.mcts.settings import Settings
 from fourseer.vision.events import Settled
@@ -61,6 +61,8 @@ def from_text(
             return Start(_as_reported(fields, rules.connect))
     elif is_board(text):
         board, starter, _ = read_board(text, None, rules.connect, first)
+        if words := reordered_columns(text):
+            remark(words)
         return Start(Exploration(board, starter))
     size = rules.columns, rules.rows
     position = inputs.read_position(text, size, rules.connect, first, zero_based, remark)

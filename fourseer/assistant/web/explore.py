@@ -27,7 +27,7 @@ from fourseer.assistant.web.uploads import MAX_PHOTO_BYTES, decode_photo, photo_
 from fourseer.coach.wording import sentences
 from fourseer.core.files import decode_text
 from fourseer.game.board import Board, Rules
-from fourseer.game.notation import MAX_TEXT
+from fourseer.game.notation import MAX_TEXT, ColumnZeroError
 from fourseer.game.record import load_record
 from fourseer.vision.problems import Audience, Medium, Problem, ProblemError, WrongSize
 
@@ -73,7 +73,12 @@ class ExploreRoutes:
             if not (text := decode_text(content)).strip():
                 raise Refusal(400, "The text is empty. Give moves, such as 4453, or a board.")
             notes: list[str] = []
-            start = starts.from_text(text, self._rules(request.query), notes.append)
+            rules = self._rules(request.query)
+            try:
+                start = starts.from_text(text, rules, notes.append)
+            except ColumnZeroError:  # the page has no option for it
+                notes = ["The moves hold a 0, so their columns are counted from 0."]
+                start = starts.from_text(text, rules, notes.append, zero_based=True)
             return {"address": query_of(start.exploration), "notes": notes}
 
         return await self._answer(read)

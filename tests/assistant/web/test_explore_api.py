@@ -101,6 +101,18 @@ def test_text_is_read_as_analyse_reads_it(client, text, address):
     assert client.ask("/api/explore/text", text)[1]["address"] == address
 
 
+@pytest.mark.parametrize(
+    ("text", "address", "note"),
+    [
+        (b"0334", "moves=1445", "counted from 0"),
+        (b"4 3 2 1\n. . . .\n. X O .", "board=..../.XO.&moves=", "count from the left"),
+    ],
+)
+def test_columns_that_are_numbered_otherwise_get_a_note(client, text, address, note):
+    answer = client.ask("/api/explore/text", text)[1]
+    assert answer["address"] == address and note in answer["notes"][0]
+
+
 def test_text_and_photos_are_for_the_size_on_show():
     with served(PhoneCamera(), setup=Setup(Rules(8, 7))) as client:
         assert view(client, "")["address"] == "size=8x7&moves="
