@@ -85,7 +85,9 @@ class Prover:
             taken = {column for column, _ in self._asked.values()}
             free = [column for column in order if column not in taken]
             plan = _outcome_first if solver.can_reach_the_end(position) else _nearest_first
-            question = next((ask for ask in plan(known, free) if is_open(*ask)), None)
+            question = next(
+                (ask for ask in plan(position.holes, known, free) if is_open(*ask)), None
+            )
         if question:
             self._asked[solver] = question
         return question
@@ -98,19 +100,23 @@ def _share_with_mirror_images(known: dict[int, Bounds]) -> None:
         known[column] = known[column].within(known[image])
 
 
-def _outcome_first(known: dict[int, Bounds], order: Sequence[int]) -> Iterator[_Question]:
+def _outcome_first(
+    holes: int, known: dict[int, Bounds], order: Sequence[int]
+) -> Iterator[_Question]:
     """A column that keeps the outcome, the quickest win, every verdict, then every score."""
     best = best_of(known)
     if best.outcome is Outcome.UNKNOWN:
         yield from ((column, target) for column in order for target in (1, 0) if target > best.low)
     elif best.low > 0 and best.exact is None:
         leaders = sorted(order, key=lambda column: -known[column].low)
-        yield from ((column, next_target(best)) for column in leaders)
+        yield from ((column, next_target(best, holes)) for column in leaders)
     yield from ((column, target) for column in order for target in (0, 1))
-    yield from ((column, next_target(known[column])) for column in order)
+    yield from ((column, next_target(known[column], holes)) for column in order)
 
 
-def _nearest_first(known: dict[int, Bounds], order: Sequence[int]) -> Iterator[_Question]:
+def _nearest_first(
+    holes: int, known: dict[int, Bounds], order: Sequence[int]
+) -> Iterator[_Question]:
     """Iterative deepening: the sooner a win or loss would come, the sooner we look for it."""
     questions = [
         (column, target)

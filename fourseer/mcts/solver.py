@@ -18,6 +18,8 @@ from fourseer.mcts.sizes import table_sizes
 _NO_LIMIT = 2**62
 # With more holes than this and no book, an outcome usually takes minutes or more to prove.
 _REACH = 36
+# A win comes soon if it scores this share of the holes.
+_SOON = 0.3
 
 
 class Solver:
@@ -85,7 +87,7 @@ class Solver:
         scores: list[int | None] = [None] * self._shape.columns
         for column, known in position.bounds_at_a_glance().items():
             while known.exact is None:
-                known = self.narrow(position, column, known, next_target(known))
+                known = self.narrow(position, column, known, next_target(known, position.holes))
             scores[column] = known.exact
         return scores
 
@@ -96,7 +98,7 @@ class Solver:
             return win_score(holes)
         known = Bounds(-win_score(holes - 1), win_score(holes - 2))
         while known.exact is None:
-            target = next_target(known)
+            target = next_target(known, holes)
             reply = self._ask(position, target, _NO_LIMIT)
             assert reply is not None
             known = known.within(_answered(target, reply))
@@ -121,9 +123,17 @@ def _answered(target: int, reply: int) -> Bounds:
     return Bounds(reply, UNBOUNDED.high) if reply >= target else Bounds(UNBOUNDED.low, reply)
 
 
-def next_target(known: Bounds) -> int:
-    """The question to ask next. Those far from a draw are the cheap ones, so they come first."""
+def next_target(known: Bounds, holes: int) -> int:
+    """The question to ask next about a position with so many holes.
+
+    First whether either side wins soon, which is cheap to find out. If not, outwards from a draw:
+    the answers overshoot, and so leave fewer of the costly questions than halving would.
+    """
     low, high = known
-    middle = (low + high) // 2
-    middle = min(middle, -(-low // 2)) if middle <= 0 else max(middle, high // 2)
-    return min(max(middle, low), high - 1) + 1
+    soon = max(int(_SOON * holes), 1)
+    if low >= soon or high <= -soon:
+        return (low + high) // 2 + 1
+    for target in (soon, 1 - soon):
+        if low < target <= high:
+            return target
+    return min(max(1, low + 1), high)

@@ -37,8 +37,8 @@ def load_lanes(typing: Any, shape: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def lane_numbers(typing: Any, shape: Any) -> Any:
-    """lane_numbers(shape): a vector that counts from 0."""
-    kind = BitsType(shape.words, shape.lanes)
+    """lane_numbers(shape): a vector of `shape.column_lanes` that counts from 0."""
+    kind = BitsType(shape.words, shape.column_lanes)
     numbers = kind.llvm(list(range(kind.lanes)) if kind.lanes > 1 else 0)
     return kind(shape), lambda *_: numbers
 

@@ -170,14 +170,14 @@ def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, targ
     base, column, enough = holes * BOARDS, 0, 0
     while column < shape.columns:
         move = moves & first_columns << column * shape.stride
-        if shape.lanes > 1 or move:
+        if shape.column_lanes > 1 or move:
             discs, after = mover | move, occupied | move
             threats = winning_cells(shape, discs, after)
             secured = secured_after(shape, discs, after, threats, holes - 1) & if_any(move)
             store(shape, boards, base + THREATS_AFTER + column, threats)
             store(shape, boards, base + SECURED_AFTER + column, secured)
             enough |= lanes_set(secured + 255 - wanted >> 8) << column  # where it exceeds `wanted`
-        column += shape.lanes
+        column += shape.column_lanes
     if not enough:
         return -UNFINISHED
     return (

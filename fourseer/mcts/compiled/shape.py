@@ -38,7 +38,7 @@ _GOLDEN_RATIO = 0x9E3779B97F4A7C15_F39CC0605CEDC835_1082276BF3A27251
 
 
 class Shape:
-    """Get one from `shape_of`. Kernels may read the numbers, the masks, `words` and `lanes`."""
+    """Get one from `shape_of`. Kernels may read the numbers, the masks, `words` and the lanes."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.columns, self.rows = rules, rules.columns, rules.rows
@@ -86,6 +86,7 @@ def _lanes(words: int) -> int:
 class ShapeType(types.Type):
     def __init__(self, words: int, fixed: Rules | None) -> None:
         self.words, self.lanes, self.fixed = words, _lanes(words), fixed
+        self.column_lanes = 8 if fixed else self.lanes  # all of a common board's columns at once
         super().__init__(f"Shape{fixed.columns}x{fixed.rows}" if fixed else f"Shape{64 * words}")
 
 
@@ -110,7 +111,7 @@ class _ShapeAttributes(AttributeTemplate):
     def generic_resolve(self, kind: ShapeType, name: str) -> Any:  # type: ignore[override]
         if name in _MASKS:
             return BitsType(kind.words)
-        return types.int64 if name in (*_NUMBERS, "words", "lanes") else None
+        return types.int64 if name in (*_NUMBERS, "words", "lanes", "column_lanes") else None
 
 
 @lower_getattr_generic(ShapeType)
