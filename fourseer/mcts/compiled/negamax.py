@@ -70,7 +70,11 @@ def search(
         frame.entered = nodes
         value = _enter(shape, tables, book, frame, boards, holes, target)
         if value == UNFINISHED and frame.count > 1:
-            _rank(shape, prior, frame, boards, credits[holes & 1], holes, target)
+            _rank(shape, frame, boards, credits[holes & 1], holes)
+            # Just above the book, looking a move up costs no more than a guess at it.
+            is_above_book = holes == BOOK_HOLES + 1 and len(book) > 0
+            if len(prior.weights) and _depth(holes, target) >= _PRIOR_DEPTH and not is_above_book:
+                _add_guesses(shape, prior, frame, boards, holes)
         while value != UNFINISHED:
             if holes == cursor.root:
                 cursor.nodes = nodes
@@ -187,13 +191,7 @@ def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, targ
 
 @inlined
 def _rank(
-    shape: Shape,
-    prior: Prior,
-    frame: np.record,
-    boards: np.ndarray,
-    credits: np.ndarray,
-    holes: int,
-    target: int,
+    shape: Shape, frame: np.record, boards: np.ndarray, credits: np.ndarray, holes: int
 ) -> None:
     mover, occupied = _position(shape, boards, holes)
     theirs = load(shape, boards, holes * BOARDS + THEIR_THREATS)
@@ -209,7 +207,15 @@ def _rank(
         )
         frame.ranks[index] |= rank << 12
         index += 1
-    while index and len(prior.weights) and _depth(holes, target) >= _PRIOR_DEPTH:
+
+
+@inlined
+def _add_guesses(
+    shape: Shape, prior: Prior, frame: np.record, boards: np.ndarray, holes: int
+) -> None:
+    mover, occupied = _position(shape, boards, holes)
+    index = frame.count + 0
+    while index:
         index -= 1
         move = (shape.bottom & 1) << (frame.ranks[index] >> 4 & 255)
         odds, score = guess(shape, prior, mover | move, occupied | move, holes - 1)
