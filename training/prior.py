@@ -54,7 +54,7 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    STANDARD: Recipe(400, 0.55, 21, 1, 0.1, 0.25, 0.7),
+    STANDARD: Recipe(1600, 0.55, 21, 1, 0.1, 0.25, 0.7),
     Rules(8, 7): Recipe(1600, 0.0, 20, 2, 0.05, 0.15, 0.8),
 }
 

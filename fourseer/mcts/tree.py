@@ -134,7 +134,7 @@ class Tree:
         if not depth:
             return ()
         branches, is_guided = [], uct.is_guided(self._prior, holes - 1)
-        reach = uct.reach_of(int(node["visits"]), self._exploration)
+        reach = uct.reach_of(int(node["visits"]), self._exploration, self._prior.scope, is_guided)
         for child in self._children(node).view(np.recarray):
             value, bonus = uct.ucb1_terms(child, reach, is_guided)
             is_tried = is_guided or child.visits > 0

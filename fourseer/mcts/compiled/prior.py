@@ -38,11 +38,12 @@ class Scope(NamedTuple):
     fewest_holes: int  # with fewer, playouts are the better judge
     fewest_discs: int  # it has learned no emptier position
     trust: int  # how many playouts a guess counts as
+    exploration: float  # the factor on UCB1's c
 
 
 # On 7x6 it has learned exact scores from the book. On 8x7 it knows only its own games.
-SCOPES = {STANDARD: Scope(BOOK_HOLES, 9, 1000), Rules(8, 7): Scope(22, 1, 8)}
-_NOWHERE = Scope(1000, 0, 0)
+SCOPES = {STANDARD: Scope(BOOK_HOLES, 9, 2000, 1.25), Rules(8, 7): Scope(22, 1, 8, 0.75)}
+_NOWHERE = Scope(1000, 0, 0, 1.0)
 
 
 class Prior(NamedTuple):

@@ -41,8 +41,6 @@ DROPPED, _END = -2, -1
 
 # How many playouts the prior's guess counts as in the exploration term.
 _PRIOR_VISITS = 4
-# A value varies less than a mean of playouts, so it takes this share of the exploration term.
-_GUIDED_EXPLORATION = 0.75
 # Taken whole, a bad guess about an emptier board than it knows would bury a good column.
 _UNLEARNED_TRUST = 0.3
 
@@ -79,7 +77,7 @@ def grow(
                 _give_children(shape, prior, nodes, seen, state, node, mover, occupied, holes)
                 _pass_proofs_up(nodes, path, depth)
                 continue
-            index = _select(nodes, node, exploration, is_guided(prior, holes - 1))
+            index = _select(nodes, node, exploration, prior.scope, is_guided(prior, holes - 1))
             node = nodes[index]
             move = playable(shape, occupied) & column_cells(shape, node.column)
             mover, occupied, holes, depth = mover ^ occupied, occupied | move, holes - 1, depth + 1
@@ -176,22 +174,24 @@ def ucb1_terms(child: np.record, reach: float, guided: bool) -> tuple[float, flo
     """The value and the exploration term, where `reach` is c * sqrt(ln N)."""
     share = f32(1) / (f32(child.visits) + f32(_PRIOR_VISITS if guided else 1e-6))
     mean = (f32(child.points) + f32(1e-3)) * f32(0.5) * share
-    reach *= f32(_GUIDED_EXPLORATION if guided else 1)
     return child.value if guided else mean, reach * math.sqrt(share)
 
 
 @inlined
-def reach_of(visits: int, exploration: float) -> float:
+def reach_of(visits: int, exploration: float, scope: Scope, guided: bool) -> float:
+    exploration *= scope.exploration if guided else 1.0
     return f32(exploration) * math.sqrt(math.log(f32(visits + 1)))
 
 
 @inlined
-def _select(nodes: np.ndarray, parent: np.record, exploration: float, guided: bool) -> int:
+def _select(
+    nodes: np.ndarray, parent: np.record, exploration: float, scope: Scope, guided: bool
+) -> int:
     """The child with the highest UCB1 value, leaving out those proved to be no use."""
     index, end = parent.first + 0, parent.first + parent.children
     if parent.children == 1:
         return index
-    best, highest, reach = index, f32(-1), reach_of(parent.visits, exploration)
+    best, highest, reach = index, f32(-1), reach_of(parent.visits, exploration, scope, guided)
     while index < end:
         value, bonus = ucb1_terms(nodes[index], reach, guided)
         value = value + bonus if nodes[index].high >= 0 else f32(-1)
