@@ -46,7 +46,7 @@ class Shape:
         self.stride = rules.rows + 1
         self.size = rules.columns * rules.rows
         self.words = -(-self.columns * self.stride // 64)
-        self.lanes = _lanes(self.words)
+        self.lanes, self.column_lanes = _lanes(self.words, rules in COMMON)
         self.bottom = sum(1 << column * self.stride for column in range(self.columns))
         self.first_column = (1 << self.rows) - 1
         self.cells = self.bottom * self.first_column
@@ -78,15 +78,16 @@ def shape_of(rules: Rules) -> Shape:
     return Shape(rules)
 
 
-def _lanes(words: int) -> int:
-    """How many boards SIMD instructions take at once."""
-    return 4 if words == 1 else 1
+def _lanes(words: int, is_common: bool) -> tuple[int, int]:
+    """How many playouts, and how many of the solver's columns, SIMD instructions take at once."""
+    lanes = 4 if words == 1 else 1
+    return lanes, 8 if is_common else lanes
 
 
 class ShapeType(types.Type):
     def __init__(self, words: int, fixed: Rules | None) -> None:
-        self.words, self.lanes, self.fixed = words, _lanes(words), fixed
-        self.column_lanes = 8 if fixed else self.lanes  # all of a common board's columns at once
+        self.words, self.fixed = words, fixed
+        self.lanes, self.column_lanes = _lanes(words, fixed is not None)
         super().__init__(f"Shape{fixed.columns}x{fixed.rows}" if fixed else f"Shape{64 * words}")
 
 
