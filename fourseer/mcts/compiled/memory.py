@@ -36,6 +36,12 @@ def load_lanes(typing: Any, shape: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def load_columns(typing: Any, shape: Any, array: Any, index: Any) -> Any:
+    """load_columns(shape, array, index): the same, of `shape.column_lanes` bitboards."""
+    return _loader(BitsType(shape.words, shape.column_lanes), shape, array)
+
+
+@intrinsic
 def lane_numbers(typing: Any, shape: Any) -> Any:
     """lane_numbers(shape): a vector of `shape.column_lanes` that counts from 0."""
     kind = BitsType(shape.words, shape.column_lanes)

@@ -10,13 +10,13 @@ to look at. That `depth` says how much a position's search may cost, and so what
 import numpy as np
 
 from fourseer.game.board import MAX_SIDE
-from fourseer.mcts.compiled.bitboard import safe_moves, win_score, winning_cells
+from fourseer.mcts.compiled.bitboard import playable, safe_moves, win_score, winning_cells
 from fourseer.mcts.compiled.bits import Bits, if_any, lanes_set, low_word, lowest_index
 from fourseer.mcts.compiled.book import BOOK_HOLES, NOT_IN_BOOK, book_score
 from fourseer.mcts.compiled.bounds import bounds_in_general, secured_after
 from fourseer.mcts.compiled.jit import inlined, kernel
-from fourseer.mcts.compiled.memory import lane_numbers, load, store
-from fourseer.mcts.compiled.ordering import give_credit, open_lines, promise
+from fourseer.mcts.compiled.memory import lane_numbers, load, load_columns, store
+from fourseer.mcts.compiled.ordering import credit_of, give_credit, open_lines, promise
 from fourseer.mcts.compiled.prior import Prior, guess
 from fourseer.mcts.compiled.shape import Shape
 from fourseer.mcts.compiled.table import Tables, anticipate, key_of, recall, remember
@@ -32,10 +32,11 @@ FRAME = np.dtype(
 )
 # Where the search stands: about to enter the position with `holes` holes.
 CURSOR = np.dtype([(name, np.int64) for name in ("root", "holes", "target", "nodes")])
-# The bitboards of a frame. The last two are lists, with what follows from each column.
+# The bitboards of a frame. The last three are lists, with what follows from each column.
 MOVER, OCCUPIED, THEIR_THREATS, KEY, THREATS_AFTER = range(5)
 SECURED_AFTER = THREATS_AFTER + MAX_SIDE
-BOARDS = SECURED_AFTER + MAX_SIDE
+PROMISE = SECURED_AFTER + MAX_SIDE
+BOARDS = PROMISE + MAX_SIDE
 
 # From this depth on, the prior saves more than it costs.
 _PRIOR_DEPTH = 18
@@ -169,11 +170,10 @@ def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, targ
     A move that leaves no safe reply has an exact score, so it counts even below the target.
     """
     mover, occupied = _position(shape, boards, holes)
-    first_columns = shape.first_column << lane_numbers(shape) * shape.stride
     wanted = max(min(target, holes - 1 >> 1), 0)
     base, column, enough = holes * BOARDS, 0, 0
     while column < shape.columns:
-        move = moves & first_columns << column * shape.stride
+        move = moves & _columns_from(shape, column)
         if shape.column_lanes > 1 or move:
             discs, after = mover | move, occupied | move
             threats = winning_cells(shape, discs, after)
@@ -197,16 +197,25 @@ def _rank(
     theirs = load(shape, boards, holes * BOARDS + THEIR_THREATS)
     begun = open_lines(shape, mover, occupied)[0]
     half_done = open_lines(shape, mover ^ occupied, occupied)[1]
+    base, column = holes * BOARDS, 0
+    while column < shape.columns:
+        move = playable(shape, occupied) & _columns_from(shape, column)
+        threats = load_columns(shape, boards, base + THREATS_AFTER + column)
+        promises = promise(shape, move, occupied, threats, theirs, begun, half_done, holes)
+        store(shape, boards, base + PROMISE + column, promises)
+        column += shape.column_lanes
     index = 0
     while index < frame.count:
         cell, column = frame.ranks[index] >> 4, frame.ranks[index] & 15
-        move = (shape.bottom & 1) << cell
-        threats = load(shape, boards, holes * BOARDS + THREATS_AFTER + column)
-        rank = promise(
-            shape, move, occupied, threats, theirs, begun, half_done, holes, credits[cell]
-        )
+        rank = low_word(load(shape, boards, base + PROMISE + column)) + credit_of(credits, cell)
         frame.ranks[index] |= rank << 12
         index += 1
+
+
+@inlined
+def _columns_from(shape: Shape, column: int) -> Bits:
+    """The cells of one column in each lane."""
+    return shape.first_column << lane_numbers(shape) * shape.stride << column * shape.stride
 
 
 @inlined

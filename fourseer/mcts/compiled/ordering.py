@@ -7,7 +7,7 @@ from random 7x6 games.
 import numpy as np
 
 from fourseer.mcts.compiled.bitboard import playable, safe_moves
-from fourseer.mcts.compiled.bits import Bits, popcount
+from fourseer.mcts.compiled.bits import Bits, popcounts
 from fourseer.mcts.compiled.jit import inlined
 from fourseer.mcts.compiled.shape import Shape
 
@@ -37,22 +37,26 @@ def promise(
     begun: Lines,
     their_half_done: Lines,
     holes: int,
-    credit: int,
-) -> int:
-    """Higher for a move to try sooner. `threats` are the mover's winning cells after it."""
+) -> Bits:
+    """Higher for a move to try sooner. `threats` are the mover's after it. Lane by lane."""
     after = occupied | move
     ends = their_threats | (shape.bottom << shape.rows)
     waiting = threats & ~playable(shape, after) & ((ends - shape.bottom) ^ ends)
     # The rows that fall to the mover if the board fills up quietly.
     good_rows = shape.alternate_rows if holes & 1 else ~shape.alternate_rows
     return (
-        31 * popcount(waiting)
-        + 20 * popcount(waiting & good_rows)
+        31 * popcounts(waiting)
+        + 20 * popcounts(waiting & good_rows)
         + 41 * _lines_through(shape, their_half_done, move)
         + 15 * _lines_through(shape, begun, move)
-        - 29 * popcount(safe_moves(shape, after, threats))
-        + (86 * credit >> 10)
+        + 29 * (shape.columns - popcounts(safe_moves(shape, after, threats)))
     )
+
+
+@inlined
+def credit_of(credits: np.ndarray, cell: int) -> int:
+    """What a move's recent success adds to its promise."""
+    return 86 * credits[cell] >> 10
 
 
 @inlined
@@ -71,11 +75,11 @@ def _open_along(shape: Shape, discs: Bits, free: Bits, step: int) -> tuple[Bits,
 
 
 @inlined
-def _lines_through(shape: Shape, lines: Lines, move: Bits) -> int:
+def _lines_through(shape: Shape, lines: Lines, move: Bits) -> Bits:
     return (
-        popcount(lines[0] & _starts(shape, move, shape.stride - 1))
-        + popcount(lines[1] & _starts(shape, move, shape.stride))
-        + popcount(lines[2] & _starts(shape, move, shape.stride + 1))
+        popcounts(lines[0] & _starts(shape, move, shape.stride - 1))
+        + popcounts(lines[1] & _starts(shape, move, shape.stride))
+        + popcounts(lines[2] & _starts(shape, move, shape.stride + 1))
     )
 
 
