@@ -50,9 +50,10 @@ def test_reasons_an_opponent_and_its_coach_on_a_phone(page):
         assert page.texts("#board .step") == ["1", "2"]
         page.keep_picture("why")
         page.press("Yellow", within="#play")
-        page.press("Blunders")
-        page.press("Speak")
         page.shows("#status", "Your move")
+        page.press("Blunders")
+        page.has("#hint", 1)
+        page.press("Speak")
         page.press("Show hint")
         page.shows("#status", "Yellow threatens to win")
         page.has("#verdicts .badge", 0)

@@ -111,6 +111,18 @@ def test_nothing_jumps_or_is_cut_off_whatever_the_status_says(page):
     assert len(places) == 2
 
 
+def test_a_setting_stays_under_the_finger_that_chose_it(page):
+    with served(Table("4453"), QUICK) as client:
+        page.visit(client.url)
+        page.shows("#status", "Red: play column")
+        page.js("visible('#play')[0].scrollIntoView({ block: 'center' })")
+        top = page.box("#play")["top"]
+        for opponent, legends in (("Yellow", 0), ("Neither", 1)):
+            page.press(opponent, within="#play")
+            page.has("#legend", legends)
+            assert page.box("#play")["top"] == pytest.approx(top, abs=1.5)
+
+
 def test_each_control_works_on_a_phone(page, tmp_path):
     table = Table()
     with served(table, QUICK, token="secret") as client:

@@ -9,7 +9,7 @@ import { refreshGames } from "./games.js";
 import { refreshPuzzle } from "./practice.js";
 import { showProfile } from "./profiles.js";
 import { refreshRecordings } from "./recordings.js";
-import { showSettings } from "./settings.js";
+import { keepingSettingsInPlace, showSettings } from "./settings.js";
 import { speakState } from "./speech.js";
 
 const TEXT_SCALES = [1, 0.92, 0.84, 0.76];
@@ -31,7 +31,7 @@ function hear(event) {
   }
   if (before?.recording !== state.recording) refreshRecordings();
   keepingFocus(() => {
-    show(state, linkWords(state));
+    keepingSettingsInPlace(() => show(state, linkWords(state)));
     showProfile(state, !before);
   });
 }

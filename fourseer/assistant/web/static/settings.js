@@ -4,7 +4,9 @@ import { $, capitalised, write } from "./dom.js";
 import { control } from "./server.js";
 
 const CHOICES = ["play", "level", "coach", "side"];
+const ANSWER_MS = 2000; // how long after a press a change still counts as its answer
 let inForce = null;
+let askedAt = -Infinity;
 
 export const isAdvising = (coaching) => Boolean(coaching) && !coaching.play && coaching.coach === "off";
 
@@ -39,7 +41,18 @@ function showValues() {
   }
 }
 
+// A setting adds or removes rows above the settings, which must stay under the finger.
+export function keepingSettingsInPlace(change) {
+  if (performance.now() - askedAt > ANSWER_MS) return change();
+  const top = () => $("settings").getBoundingClientRect().top;
+  const before = top();
+  change();
+  const shift = Math.round(top() - before);
+  if (shift) scrollBy(0, shift);
+}
+
 function ask(action, fields) {
+  askedAt = performance.now();
   control(action, fields);
   showValues();
 }
