@@ -122,7 +122,11 @@ class Page:
 
     def until(self, condition):
         """`condition` is a JavaScript expression, or a Python function."""
-        ask = condition if callable(condition) else lambda: self.js(f"return {condition}")
+
+        def ask():
+            with suppress(exceptions.NoSuchFrameException):  # WebKit, between two pages
+                return condition() if callable(condition) else self.js(f"return {condition}")
+
         try:
             return eventually(ask, PATIENCE)
         except AssertionError:
