@@ -152,7 +152,7 @@ class Board:
 
     def landing(self, column: int) -> Cell | None:
         """Where a disc dropped into `column` comes to rest; None if the column is full."""
-        stack = "".join(self.rows)[column :: len(self.rows[0])]
+        stack = "".join([row[column] for row in self.rows])
         free = len(stack) - len(stack.lstrip(EMPTY))
         return Cell(free - 1, column) if free else None
 

@@ -37,3 +37,9 @@ def test_discs_stack_and_the_old_board_is_untouched():
 def test_impossible_drops_say_why(column, reason):
     with pytest.raises(IllegalMoveError, match=f"(?s){reason}.*from 0, and {column} was given"):
         Board(("X.",)).drop(column, Player.O)
+
+
+@pytest.mark.parametrize("column", [7, 50])
+def test_no_disc_lands_beside_the_board(column):
+    with pytest.raises(IndexError):
+        Board.empty().landing(column)
