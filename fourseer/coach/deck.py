@@ -125,20 +125,21 @@ class Deck:
 
     def collect(self, enough: int, each_move: Callable[[], None] = lambda: None) -> None:
         """Search the latest games until `enough` mistakes are waiting, or none is left."""
-        games = past_games(self._games)
-        for game in games if self.grade is None else ():
-            known = self._progress().games.get(game.path.stem)
+        if not (games := self._past_games()):
+            return
+        progress, kept = self._progress(), {game.path.stem for game in games}
+        for game in games:
+            known = progress.games.get(game.path.stem)
             if game.end.board.rules != self._rules or not self._players_in(game):
                 continue
             if known and known.board == str(game.end.board):
                 continue
-            if len(list(self._own(self._progress()))) >= enough:
+            if len(list(self._own(progress, games))) >= enough:
                 break
             mistakes, progress = list(self._search(game, each_move)), self._progress()
             progress.games[game.path.stem] = SearchedGame(
                 str(game.end.board), mistakes, known.solved if known else []
             )
-            kept = {one.path.stem for one in games}
             progress.games = {name: one for name, one in progress.games.items() if name in kept}
             save_progress(self._path, progress)
 
@@ -146,7 +147,7 @@ class Deck:
         progress, recent = self._progress(), self._dealt[-_RETURNS_AFTER:]
         graded = self._graded(progress)
         returning = [puzzle for puzzle in self._missed if puzzle not in recent]
-        own = list(self._own(progress))
+        own = list(self._own(progress, self._past_games()))
         fresh = [puzzle for puzzle in (*own, *graded) if puzzle not in self._dealt]
         # Once all have been seen, the one that has waited longest.
         again = sorted((*own, *graded), key=lambda puzzle: -self._age(puzzle))
@@ -171,8 +172,11 @@ class Deck:
             solved += [puzzle.key] * (puzzle.key not in solved)
         save_progress(self._path, progress)
 
-    def _own(self, progress: Progress) -> Iterator[Puzzle]:
-        for game in past_games(self._games) if self.grade is None else ():
+    def _past_games(self) -> list[PastGame]:
+        return past_games(self._games) if self.grade is None else []
+
+    def _own(self, progress: Progress, games: list[PastGame]) -> Iterator[Puzzle]:
+        for game in games:
             searched = progress.games.get(game.path.stem)
             if searched and game.end.board.rules == self._rules:
                 yield from (
