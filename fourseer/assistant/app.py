@@ -157,7 +157,7 @@ def _outlets(
         reporter.inform,
         screens,
         signals,
-        [*each_frame, _telling_the_profile(reporter)],
+        each_frame,
         None if options.puzzles else games,  # a puzzle is no game
         Recording(recorder, folder),
     )
@@ -193,19 +193,6 @@ def _signals(
     if options.speak:
         signals.append(speaking(stack.enter_context(Voice()), reporter.inform))
     return signals
-
-
-def _telling_the_profile(reporter: Reporter) -> Callable[[View], None]:
-    """Says which profile is in use, whenever that changes."""
-    last: str | None = None
-
-    def tell(view: View) -> None:
-        nonlocal last
-        if view.profile != last:
-            last = view.profile
-            reporter.inform(f"Reading with {f'the profile {last}' if last else 'no profile'}.")
-
-    return tell
 
 
 def _video_outlet(stack: ExitStack, path: Path, source: Source) -> Callable[[View], None]:

@@ -53,6 +53,7 @@ class Loop:
         self._shown: tuple[float, float] | None = None  # the last frame's time, and the clock's
         self._save_problem: SaveProblem | None = None
         self._retry_at = 0.0
+        self._told_profile: str | None = None
 
     def run(self, linger: bool = False) -> None:
         """Until the user quits or, unless we `linger`, the source ends."""
@@ -72,13 +73,20 @@ class Loop:
             self._take(item)
             self._serve_screens()
             self._await_advice()
-            if isinstance(item, Frame) and (view := self._session.view()):
-                for outlet in self._outlets.each_frame:
-                    outlet(view)
+            if isinstance(item, Frame):
+                self._finish_frame()
             if self._may_rest:
                 self._serve_screens(REST_SECONDS)
         self._ended, self._paused, self._stepping = True, False, False
         self._wait_until(math.inf if linger else time.monotonic() + STILL_SECONDS)
+
+    def _finish_frame(self) -> None:
+        if self._outlets.each_frame and (view := self._session.view()):
+            for outlet in self._outlets.each_frame:
+                outlet(view)
+        if (name := self._session.profile) != self._told_profile:
+            self._told_profile = name
+            self._outlets.inform(f"Reading with {f'the profile {name}' if name else 'no profile'}.")
 
     @property
     def _may_rest(self) -> bool:

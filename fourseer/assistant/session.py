@@ -108,8 +108,7 @@ class Session:
 
     def conclude(self, wait: bool = False) -> list[Event]:
         """The final advice for the position, if it has come, and any new remark."""
-        is_reviewing = (remark := self._remark()) and remark.board  # which needs no camera
-        if not (self.guide and (self._may_advise or is_reviewing)):
+        if not (self.guide and (self._may_advise or self._is_reviewing)):
             return []
         events = self.guide.conclude(*self.watcher.now, wait)
         self._advice = self.guide.advice or self._advice
@@ -159,6 +158,12 @@ class Session:
     @property
     def _may_advise(self) -> bool:
         return not (self.watcher.in_doubt or self._fault)
+
+    @property
+    def _is_reviewing(self) -> bool:
+        """A review needs no camera."""
+        remark = self._remark()
+        return bool(remark and remark.board)
 
     def _follow_up(self, events: list[Event]) -> list[Event]:
         if (reading := self.watcher.reading) and reading.evidence:  # keep the name while hidden

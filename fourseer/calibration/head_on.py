@@ -27,7 +27,8 @@ class HeadOn:
 
     @classmethod
     def of(cls, image: Image, grid: Grid) -> "HeadOn":
-        return cls(flatten(image, grid), Pyramid(image).flatten(grid, SIDE, 0))
+        pyramid = Pyramid(image)
+        return cls(flatten(image, grid, pyramid), pyramid.flatten(grid, SIDE, 0))
 
     @property
     def picture(self) -> Image:

@@ -1,7 +1,7 @@
 """A starting board, the lines tried from it, and the position on show."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from fourseer.core.errors import InputError
@@ -66,8 +66,8 @@ class Exploration:
         """Moves from the empty board to the position on show, if any order can be found."""
         if self.position is None:
             return None
-        orders = orders_between(Board.empty(self.start.rules), self.start, self.position.first)
-        return (*(cell.column for cell in orders[0]), *self.moves) if orders else None
+        opening = _order_to(self.start, self.position.first)
+        return None if opening is None else (*opening, *self.moves)
 
     def after(self, moves: Moves) -> "Exploration":
         """With `moves` on show. They follow a line, lengthen one, or become a new one."""
@@ -90,3 +90,9 @@ class Exploration:
 
 def _begins(line: Moves, moves: Moves) -> bool:
     return line[: len(moves)] == moves
+
+
+@lru_cache(maxsize=32)  # a page asks again and again while the engine thinks
+def _order_to(board: Board, first: Player) -> Moves | None:
+    orders = orders_between(Board.empty(board.rules), board, first)
+    return tuple(cell.column for cell in orders[0]) if orders else None
