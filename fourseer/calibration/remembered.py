@@ -18,7 +18,7 @@ from fourseer.calibration.profile_file import (
     save_profile,
 )
 from fourseer.core.errors import FourseerError, InputError, UsageError
-from fourseer.core.files import check_writable, data_folder, read_bytes, write_bytes
+from fourseer.core.files import check_writable, data_folder, file_version, read_bytes, write_bytes
 from fourseer.game.naming import counted
 from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
@@ -89,7 +89,7 @@ class ProfileFolder:
         path = self.path_of(name)
         if path.stem not in self.names():
             raise UnknownProfileError(name)
-        return _loaded(path.absolute(), _stamp(path))
+        return _loaded(path.absolute(), file_version(path))
 
     def find(self, wanted: Path) -> tuple[Profile, bool]:
         """The profile in the file `wanted`, or else of that name, and whether it is remembered."""
@@ -188,7 +188,7 @@ def _loaded(path: Path, stamp: object) -> Profile:
     if profile.fitted is None:
         profile = replace(profile, fitted=profile.adapter)
         with suppress(FourseerError):  # it serves all the same from a read-only folder
-            if _stamp(path) == stamp:  # or another run has taught it meanwhile
+            if file_version(path) == stamp:  # or another run has taught it meanwhile
                 save_profile(path, profile)
     return profile
 
@@ -202,14 +202,6 @@ def _files(folder: Path) -> list[Path]:
 
 def _is_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text == text.lower()
-
-
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ino, status.st_size
 
 
 def _delete(path: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import data_folder, read_document
+from fourseer.core.files import data_folder, file_version, read_document
 from fourseer.game.board import Board
 from fourseer.game.record import MAX_BYTES, VERSION, GameRecord, load_record, save_record
 
@@ -85,16 +85,13 @@ class GameFolder:
     def _ranks(self) -> Iterator[tuple[float, int, Path]]:
         """A sort key for each file: its `order`, then its date. Damaged files rank highest."""
         for path in self.folder.glob("game-*.json"):
-            try:
-                status = path.stat()
-            except OSError:
+            if (version := file_version(path)) is None:
                 continue
             # Every save asks, so only the files that have changed are read.
-            version = status.st_mtime_ns, status.st_ino, status.st_size
             if path not in self._orders or self._orders[path][0] != version:
                 stamp = _stamp(path)
                 self._orders[path] = version, stamp[0] if stamp else math.inf
-            yield self._orders[path][1], status.st_mtime_ns, path
+            yield self._orders[path][1], version[0], path
 
 
 def _remove(path: Path) -> None:

@@ -14,6 +14,7 @@ from fourseer.coach.review import Game
 from fourseer.coach.slips import WHAT_A_SLIP_IS, Tag, costly_slip
 from fourseer.coach.wording import sentences
 from fourseer.core.errors import InputError
+from fourseer.core.files import file_version
 from fourseer.game.board import Names, Player
 from fourseer.game.naming import counted
 from fourseer.game.notation import format_moves
@@ -81,13 +82,12 @@ def past_games(
     """The saved games, latest first. A board that was never a legal game is left out."""
     games = []
     for path in folder.paths()[:MOST_LISTED]:
+        if (version := file_version(path)) is None:  # deleted meanwhile
+            continue
         try:
-            status = path.stat()
-            games.append(_summary(path, (status.st_mtime_ns, status.st_ino, status.st_size)))
+            games.append(_summary(path, version))
         except InputError as error:
             skipped(error)
-        except OSError:  # deleted meanwhile
-            continue
     return [game for game in games if game]
 
 

@@ -77,6 +77,15 @@ def write_bytes(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
+def file_version(path: Path) -> tuple[int, int, int] | None:
+    """Its date, inode and size, which change when it is rewritten; None if it is out of reach."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ino, status.st_size
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """Read a file of at most `limit` bytes."""
     try:
