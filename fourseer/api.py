@@ -63,14 +63,12 @@ def read(
     setup = _setup(size, connect, first, corners, rotate, mirror, profile, no_profile)
     reader = setup.reader()
     seen = reader.read(reader.upright(Frame(image_from(picture))))
-    setup_problems = [problem.words(_PYTHON) for problem in seen.setup_problems]
-    problems = [*(doubt.words(_PYTHON) for doubt in seen.doubts), *setup_problems]
-    if settled := setup.judge(seen):
-        problems += settled.problems
-        problems += (problem.words(_PYTHON) for problem in setup.colour_problems(seen.colours))
+    settled = setup.judge(seen)
+    problems = setup.problems_with(seen, settled, _PYTHON)
+    warnings = tuple(problem.words(_PYTHON) for problem in seen.setup_problems)
     sure = settled if seen.status is reading.Status.OK else None
     return PhotoReading(
-        **{**vars(seen), "problems": tuple(problems), "warnings": tuple(setup_problems)},
+        **{**vars(seen), "problems": problems, "warnings": warnings},
         position=sure.position if sure else None,
         turn_assumed=bool(sure and sure.turn_assumed),
     )

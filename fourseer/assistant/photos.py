@@ -34,13 +34,10 @@ class PhotoReader:
         setup = self._setup
         frame = self._reader.upright(Frame(image))
         reading = self._reader.read(frame)
-        doubts = [doubt.words(audience) for doubt in reading.doubts]
-        problems = (*doubts, *(problem.words(audience) for problem in reading.setup_problems))
-        advice = None
-        if settled := setup.judge(reading):
-            unknown = (one.words(audience) for one in setup.colour_problems(reading.colours))
-            problems += (*settled.problems, *unknown)
+        settled, advice = setup.judge(reading), None
+        problems = setup.problems_with(reading, settled, audience)
         if reading.status is not Status.OK:
+            doubts = (one.words(audience) for one in reading.doubts)
             doubt = sentences(*doubts) or "Try another photo."
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
             return PhotoResult(reading, view.turned(reading.turned), problems)

@@ -14,7 +14,7 @@ from fourseer.calibration.clusters import (
 from fourseer.vision.discs.adapter import Adapter, RingFeatures, fit_adapter, ring_features
 from fourseer.vision.discs.decode import Classification, classify
 from fourseer.vision.discs.examples import UNKNOWN, Example, Labels
-from fourseer.vision.discs.gravity import settled_odds
+from fourseer.vision.discs.gravity import likeliest_fill, settled_odds
 from fourseer.vision.geometry import Array, HoleMask, LogOdds
 
 _CLEAR = 3.0  # log odds
@@ -148,7 +148,7 @@ def _changes_later(rings: RingFeatures, odds: LogOdds, covered: HoleMask) -> Hol
     """
     gaps = np.sqrt(((rings[1:] - rings[:-1]) ** 2).mean(axis=-1))
     changed = (gaps > _CHANGED) & ~covered[1:] & ~covered[:-1]
-    discs = settled_odds(odds[:-1]) > 0
+    discs = likeliest_fill(odds[:-1])
     discs[:, : odds.shape[1] // 2] = False  # what is taken for discs up there is often not
     same_game = (changed & discs).sum(axis=(1, 2)) <= 0.15 * discs.sum(axis=(1, 2))
     changed &= (same_game & (discs.sum(axis=(1, 2)) > 2))[:, None, None]

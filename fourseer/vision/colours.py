@@ -15,7 +15,7 @@ from fourseer.core.frame import LUMA
 from fourseer.game.board import Player
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import Flat, frame_colour
-from fourseer.vision.geometry import Array, Paints, Sides
+from fourseer.vision.geometry import Array, Paints, Sides, upper_median
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, DiscColour
 
 # How each name is drawn: the picture's own shade is often too dim to tell apart on a screen.
@@ -61,7 +61,13 @@ _COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or unde
 def group_paints(evidence: Evidence, sides: Sides) -> list[Paints]:
     """The median paint of side 1 and of side -1, leaving out a side that has no disc."""
     groups = (evidence.paints[sides == side] for side in (1, -1))
-    return [np.sort(group, axis=0)[len(group) // 2] for group in groups if len(group)]
+    return [upper_median(group) for group in groups if len(group)]
+
+
+def name_groups(evidence: Evidence, sides: Sides) -> tuple[Colours, int]:
+    """The colours of a board with discs, and the factor, 1 or -1, that makes side 1 X."""
+    colours, first = name_colours(group_paints(evidence, sides), evidence.flat)
+    return colours, 1 if (first is Player.X) == (sides.max() > 0) else -1
 
 
 def name_colours(

@@ -156,3 +156,8 @@ class Orientation:
         if self.rotate:
             image = cv2.rotate(image, _ROTATIONS[self.rotate])
         return cv2.flip(image, 1) if self.mirror else image
+
+
+def upper_median(values: Array) -> Array:
+    """Along the first axis. Of two middle values it takes the larger, and not their mean."""
+    return np.partition(values, len(values) // 2, axis=0)[len(values) // 2]

@@ -6,8 +6,8 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from fourseer.core.frame import Frame, Image
-from fourseer.game.board import STANDARD, Cell, Player, Rules
-from fourseer.vision.colours import group_paints, name_colours
+from fourseer.game.board import STANDARD, Cell, Rules
+from fourseer.vision.colours import name_groups
 from fourseer.vision.discs import doubts
 from fourseer.vision.discs.adapter import Adapter
 from fourseer.vision.discs.decode import Classification
@@ -91,9 +91,9 @@ class Reader:
     ) -> Reading:
         evidence, sides = classified.evidence, classified.decoded.sides
         colours = profile.colours if profile else RED_AND_YELLOW
-        if not profile and (paints := group_paints(evidence, sides)):
-            colours, first = name_colours(paints, evidence.flat)
-            sides = sides * (1 if (first is Player.X) == (sides.max() > 0) else -1)
+        if not profile and sides.any():
+            colours, factor = name_groups(evidence, sides)
+            sides = sides * factor
         reading = Reading(
             Status.OK,
             board=board_of(sides, self._rules.connect),

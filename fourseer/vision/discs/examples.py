@@ -92,7 +92,7 @@ def _room_change(cells: Array, rng: Generator) -> Array:
     room = colours.astype(np.float32)[patches].reshape(rows, CELL, columns, CELL, 3).swapaxes(1, 2)
     frame = cells[:, :, :: CELL - 1, :: CELL - 1].mean(axis=(2, 3), keepdims=True)
     middle = cells[:, :, 6:-6, 6:-6].mean(axis=(2, 3), keepdims=True) - frame
-    # A pixel shows the room as far as it is like the hole's middle and light_gaps the frame.
+    # A pixel shows the room as far as it is like the hole's middle and unlike the frame.
     shares = ((cells - frame) * middle).sum(axis=-1) / ((middle * middle).sum(axis=-1) + 50)
     return _INSIDE * shares.clip(0, 1)[..., None] * (room - middle - frame)
 

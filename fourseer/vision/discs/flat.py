@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid
+from fourseer.vision.geometry import Array, Grid, upper_median
 from fourseer.vision.grid.sampling import Pyramid
 
 CELL, BORDER = 16, 4  # pixels
@@ -41,5 +41,4 @@ def cells_of(picture: Array, side: int) -> Array:
 
 def frame_colour(flat: Flat) -> Array:
     """The median BGR of the points where cells meet."""
-    corners = flat[BORDER::CELL, BORDER::CELL].reshape(-1, 3)
-    return np.sort(corners, axis=0)[len(corners) // 2]
+    return upper_median(flat[BORDER::CELL, BORDER::CELL].reshape(-1, 3))

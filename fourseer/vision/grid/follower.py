@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, HoleMask, Homography, Mask, Points
+from fourseer.vision.geometry import Array, Grid, HoleMask, Homography, Mask, Points, upper_median
 from fourseer.vision.grid.rims import HOLE, Rims, RingScores, ring_scores, round_radii
 from fourseer.vision.grid.sampling import CellRange, flat_map, in_picture, sample
 
@@ -308,5 +308,5 @@ def _mismatch(before: Array, now: Array, frame: Mask) -> Array:
     """How unlike each pixel is, allowing for the change of light on the `frame` pixels."""
     change = now - before
     if frame.any():
-        change -= np.sort(change[frame], axis=0)[np.count_nonzero(frame) // 2]
+        change -= upper_median(change[frame])
     return np.abs(change).max(axis=2)

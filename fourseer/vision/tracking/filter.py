@@ -203,12 +203,10 @@ class Filter:
                 and (likelihood.settled * (sides - likelihood.settled) == 0).all()
             )
             exchanged = likelihood.lettering.settle(sides, reading.evidence, carries_on)
-            self.colours, self.relettered = (
-                likelihood.lettering.colours,
-                exchanged and self._started,
-            )
+            self.colours = likelihood.lettering.colours
+            self.relettered = exchanged and self._started
             if exchanged:
-                sides, likelihood.settled, self._frame = -sides, -likelihood.settled, None
+                sides, likelihood.settled = -sides, -likelihood.settled
                 self._frame = likelihood.score(reading.evidence)
         self.confirms_settled = bool(
             self._frame and likelihood.margin(sides, self._frame) >= _LEAST_MARGIN

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fourseer.game.board import Player
-from fourseer.vision.colours import group_paints, is_colourless, name_colours
+from fourseer.vision.colours import group_paints, is_colourless, name_colours, name_groups
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import sigmoid
 from fourseer.vision.geometry import Array, LogOdds, Paints, Sides
@@ -72,8 +72,7 @@ class Lettering:
             sides = groups * (evidence.disc_odds >= min(evidence.disc_odds.max(), 0))
             if not sides.any():
                 return sides
-            first = name_colours(group_paints(evidence, sides), evidence.flat)[1]
-            return groups * (1 if (first is Player.X) == (sides.max() > 0) else -1)
+            return groups * name_groups(evidence, sides)[1]
         if len(paints) == 1:
             ((side, paint),) = paints.items()
             gaps = np.linalg.norm(evidence.paints - paint, axis=-1)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fourseer.vision.discs.flat import LOG_LEVELS, Flat, cells_of
-from fourseer.vision.geometry import Array, HoleMask, Shares
+from fourseer.vision.geometry import Array, HoleMask, Shares, upper_median
 
 _DRIFT_SECONDS = 2.0  # over which a template follows its hole
 _FLICKER_SECONDS = 4.0  # over which a hole's flicker is forgotten
@@ -49,9 +49,9 @@ class HoleTemplates:
         shifts = patches - self._templates
         inside, frame = shifts[..., :-1, :], shifts[..., -1:, :]
         # A change of light moves a hole's colour with the frame's round it, or with all of it.
-        overall = _median(frame[0].reshape(-1, 3))
+        overall = upper_median(frame[0].reshape(-1, 3))
         gaps = np.minimum(_rms(inside - frame), _rms(inside - overall))
-        limit = change + noise * min(float(_median(gaps[0].ravel())), _MOST_NOISE)
+        limit = change + noise * min(float(upper_median(gaps[0].ravel())), _MOST_NOISE)
         same, as_empty = (2 - gaps / limit).clip(0, 1) * self._known
         changed = (gaps[0] / (limit + self._flicker) - 1).clip(0, 1) * self._known[0]
         return HoleComparison(patches, gaps[0], same, changed, as_empty, self._known[1] - as_empty)
@@ -109,7 +109,3 @@ def _patches(flat: Flat) -> Patches:
 
 def _rms(shifts: Array) -> Array:
     return np.sqrt(np.einsum("...ij,...ij->...", shifts, shifts) / (3 * _SPOTS))
-
-
-def _median(values: Array) -> Array:
-    return np.partition(values, len(values) // 2, axis=0)[len(values) // 2]
