@@ -16,7 +16,7 @@ def doctor(as_json: JsonOption = False) -> None:
     from fourseer.assistant.doctor import Health, findings
     from fourseer.assistant.web.access import load_access
 
-    data, failed = data_folder().expanduser(), False
+    data, failed = data_folder(), False
     for finding in findings(data, note):
         failed |= finding.health is Health.PROBLEM
         if as_json:

@@ -69,8 +69,10 @@ def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | No
         case Settled(position=position, board=board):
             words = str(position_caption(event)) if position else "The board changed."
             if position and position.moves:
-                last = board.rules.columns - 1
-                moves = [last - move if far_seat else move for move in position.moves]
+                moves = [
+                    column_number(move, board.rules.columns, far_seat) - 1
+                    for move in position.moves
+                ]
                 words = f"{format_moves(moves, board.rules)}  {words}"
             elif board.count():
                 words += "".join(f"\n{'':13}{' '.join(row)}" for row in board.rows)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from fourseer.coach import hints
 from fourseer.coach.remarks import Marks, Remark, discs_of, threat_marks
-from fourseer.coach.review import Grade, Move
+from fourseer.coach.review import Move
 from fourseer.coach.slips import Tag, costly_slip
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Player
@@ -242,7 +242,7 @@ def blunder(
     """
     move, position = Move(before, column), before.position
     slip, played = costly_slip(position, column), position.play(column)
-    if not (slip or move.grade in (Grade.MISTAKE, Grade.BLUNDER)):
+    if not (slip or move.is_proved_error):
         return None
     other, loses = wording.name(move.player.opponent), move.taken.outcome is Outcome.LOSS
     reply, moves = before.reply_to(column), before.moves_to_win(column)

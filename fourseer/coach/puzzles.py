@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from fourseer.coach.review import Grade, Move
+from fourseer.coach.review import Move
 from fourseer.coach.slips import Tag
 from fourseer.coach.wording import Wording
 from fourseer.core.files import read_document
@@ -83,7 +83,7 @@ def puzzle_from(move: Move) -> Puzzle | None:
         return Puzzle(position, goal, slip.instead)
     verdicts = {column: one for column, one in enumerate(move.advice.verdicts) if one}
     is_proved = all(verdict.proved for verdict in verdicts.values())
-    if move.grade not in (Grade.MISTAKE, Grade.BLUNDER) or not is_proved:
+    if not (move.is_proved_error and is_proved):
         return None
     for goal, column, wanted in (
         (Goal.KEEP_THE_WIN, move.best_columns[0], {Outcome.WIN}),

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from fourseer.coach.remarks import Marks, discs_of, threat_marks
-from fourseer.coach.slips import Slip, Tag, slips_of
+from fourseer.coach.slips import Slip, Tag, costly_slip, slips_of
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Names, Player
 from fourseer.game.naming import counted, listed
@@ -111,7 +111,7 @@ class Move:
 
     @property
     def costly_slip(self) -> Slip | None:
-        return next((slip for slip in self.slips if slip.instead), None)
+        return costly_slip(self.advice.position, self.column)
 
     @property
     def best_columns(self) -> tuple[int, ...]:
@@ -155,6 +155,10 @@ class Move:
     @property
     def is_error(self) -> bool:
         return self.grade in (Grade.DOUBTFUL, Grade.MISTAKE, Grade.BLUNDER)
+
+    @property
+    def is_proved_error(self) -> bool:
+        return self.grade in (Grade.MISTAKE, Grade.BLUNDER)
 
     @property
     def is_mistake(self) -> bool:
@@ -220,7 +224,7 @@ class Review:
     def turning_point(self) -> Move | None:
         """The last move that changed the outcome; one that is proved to, if there is any."""
         errors = [move for move in self.moves if move.is_error]
-        proved = [move for move in errors if move.grade is not Grade.DOUBTFUL]
+        proved = [move for move in errors if move.is_proved_error]
         return (proved or errors)[-1] if errors else None
 
     @property
@@ -321,7 +325,7 @@ class Review:
         if not own:
             return f"{self.wording.name(player)}: no move was seen"
         best = sum(move.grade is Grade.BEST for move in own)
-        proved = sum(move.grade in (Grade.MISTAKE, Grade.BLUNDER) for move in own)
+        proved = sum(move.is_proved_error for move in own)
         doubtful = sum(move.grade is Grade.DOUBTFUL for move in own)
         return (
             f"{capitalised(self.game.names[player])}: {best} of {len(own)} best, "

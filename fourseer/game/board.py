@@ -93,14 +93,17 @@ def lines_of(rules: Rules) -> tuple[Line, ...]:
 
 
 @cache
+def line_readers(rules: Rules) -> tuple[tuple[Line, Callable[[str], Any]], ...]:
+    """Each line, with a quick way to pick its marks out of a board's joined rows."""
+    return tuple(
+        (line, itemgetter(*(row * rules.columns + column for row, column in line)))
+        for line in lines_of(rules)
+    )
+
+
+@cache
 def _lines_through(rules: Rules, cell: Cell) -> tuple[tuple[Line, Callable[[str], Any]], ...]:
-    lines = (line for line in lines_of(rules) if cell in line)
-    return tuple((line, marks_of(line, rules)) for line in lines)
-
-
-def marks_of(line: Line, rules: Rules) -> Callable[[str], Any]:
-    """A quick way to pick the marks of `line` out of a board's joined rows."""
-    return itemgetter(*(row * rules.columns + column for row, column in line))
+    return tuple((line, read) for line, read in line_readers(rules) if cell in line)
 
 
 def _refused(column: int, reason: str) -> IllegalMoveError:

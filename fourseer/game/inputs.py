@@ -90,18 +90,17 @@ def position_from(
         return position_from_json(given, size, connect, first, remark)
     if given is None:
         raise UsageError("There is no position to analyse. Wait for a legal board to be read.")
-    if text := _text_of_rows(given):
-        return _from_text_board(text, size, connect, first, remark)
-    starter = player_named(first) if first else None
-    if isinstance(given, Position) and starter in (None, given.first):
-        _check_size(given.board, size)
-        return given
     if isinstance(given, Position | Board):
+        starter = player_named(first) if first else None
         board = given if isinstance(given, Board) else given.board
         _check_size(board, size)
+        if isinstance(given, Position) and starter in (None, given.first):
+            return given
         return _legal_position(board, starter)
-    moves = map(str, _items(given))
-    return play_moves(moves, _rules(size, connect), starter or Player.X, zero_based)
+    if text := _text_of_rows(given):
+        return _from_text_board(text, size, connect, first, remark)
+    starter = player_named(first) if first else Player.X
+    return play_moves(map(str, _items(given)), _rules(size, connect), starter, zero_based)
 
 
 def board_from(given: object, connect: int) -> Board:
@@ -216,7 +215,7 @@ def _items(given: Any) -> Sequence[Any]:
 
 def _text_of_rows(given: object) -> str | None:
     """A list of rows as a text board; None for anything else."""
-    rows = () if isinstance(given, Position | Board) else _items(given)
+    rows = _items(given)
     if not (rows and all(map(_is_row, rows))):
         return None
     return "\n".join(r if isinstance(r, str) else f"[{','.join(map(_cell, r))}]" for r in rows)

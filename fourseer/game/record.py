@@ -167,9 +167,19 @@ def _record_from(document: dict[str, Any]) -> GameRecord:
     turn_assumed = _field(document, "turn_assumed", bool)
     document = {"corrections": [], "order": 0, "writer": ""} | document
     corrections = tuple(_correction(one, rules) for one in _field(document, "corrections", list))
-    saved = _field(document, "order", int), _field(document, "writer", str)
-    played = moves, line, seen, corrections
-    return GameRecord(started, names, first, turn_assumed, *played, *saved, _seating(document))
+    return GameRecord(
+        started,
+        names,
+        first,
+        turn_assumed,
+        moves,
+        line,
+        seen,
+        corrections,
+        order=_field(document, "order", int),
+        writer=_field(document, "writer", str),
+        seating=_seating(document),
+    )
 
 
 def _seating(document: dict[str, Any]) -> Seating:

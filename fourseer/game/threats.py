@@ -1,10 +1,9 @@
 """Holes that would complete a line: what a person can see on a board without any search."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from fourseer.game.board import EMPTY, Board, Cell, Line, Player, Rules, lines_of, marks_of
+from fourseer.game.board import EMPTY, Board, Cell, Line, Player, line_readers
 
 
 class Threat(NamedTuple):
@@ -19,7 +18,7 @@ class Threat(NamedTuple):
 def threats_on(board: Board) -> tuple[Threat, ...]:
     """One for each line, so a hole may come twice."""
     marks, found = "".join(board.rows), []
-    for line, read in _readers(board.rules):
+    for line, read in line_readers(board.rules):
         held = read(marks)
         if held.count(EMPTY) == 1:
             found += [
@@ -66,8 +65,3 @@ def forking_columns(board: Board, player: Player) -> list[int]:
     if winning_columns(board, player):
         return []
     return [column for column in board.open_columns() if makes_two_threats(board, column, player)]
-
-
-@cache
-def _readers(rules: Rules) -> list[tuple[Line, Callable[[str], Any]]]:
-    return [(line, marks_of(line, rules)) for line in lines_of(rules)]

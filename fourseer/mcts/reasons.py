@@ -1,6 +1,7 @@
 """What a move does that a person can see on the board."""
 
 from fourseer.game.board import Names
+from fourseer.game.naming import counted
 from fourseer.game.position import Position
 from fourseer.game.threats import makes_two_threats, winning_columns
 
@@ -11,7 +12,7 @@ def capitalised(name: str) -> str:
 
 def in_moves(count: int) -> str:
     """Such a count is always of the winner's own discs, the winning one included."""
-    return f"{count} move{'s' * (count != 1)}"
+    return counted(count, "move")
 
 
 def tactical_reason(position: Position, column: int, names: Names) -> str | None:

@@ -12,12 +12,11 @@ from fourseer.coach.deck import Deck
 from fourseer.coach.practice import Practice
 from fourseer.coach.puzzles import GRADES
 from fourseer.coach.wording import Wording
-from fourseer.game.board import Player
 from fourseer.game.record import checked_name
+from fourseer.vision.reading import RED_AND_YELLOW
 
 _MAX_BYTES = 1_000
 _MISTAKES_IN_HAND = 3
-_NAMES = {Player.X: "red", Player.O: "yellow"}
 
 
 class PagePractice:
@@ -69,7 +68,7 @@ class PagePractice:
         if self._practice is None:
             return None
         exercise = self._practice.exercise
-        remark = exercise.remark(Wording(_NAMES, exercise.board.rules.columns))
+        remark = exercise.remark(Wording(RED_AND_YELLOW.names, exercise.board.rules.columns))
         return {
             **remark.to_json(),
             "board": exercise.board.rows,

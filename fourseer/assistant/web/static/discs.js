@@ -14,10 +14,10 @@ export function inkOn(rgb) {
   return 0.3 * red + 0.6 * green + 0.1 * blue > 140 ? "#000" : "#fff";
 }
 
-export function paint(discs) {
+export function paint(discs, part = document.body) {
   for (const [mark, { rgb }] of Object.entries(discs)) {
-    document.body.style.setProperty(`--${mark}`, rgb);
-    document.body.style.setProperty(`--on-${mark}`, inkOn(rgb));
+    part.style.setProperty(`--${mark}`, rgb);
+    part.style.setProperty(`--on-${mark}`, inkOn(rgb));
   }
 }
 

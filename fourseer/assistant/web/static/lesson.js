@@ -1,7 +1,7 @@
 // Teaching: the board as read, large, to be put right with taps.
 
 import { showDialog } from "./dialogs.js";
-import { inkOn, steerByArrows } from "./discs.js";
+import { paint, steerByArrows } from "./discs.js";
 import { $, capitalised, element, notify, write } from "./dom.js";
 import { post } from "./server.js";
 
@@ -133,11 +133,8 @@ function hole(row, column) {
 function draw() {
   const names = { ".": "empty", X: $("lesson-X").value, O: $("lesson-O").value };
   write("lesson-taps", `Taps go through ${names.X} (X), ${names.O} (O) and empty.`);
-  for (const mark of "XO") {
-    const rgb = question.swatches[names[mark]];
-    $("lesson").style.setProperty(`--${mark}`, rgb);
-    $("lesson").style.setProperty(`--on-${mark}`, inkOn(rgb));
-  }
+  const disc = (mark) => ({ rgb: question.swatches[names[mark]] });
+  paint({ X: disc("X"), O: disc("O") }, $("lesson"));
   [...$("lesson-board").children].forEach((button, index) => {
     const [row, column] = [Math.floor(index / marks[0].length), index % marks[0].length];
     const mark = marks[row][column];
