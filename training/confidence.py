@@ -43,7 +43,7 @@ def fit_confidence(network: Network, boards: list[FoundBoard]) -> tuple[Array, s
     rows = []
     for number, (flat, fit, sides) in enumerate(boards):
         turned = np.ascontiguousarray(np.rot90(flat, _TURNS[number % len(_TURNS)]))
-        if not (upright := way_up(turned, STANDARD, network=network)):
+        if not (upright := way_up(turned, (7, 6), network=network)):
             continue
         evidence = with_second_look(upright[1], network=network)
         decoded = decode(evidence)

@@ -158,10 +158,10 @@ def _search(
 
 def _turn_of(images: list[Image], rules: Rules) -> int:
     """The clockwise degrees that most of the pictures need, the surer ones counting for more."""
-    votes = np.array([1e-3, 0, 0, 0])
+    votes, size = np.array([1e-3, 0, 0, 0]), (rules.columns, rules.rows)
     for image in images:
-        search = find_grid(image, rules.columns, rules.rows)
-        if search.grid and (upright := way_up(flatten(image, search.grid, search.pyramid), rules)):
+        search = find_grid(image, *size)
+        if search.grid and (upright := way_up(flatten(image, search.grid, search.pyramid), size)):
             quarters, evidence = upright
             has_discs = (evidence.disc_odds > 0).any()
             votes[quarters] += np.exp(evidence.turn_odds[0]) * (has_discs + 0.01)

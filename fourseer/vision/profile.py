@@ -9,7 +9,7 @@ import numpy as np
 from fourseer.game.board import Rules
 from fourseer.vision.discs.adapter import Adapter, fit_adapter
 from fourseer.vision.discs.examples import Example
-from fourseer.vision.discs.flat import Flat, frame_colour
+from fourseer.vision.discs.flat import Flat, frame_colour, shape_of
 from fourseer.vision.discs.network import DISC, HIDDEN, PAINT, Features, Outputs, load_network
 from fourseer.vision.geometry import Array, Orientation, Paints, Points
 from fourseer.vision.problems import Problem, ProfileMisfit, SetDifference
@@ -100,12 +100,8 @@ class ProfileChoice:
     `closest_profile` of those `remembered`.
     """
 
-    def __init__(self, given: Profile | None, remembered: Sequence[Profile], rules: Rules) -> None:
-        self.given = given
-        size = rules.columns, rules.rows
-        self._remembered = [
-            one for one in remembered if (one.rules.columns, one.rules.rows) == size
-        ]
+    def __init__(self, given: Profile | None, remembered: Sequence[Profile]) -> None:
+        self.given, self._remembered = given, remembered
         self._choice: tuple[Profile | None, tuple[Problem, ...]] = given, ()
         self._chosen_at: float | None = None
 
@@ -130,7 +126,9 @@ class ProfileChoice:
             if self.given:
                 self._choice = None, (ProfileMisfit(distance.misfit),)
                 return self._choice
-        self._choice = closest_profile(self._remembered, [flat]), ()
+        size = {*shape_of(flat)}  # either way round, as the board may lie on its side
+        same_size = [one for one in self._remembered if {one.rules.rows, one.rules.columns} == size]
+        self._choice = closest_profile(same_size, [flat]), ()
         return self._choice
 
 

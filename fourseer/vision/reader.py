@@ -29,7 +29,8 @@ class Reader:
     """Reads frames that have been through `upright`.
 
     `corners` are the centres of the four corner holes, in pixels and in any order. With no
-    `profile`, one of those `remembered` is used wherever it fits the scene.
+    `profile`, one of those `remembered` is used wherever it fits the scene. With `any_size`, a
+    whole board of another size than the rules' is read at the size that it has.
     """
 
     def __init__(
@@ -39,16 +40,21 @@ class Reader:
         corners: ArrayLike | None = None,
         orientation: Orientation | None = None,
         remembered: Sequence[Profile] = (),
+        any_size: bool = False,
     ) -> None:
         self._orientation = orientation or (profile.orientation if profile else Orientation())
-        self._rules, self._corners = rules, corners
-        self._choice = ProfileChoice(profile, remembered, rules)
+        self._rules, self._corners, self._any_size = rules, corners, any_size
+        self._choice = ProfileChoice(profile, remembered)
 
     def upright(self, frame: Frame) -> Frame:
         return replace(frame, image=self._orientation.apply(frame.image))
 
     def search(self, frame: Frame) -> GridSearch:
-        return _locate(frame.image, self._rules, self._choice.given, self._corners)
+        search = _locate(frame.image, self._rules, self._choice.given, self._corners)
+        other = search.problem
+        if self._any_size and isinstance(other, WrongSize):
+            return find_grid(frame.image, *other.found)
+        return search
 
     def read(
         self, frame: Frame, search: GridSearch | None = None, turned: int | None = None
@@ -61,19 +67,23 @@ class Reader:
         search = search or self.search(frame)
         if (grid := search.grid) is None:
             return no_board(frame, search.problem)
-        sideways = (grid.columns, grid.rows) != (self._rules.columns, self._rules.rows)
-        if turned is not None and grid.columns != grid.rows and sideways != bool(turned % 180):
+        size = grid.columns, grid.rows
+        wanted = self._rules.columns, self._rules.rows
+        if wanted not in (size, size[::-1]):
+            wanted = max(size), min(size)  # most boards are wider than they are high
+        if turned is not None and size[:: -1 if turned % 180 else 1] != wanted:
             turned = None
         flat = flatten(frame.image, grid.turned((turned or 0) // 90), search.pyramid)
         profile, warnings = self._choice.for_board(flat, frame.time)
         adapter = profile.adapter if profile else None
         if turned is not None:
             classified = Classification.of(gather_evidence(flat, adapter), grid.fit)
-        elif upright := way_up(flat, self._rules, adapter):
+        elif upright := way_up(flat, wanted, adapter) or (
+            self._any_size and way_up(flat, size, adapter)
+        ):
             turned, classified = 90 * upright[0], _classify_photo(upright[1], grid.fit, adapter)
         else:
-            size = grid.columns, grid.rows
-            return no_board(frame, WrongSize(size, (grid.rows, grid.columns), is_whole=True))
+            return no_board(frame, WrongSize(size, wanted, is_whole=True))
         given = self._choice.given
         if turned and given and 0 != given.orientation.rotate == self._orientation.rotate:
             warnings = (ProfileTurnIgnored(given.orientation.rotate), *warnings)

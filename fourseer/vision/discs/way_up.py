@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourseer.game.board import Rules
 from fourseer.vision.discs.adapter import Adapter
 from fourseer.vision.discs.decode import Classification
 from fourseer.vision.discs.evidence import Evidence, gather_evidence
@@ -17,15 +16,18 @@ _WORTH_TRYING = np.log(0.1)  # the log chance of a turn from which it is read
 
 
 def way_up(
-    flat: Flat, rules: Rules, adapter: Adapter | None = None, network: Network | None = None
+    flat: Flat,
+    wanted: tuple[int, int],
+    adapter: Adapter | None = None,
+    network: Network | None = None,
 ) -> tuple[int, Evidence] | None:
     """The clockwise quarter turns that stand the board upright, and the evidence once they have.
 
-    None if the board stands upright as it is, but with its columns and rows exchanged.
+    `wanted` are its columns and rows. None if it stands upright as it is, with those exchanged.
     """
     first = gather_evidence(flat, adapter, network=network)
     size = first.disc_odds.shape
-    fitting = [turn for turn in range(4) if size[:: (-1) ** turn] == (rules.rows, rules.columns)]
+    fitting = [turn for turn in range(4) if size[:: (-1) ** turn] == wanted[::-1]]
     tried = {0: first}
     for turn in fitting:
         if turn and (first.turn_odds[turn] > _WORTH_TRYING or 0 not in fitting):
