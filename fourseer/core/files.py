@@ -9,18 +9,24 @@ import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
-
-from platformdirs import user_data_path
 
 from fourseer.core.errors import FourseerError, InputError
 
 _LARGEST_DOCUMENT = 100_000_000
+_SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.partial(\.[^.]*)?")
+_ABANDONED_AFTER = 24 * 3600  # seconds; a paused replay may leave its video alone for hours
+_LOCK_SECONDS = 10
+
+_swept: set[Path] = set()
 
 
 def data_folder() -> Path:
     """$FOURSEER_DATA, or else the user's own."""
+    from platformdirs import user_data_path  # a browser has no such folder
+
     return Path(os.environ.get("FOURSEER_DATA") or user_data_path("fourseer", False)).expanduser()
 
 
@@ -45,6 +51,54 @@ def replacing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+    _sweep_beside(path)
+
+
+@contextmanager
+def free_name(wanted: Path, folder: bool = False) -> Iterator[Path]:
+    """Yield `wanted` or, if it is taken, the first that is free of NAME-2, NAME-3 and so on.
+
+    An empty file or `folder` holds the name against other programs, and goes if it stays empty.
+    """
+    stem, suffix = (wanted.name, "") if folder else (wanted.stem, wanted.suffix)
+    with _writing(wanted):
+        for number in count(1):
+            path = wanted.with_name(f"{stem}-{number}{suffix}") if number > 1 else wanted
+            with suppress(FileExistsError):  # only the disk knows which names it takes as one
+                (path.mkdir if folder else path.touch)(exist_ok=False)
+                break
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            if folder:
+                path.rmdir()
+            elif not path.stat().st_size:
+                path.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other threads and programs out while `path` is read, changed and written back."""
+    from filelock import FileLock  # a browser has no other programs
+
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    with _writing(path):
+        lock.acquire(_LOCK_SECONDS)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        cause = error.strerror or str(error).rstrip(".")
+        raise FourseerError(f"Cannot write {path}: {cause}. {remedy_for_writing(path)}") from error
 
 
 @contextmanager
@@ -52,15 +106,25 @@ def _scratch_for(path: Path) -> Iterator[Path]:
     # The suffix stays last because video and picture writers choose their format by it.
     scratch = path.parent / f".{path.stem[:40]}.{secrets.token_hex(4)}.partial{path.suffix}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-    except OSError as error:
-        raise FourseerError(
-            f"Cannot write {path}: {error.strerror or error}. {remedy_for_writing(path)}"
-        ) from error
+        with _writing(path):
+            yield scratch
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _sweep_beside(written: Path) -> None:
+    """Delete the scratch files that killed runs left in its folder, once in each run."""
+    if (folder := written.parent.absolute()) in _swept:
+        return
+    _swept.add(folder)
+    with suppress(OSError):
+        # By the disk's own clock, which on a network may not be ours.
+        abandoned = written.stat().st_mtime - _ABANDONED_AFTER
+        for path in folder.glob(".*.partial*"):
+            with suppress(OSError):
+                if _SCRATCH.fullmatch(path.name) and path.stat().st_mtime < abandoned:
+                    path.unlink()
 
 
 def check_writable(path: Path) -> None:

@@ -1,16 +1,16 @@
-import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.errors import FourseerError
 from fourseer.core.files import (
-    check_replaceable,
+    free_name,
+    locked,
     numbered_lines,
-    read_document,
     read_text,
     replacing,
     write_bytes,
-    write_document,
 )
 
 
@@ -38,54 +38,46 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, ending):
     assert read_text(path, 100) == "café\n4453\n"
 
 
-def test_a_document_round_trips(tmp_path):
-    write_document(tmp_path / "p.json", "profile", 1, {"bend": -0.2})
-    assert read_document(tmp_path / "p.json", "profile", 1, 1000)["bend"] == -0.2
+def test_a_write_clears_away_only_scratch_files_long_abandoned(tmp_path):
+    old = [".game.0123abcd.partial.json", ".notes.partial.txt", "a.0123abcd.partial.json"]
+    for name in old:
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    (tmp_path / ".film.0123abcd.partial.mp4").touch()
+    write_bytes(tmp_path / "new", b"")
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {*old[1:], ".film.0123abcd.partial.mp4", "new"}
 
 
-def test_a_document_may_be_fenced_and_have_points_in_its_whole_numbers(tmp_path):
-    text = '{"format": "fourseer-champion", "version": 1.0, "depth": 2.0, "seen": [3.0, 0.5]}'
-    (tmp_path / "c.json").write_text(f"```json\n{text}\n```\n")
-    document = read_document(tmp_path / "c.json", "champion", 1, 1000)
-    assert repr([document[name] for name in ("version", "depth", "seen")]) == "[1, 2, [3, 0.5]]"
+def test_writers_that_want_one_name_each_get_their_own(tmp_path):
+    def write(number):
+        with free_name(tmp_path / "a.png") as path:
+            write_bytes(path, b"%d" % number)
+
+    (tmp_path / "a-2.png").write_bytes(b"99")
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(write, range(16)))
+    assert {int(path.read_bytes()) for path in tmp_path.iterdir()} == {99, *range(16)}
+    assert (tmp_path / "a-2.png").read_bytes() == b"99"
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("{\n,", "not valid JSON at line 2, column 1"),
-        ('{"format": "fourseer-profile", "version": 1, "bend": NaN}', "NaN is not a finite"),
-        ('{"format": "fourseer-profile", "version": 1, "bend": 1e999}', "not valid JSON"),
-        ('// mine\n{"version": 1}', "line 1, column 1, which starts a comment"),
-        ('{"version": 1,\n}', "a comma has nothing after it"),
-        ("{'version': 1}", "double quote"),
-        ("\n", "is empty"),
-        ("[" * 9000, "not valid JSON"),
-        (" " * 20000, "over the limit"),
-        (json.dumps({"format": "fourseer-game", "version": 1}), "not a Fourseer profile"),
-        (json.dumps({"format": "fourseer-profile"}), "no format version"),
-        (json.dumps({"format": "fourseer-profile", "version": 2}), "Upgrade Fourseer"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_bad_document_is_refused_by_cause(tmp_path, content, cause):
-    path = tmp_path / "p.json"
-    path.write_text(content)
-    with pytest.raises(InputError, match=cause):
-        read_document(path, "profile", 1, 10000)
+@pytest.mark.parametrize(("folder", "name"), [(False, "a-2.b"), (True, "a.b-2")])
+def test_a_name_that_is_not_used_is_given_back(tmp_path, folder, name):
+    (tmp_path / "a.b").touch()
+    with free_name(tmp_path / "a.b", folder) as path:
+        assert (path.name, path.is_dir()) == (name, folder)
+    assert list(tmp_path.iterdir()) == [tmp_path / "a.b"]
 
 
-def test_only_a_document_that_we_could_have_written_is_replaceable(tmp_path):
-    path = tmp_path / "p.json"
-    check_replaceable(path, "profile", 2)
-    path.write_text('{"format": "fourseer-profile", "vers')
-    check_replaceable(path, "profile", 2)
-    write_document(path, "profile", 2, {})
-    check_replaceable(path, "profile", 2)
-    with pytest.raises(InputError, match="format version 2"):
-        check_replaceable(path, "profile", 1)
-    with pytest.raises(InputError, match="is a fourseer-profile file"):
-        check_replaceable(path, "game", 2)
+def test_changes_under_a_lock_are_all_kept(tmp_path):
+    def add(_):
+        with locked(path):
+            write_bytes(path, path.read_bytes() + b"x")
+
+    write_bytes(path := tmp_path / "tally", b"")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, range(12)))
+    assert path.read_bytes() == b"x" * 12
 
 
 def test_lines_keep_their_numbers_past_blank_ones():
