@@ -1,6 +1,5 @@
 """From a command's arguments to positions: typed text, files, photos and standard input."""
 
-import codecs
 import io
 import re
 import sys
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fourseer.cli.options.board import BoardOptions, run_too_long
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import decode_text
+from fourseer.core.text import as_text
 from fourseer.game import inputs
 from fourseer.game.board import STANDARD
 from fourseer.game.notation import MAX_TEXT
@@ -74,7 +74,7 @@ def is_picture(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():  # looking into a pipe would empty it
             with path.open("rb") as file:
-                start = file.read(4096)
+                start = file.read(4 * MAX_TEXT + 4)  # the whole of any typed position
             return "\0" in decode_text(start) and not start.startswith(b"PK")
     return False
 
@@ -159,8 +159,8 @@ def _piped_lines() -> Iterator[str]:
         raise UsageError("There is no standard input to read. Give the moves as an argument.")
     stream = sys.stdin.buffer
     start = stream.peek(2) if isinstance(stream, io.BufferedReader) else b""
-    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    end = start.rfind(b"\n")  # to sample whole characters, of one byte or two
+    text = as_text(stream, start[: end + end % 2] or start)
     while line := text.readline(MAX_TEXT + 2):
         yield line.removesuffix("\n")
         while line and not line.endswith("\n"):  # the rest of a line that was too long

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 import msgspec
 
 from fourseer.core.errors import InputError
-from fourseer.core.files import read_bytes, write_bytes
+from fourseer.core.files import decode_text, read_bytes, write_bytes
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
 MAX_NESTING = 32
 _LARGEST = 100_000_000
+_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+"?)*+(.?)')
 _PLAIN_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -27,6 +28,10 @@ _PLAIN_WORDS = {
     "array": "a list",
     "object": "an object",
 }
+
+
+class NewerVersionError(InputError):
+    """A later release wrote the document, so it is not damaged and must be left alone."""
 
 
 class Document(msgspec.Struct):
@@ -60,7 +65,7 @@ def load(path: Path, newest: type[_D], *earlier: type[_D]) -> _D:
     return decode(read_bytes(path, newest.LIMIT), path, newest, *earlier)
 
 
-def decode(content: bytes, source: Path | str, newest: type[_D], *earlier: type[_D]) -> _D:
+def decode(content: bytes | str, source: Path | str, newest: type[_D], *earlier: type[_D]) -> _D:
     """As `load`, for a document that is not in a file. `source` is what messages call it."""
     kind = newest.KIND
     if not content.strip():
@@ -77,7 +82,7 @@ def decode(content: bytes, source: Path | str, newest: type[_D], *earlier: type[
         if type(version := fields.get("version")) is not int or version < 1:
             raise ValueError("it has no format version as a whole number")
     if version > newest.VERSION:
-        raise InputError(f"{_too_new(source, newest, version)} Upgrade Fourseer to open it.")
+        raise NewerVersionError(f"{_too_new(source, newest, version)} Upgrade Fourseer to open it.")
     able = (one for one in (newest, *earlier) if version <= one.VERSION)
     with checking(source, newest):
         return msgspec.convert(fields, min(able, key=lambda one: one.VERSION))
@@ -105,7 +110,7 @@ def check_replaceable(path: Path, kind: type[Document] | None = None) -> None:
             if kind is None or found != f"fourseer-{kind.KIND}":
                 raise InputError(f"{path} is a {found:.40} file, and is kept. Write elsewhere.")
             if version > kind.VERSION:
-                raise InputError(
+                raise NewerVersionError(
                     f"{_too_new(path, kind, version)} It is kept: "
                     "write elsewhere, or upgrade Fourseer."
                 )
@@ -135,26 +140,35 @@ def _refusing(what: str, remedy: str) -> Iterator[None]:
         raise InputError(f"{what} cannot be used: {_cause(error)}. {remedy}") from error
 
 
+def json_fault(error: ValueError) -> str:
+    """Where the parser stopped. What stands there shows a comment, a curly quote or the like."""
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error)
+    if not (rest := error.doc[error.pos : error.pos + 20].partition("\n")[0].strip()):
+        return f"it is not valid JSON, as it breaks off in line {error.lineno}"
+    return f"it is not valid JSON at line {error.lineno}, column {error.colno}, from {rest!r} on"
+
+
+def line_nested_too_deep(text: str) -> int | None:
+    """Ask before parsing, since the parser's only limit is the stack."""
+    depth = 0
+    for found in _TO_A_BRACKET.finditer(text):
+        depth = depth + 1 if found[1] in ("[", "{") else max(depth - 1, 0)
+        if depth > MAX_NESTING:
+            return text.count("\n", 0, found.end()) + 1
+    return None
+
+
 def _json(content: bytes | str, limit: int) -> Any:
-    # Python's parser and not msgspec's, since it gives the line of a fault and takes UTF-16.
     if len(content) > limit:
         raise ValueError(f"it is over the limit of {limit:,} bytes")
-    too_deep = f"it is nested more than {MAX_NESTING} deep"
-    try:
-        value = json.loads(content, parse_float=_number, parse_constant=_number)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"it is not valid JSON at {place} ({error.msg})") from error
-    except UnicodeError as error:
-        raise ValueError("it is not UTF-8 text") from error
-    except RecursionError as error:
-        raise ValueError(too_deep) from error
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        if not (level := [one for one in level if isinstance(one, list | dict)]):
-            return value
-        level = [part for one in level for part in (one.values() if type(one) is dict else one)]
-    raise ValueError(too_deep)
+    text = content if isinstance(content, str) else decode_text(content)
+    if line_nested_too_deep(text):
+        raise ValueError(f"it is nested more than {MAX_NESTING} deep")
+    try:  # not msgspec's parser, which gives no line for a fault and takes no 1.0 for a count
+        return json.loads(text, parse_float=_number, parse_constant=_number)
+    except ValueError as error:
+        raise ValueError(json_fault(error)) from error
 
 
 def _number(text: str) -> float:

@@ -1,7 +1,7 @@
 """Atomic writes, tolerant text reads and versioned JSON documents."""
 
-import codecs
 import errno
+import io
 import json
 import math
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from fourseer.core.errors import FourseerError, InputError
+from fourseer.core.text import as_text
 
 _LARGEST_DOCUMENT = 100_000_000
 _SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.partial(\.[^.]*)?")
@@ -169,15 +170,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_text(content: bytes) -> str:
-    """Decode text as editors save it: UTF-8 or UTF-16, else Windows' Latin; any line ends."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return as_text(io.BytesIO(content), content).read()
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from fourseer.cli.inputs import one_argument
 from tests.assistant.table import run
 
 COMMANDS = [("puzzle", "--depth", "3"), ("review", "--playouts", "50", "--seed", "1")]
@@ -32,3 +33,13 @@ def test_two_games_or_an_empty_pipe_are_refused(capsys, monkeypatch, command):
 def test_a_human_may_type_letters(capsys, monkeypatch):
     pipe(monkeypatch, "a\nB\n1.\n2\na\nb\na\n")
     assert "Moves: 1212121" in run(capsys, "play", "human", "human").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("title", ["", "a", "ab"])
+def test_piped_text_may_arrive_cut_inside_a_character(monkeypatch, encoding, title):
+    text = f"é{title}" + "\n🔴🟡⚪" * 20
+    content = ("" if encoding == "utf-8" else "\ufeff") + text
+    stream = io.BufferedReader(io.BytesIO(content.encode(encoding)), buffer_size=64)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(stream))
+    assert one_argument(["-"]) == text

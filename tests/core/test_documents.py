@@ -40,7 +40,9 @@ def note(**fields):
 
 def test_a_document_round_trips_behind_its_heading(tmp_path):
     # A file's name that is not UTF-8 reaches Python as a lone surrogate.
-    documents.save(path := tmp_path / "n.json", saved := Note([Drop(4)], -0.2, "Zoë \udce9"))
+    documents.save(
+        path := tmp_path / "n.json", saved := Note([Drop(4)], -0.2, '"Zoë\\" \udce9' + "[" * 40)
+    )
     assert path.read_text().startswith('{"format": "fourseer-note", "version": 3, ')
     assert documents.load(path, Note) == saved
 
@@ -60,7 +62,8 @@ def test_each_version_is_read_by_its_class(version, wanted):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("{\n,", "not valid JSON at line 2, column 1"),
+        ("{\n// mine\n}", "not valid JSON at line 2, column 1, from '// mine' on"),
+        ('{\n"bend": 1', "breaks off in line 2"),
         (note(bend=float("nan")), "NaN is not a finite"),
         (note(bend=2).replace("2", "1e999"), "1e999 is not a finite"),
         ("\n", "is empty"),
