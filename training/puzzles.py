@@ -11,8 +11,8 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from fourseer.coach.puzzles import GRADES, SET_FILE, SET_VERSION, Goal, Puzzle
-from fourseer.core.files import write_document
+from fourseer.coach.puzzles import GRADES, SET_FILE, Goal, Puzzle, PuzzleSet
+from fourseer.core import documents
 from fourseer.game.board import STANDARD, Board
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
@@ -123,9 +123,9 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=SET_FILE)
     arguments = parser.parse_args()
-    rows = [
-        [one.grade, one.goal, *map(format_moves, (one.position.moves or (), one.line, one.answers))]
-        for one in generate(arguments.each_grade, arguments.seed)
-    ]
-    write_document(arguments.out, "puzzles", SET_VERSION, {"puzzles": rows})
+    rows = []
+    for one in generate(arguments.each_grade, arguments.seed):
+        moves, line, answers = map(format_moves, (one.position.moves or (), one.line, one.answers))
+        rows.append((one.grade, one.goal, moves, line, answers))
+    documents.save(arguments.out, PuzzleSet(rows))
     print(f"Wrote {len(rows)} puzzles to {arguments.out}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from fourseer.coach.review import Move
 from fourseer.coach.slips import Tag
 from fourseer.coach.wording import Wording
-from fourseer.core.files import read_document
+from fourseer.core import documents
 from fourseer.game.notation import parse_moves
 from fourseer.game.position import Position
 from fourseer.mcts.advice import Outcome
@@ -16,7 +16,6 @@ from fourseer.mcts.reasons import in_moves
 
 GRADES = range(1, 6)
 SET_FILE = Path(__file__).with_name("puzzles.json")
-SET_VERSION = 1
 _FORESIGHT = 7  # moves; nobody can be asked to find a win, or see a loss, that is further off
 
 
@@ -58,14 +57,18 @@ class Puzzle:
         }[self.goal]
 
 
+class PuzzleSet(documents.Document):
+    KIND, REMEDY = "puzzles", "Install Fourseer again."
+
+    puzzles: list[tuple[int, Goal, str, str, str]]  # grade, goal, moves, line, answers
+
+
 @cache
 def graded_set() -> tuple[Puzzle, ...]:
     """The shipped puzzles, which training/puzzles.py makes."""
     return tuple(
-        Puzzle(parse_moves(moves), Goal(goal), _columns(answers), _columns(line), grade)
-        for grade, goal, moves, line, answers in read_document(
-            SET_FILE, "puzzles", SET_VERSION, 1_000_000
-        )["puzzles"]
+        Puzzle(parse_moves(moves), goal, _columns(answers), _columns(line), grade)
+        for grade, goal, moves, line, answers in documents.load(SET_FILE, PuzzleSet).puzzles
     )
 
 

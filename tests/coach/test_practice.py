@@ -1,17 +1,19 @@
 """The graded set, one puzzle being tried, and which comes next."""
 
-import json
+import errno
 import shutil
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
-from fourseer.coach.deck import Deck, load_progress
+from fourseer.coach.deck import Deck
 from fourseer.coach.game_folder import GameFile, GameFolder
 from fourseer.coach.practice import Exercise, Practice
+from fourseer.coach.progress import ProgressFile, puzzle_of
 from fourseer.coach.puzzles import GRADES, Goal, Puzzle, graded_set
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Player, Rules
@@ -167,12 +169,65 @@ def test_another_size_with_no_mistakes_has_no_puzzles():
         Deck(GameFolder(), Rules(5, 4)).deal()
 
 
-def test_version_1_opens_and_damage_is_explained(data_folder):
-    path = Path(shutil.copy(SAMPLE, data_folder / "practice.json"))
-    (game,) = load_progress(path).games.values()
-    assert game.mistakes[0].answers == (2,)
-    good = json.loads(path.read_text())
-    for change in ({"solved": []}, {"solved": {"": [1]}}, {"games": {"a": {}}}, {"version": 2}):
-        path.write_text(json.dumps(good | change))
-        with pytest.raises(InputError, match=r"Delete it|Upgrade"):
-            Deck(GameFolder()).deal()
+def stored_progress():
+    return ProgressFile(GameFolder().folder.with_name("practice.json"), pytest.fail).read()
+
+
+def test_version_1_opens(data_folder):
+    shutil.copy(SAMPLE, data_folder / "practice.json")
+    (game,) = stored_progress().games.values()
+    assert puzzle_of(game.mistakes[0]).answers == (2,)
+    assert list(stored_progress().solved) == ["ann"]
+
+
+@pytest.mark.parametrize(
+    "damage", [("{", "["), ('"solved": []', '"solved": [1]'), ('"answers": [3]', '"answers": [9]')]
+)
+def test_a_damaged_file_is_kept_aside_and_practice_goes_on(data_folder, damage):
+    (data_folder / "practice.json").write_text(text := SAMPLE.read_text().replace(*damage))
+    warnings = []
+    practice = Practice(Deck(GameFolder(), warn=warnings.append))
+    solve(practice)
+    assert len(warnings) == 1 and "damaged" in warnings[0]
+    assert stored_progress().solved == {"": [practice.exercise.puzzle.key]}
+    assert (data_folder / "practice-damaged.json").read_text() == text
+
+
+def test_what_is_solved_on_a_full_disk_is_saved_once_there_is_room(monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    warnings = []
+    practice = Practice(Deck(GameFolder(), warn=warnings.append))
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        for _ in range(8):
+            solve(practice)
+            practice.next_puzzle()
+    assert len(warnings) == 1 and "No space left" in warnings[0]
+    assert practice.exercise.puzzle.grade == 2
+    solve(practice)
+    assert len(stored_progress().solved[""]) == 9
+
+
+def test_decks_that_record_solves_at_once_lose_none():
+    puzzles = graded_set()[:16]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda puzzle: Deck(GameFolder()).finish(puzzle, True), puzzles))
+    assert set(stored_progress().solved[""]) == {puzzle.key for puzzle in puzzles}
+
+
+def test_solves_outlast_a_spell_in_which_their_game_cannot_be_read():
+    def search():
+        (deck := Deck(GameFolder())).collect(100)
+        return deck
+
+    path, deleted = save_game("14157623"), save_game("1415762")
+    deck = search()
+    deleted.unlink()
+    deck.finish(puzzle := deck.deal(), True)
+    path.write_text("{")
+    other = save_game("4455")
+    search()
+    games = stored_progress().games
+    assert games.keys() == {path.stem, other.stem} and games[path.stem].solved == [puzzle.key]
