@@ -2,49 +2,61 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from fourseer.core.errors import FourseerError, InputError, UsageError
-from fourseer.core.files import read_document, write_document
-
-Progress = TypeVar("Progress")
-
-VERSION = 1
-_MAX_BYTES = 100_000_000
+from fourseer.core import documents
+from fourseer.core.errors import FourseerError, UsageError
 
 
-class SavedProgress:
-    """`settings` holds all that decides the result. With no `folder`, they name one."""
+class Checkpoint(documents.Document):
+    """`settings` holds all that decides the result."""
 
-    def __init__(self, kind: str, settings: Mapping[str, Any], folder: Path | None) -> None:
-        text = json.dumps(settings, sort_keys=True)
-        self.folder = folder or Path(f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:8]}")
-        self._kind, self._settings = kind, json.loads(text)
-        self._path = self.folder / f"{kind}.json"
+    LIMIT, REMEDY = 100_000_000, "Give another --out to start again."
+    RESULTS: ClassVar[tuple[str, ...]]  # the files that the run writes beside it
 
-    def load(self, read: Callable[[dict[str, Any]], Progress]) -> Progress | None:
-        """What `read` makes of the saved fields; None if there are none yet."""
+    settings: dict[str, Any]
+
+
+_C = TypeVar("_C", bound=Checkpoint)
+_T = TypeVar("_T")
+
+
+class SavedProgress(Generic[_C]):
+    """With no `folder`, the `settings` name one."""
+
+    def __init__(self, kind: type[_C], settings: Mapping[str, Any], folder: Path | None) -> None:
+        text, name = json.dumps(settings, sort_keys=True), kind.KIND
+        self.folder = folder or Path(f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:8]}")
+        self.settings: dict[str, Any] = json.loads(text)
+        self._kind, self._path = kind, self.folder / f"{name}.json"
+
+    def load(self, read: Callable[[_C], _T]) -> _T | None:
+        """What `read` makes of the checkpoint, or None if there is none yet."""
         if not self._path.exists():
+            self._check_free()
             return None
-        document = read_document(self._path, self._kind, VERSION, _MAX_BYTES)
-        try:
-            saved = document["settings"]
-            changed = [key for key, value in self._settings.items() if saved[key] != value]
-            if not changed:
-                return read(document)
-        except (LookupError, TypeError, ValueError) as error:
-            raise InputError(
-                f"{self._path} is a damaged {self._kind}. Delete it to start again."
-            ) from error
-        raise UsageError(
-            f"{self.folder} holds another {self._kind}, which differs in: {', '.join(changed)}. "
-            "Repeat its command to go on with it, or give another --out."
-        )
+        saved = documents.load(self._path, self._kind)
+        if changed := [key for key, one in self.settings.items() if saved.settings.get(key) != one]:
+            raise UsageError(
+                f"{self.folder} holds another {saved.KIND}, which differs in: "
+                f"{', '.join(changed)}. Repeat its command to go on with it, or give another --out."
+            )
+        with documents.checking(self._path, self._kind):
+            return read(saved)
 
-    def save(self, fields: Mapping[str, Any]) -> None:
+    def save(self, checkpoint: _C) -> None:
         try:
-            write_document(self._path, self._kind, VERSION, {"settings": self._settings, **fields})
+            documents.save(self._path, checkpoint)
         except FourseerError as error:
-            raise FourseerError(f"{error} --out names the {self._kind}'s folder.") from error
+            raise FourseerError(f"{error} --out names the {checkpoint.KIND}'s folder.") from error
+
+    def _check_free(self) -> None:
+        for name in self._kind.RESULTS:
+            if os.path.lexists(path := self.folder / name):
+                raise FourseerError(
+                    f"{path} is not from this {self._kind.KIND}, and is kept. "
+                    "Move it, or give another --out."
+                )

@@ -14,6 +14,16 @@ def test_calibrate_does_not_write_over_labels(capsys, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("command", "name"), [("evolve", "champion.json"), ("tournament random easy", "games.csv")]
+)
+def test_a_new_run_does_not_write_its_results_over_other_files(capsys, tmp_path, command, name):
+    (tmp_path / name).write_text("mine")
+    done = run(capsys, *command.split(), "--out", tmp_path)
+    assert done.status == 1 and f"{name} is not from this" in done.err
+    assert (tmp_path / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize(
     ("command", "name", "kind"),
     [
         ("calibrate gone.jpg --out new/set.json", "set.json", "profile"),
@@ -26,7 +36,6 @@ def test_calibrate_does_not_write_over_labels(capsys, tmp_path):
         ("replay new --json", "recording.json", "recording"),
         ("tournament random easy --out new", "tournament.json", "tournament"),
         ("evolve --out new", "evolution.json", "evolution"),
-        ("evolve --out new", "champion.json", "champion"),
         ("play random evolved:file=new/champion.json --jobs 1", "champion.json", "champion"),
     ],
 )

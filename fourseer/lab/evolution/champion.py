@@ -3,14 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any
 
-from fourseer.core.errors import InputError
-from fourseer.core.files import check_replaceable, read_document, write_document
+from msgspec import Meta
+
+from fourseer.core import documents
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.expression import Expression, format_expression, parse_expression
 
-VERSION = 1
-_MAX_BYTES = 100_000
+
+class StoredChampion(documents.Document):
+    KIND, LIMIT, REMEDY = "champion", 100_000, "Correct it."
+
+    expression: str
+    depth: Annotated[int, Meta(ge=0, le=MAX_DEPTH)]
+    origin: Any = None  # only people read it
 
 
 @dataclass(frozen=True)
@@ -23,27 +30,20 @@ class Champion:
 
 def check_champion_path(path: Path) -> None:
     """Fail now if `save_champion` would refuse, and not after the run."""
-    check_replaceable(path, "champion", VERSION)
+    documents.check_replaceable(path, StoredChampion)
 
 
 def save_champion(path: Path, champion: Champion, origin: Mapping[str, object]) -> None:
     """Write the champion's file. `origin` tells people how it was bred."""
     check_champion_path(path)
-    fields = {"expression": format_expression(champion.expression), "depth": champion.depth}
-    write_document(path, "champion", VERSION, {**fields, "origin": origin})
+    text = format_expression(champion.expression)
+    documents.save(path, StoredChampion(text, champion.depth, origin))
 
 
 def load_champion(path: Path) -> Champion:
-    document = read_document(path, "champion", VERSION, _MAX_BYTES)
-    text, depth = document.get("expression"), document.get("depth")
-    try:
-        if not isinstance(text, str):
-            raise InputError("it has no expression")
-        if type(depth) is not int or not 0 <= depth <= MAX_DEPTH:
-            raise InputError(f"its depth must be a whole number from 0 to {MAX_DEPTH}")
-        return Champion(parse_expression(text), depth)
-    except InputError as error:
-        raise InputError(f"{path} is a damaged champion: {error}. Correct it.") from error
+    stored = documents.load(path, StoredChampion)
+    with documents.checking(path, StoredChampion):
+        return Champion(parse_expression(stored.expression), stored.depth)
 
 
 def shipped_champion(preset: int) -> Champion:

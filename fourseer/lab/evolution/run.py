@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any
 
-from fourseer.lab.checkpoint import SavedProgress
+from fourseer.lab.checkpoint import Checkpoint, SavedProgress
 from fourseer.lab.evolution.breeding import Breeder, ranked
 from fourseer.lab.evolution.champion import Champion
 from fourseer.lab.evolution.fitness import RANDOM, Side, fitness_of, trial
@@ -39,13 +38,20 @@ class Generation:
     score: float
 
 
+class SavedEvolution(Checkpoint):
+    KIND, RESULTS = "evolution", ("champion.json", "evolution.png")
+
+    history: list[Generation]
+    population: list[str]  # the last generation, fittest first
+
+
 class Evolution:
     def __init__(self, recipe: Recipe, folder: Path | None = None) -> None:
         self.recipe = recipe
         settings = asdict(recipe)
         for stopping_rule in ("generations", "enough"):  # a run may be told to go on longer
             del settings[stopping_rule]
-        self._checkpoint = SavedProgress("evolution", settings, folder)
+        self._checkpoint = SavedProgress(SavedEvolution, settings, folder)
         self.folder = self._checkpoint.folder
         self.champion_path = self.folder / "champion.json"
         self.history, self._ranked = self._checkpoint.load(self._read) or ([], [])
@@ -58,12 +64,8 @@ class Evolution:
         """Breed the remaining generations, and yield each once it is saved."""
         while len(self.history) < self.recipe.generations and not self.has_converged:
             self.history.append(self._generation(len(self.history) + 1, workers))
-            self._checkpoint.save(
-                {
-                    "history": [asdict(generation) for generation in self.history],
-                    "population": [format_expression(tree) for tree in self._ranked],
-                }
-            )
+            trees = [format_expression(tree) for tree in self._ranked]
+            self._checkpoint.save(SavedEvolution(self._checkpoint.settings, self.history, trees))
             yield self.history[-1]
 
     def champion(self, workers: Workers) -> Champion:
@@ -121,21 +123,13 @@ class Evolution:
         shares = [tally.share for tally in workers.map(work, trees)]
         return trees[shares.index(max(shares))], max(shares)
 
-    def _read(self, fields: dict[str, Any]) -> tuple[list[Generation], list[Expression]]:
-        history = [_generation_from(entry) for entry in fields["history"]]
-        population = [parse_expression(str(text)) for text in fields["population"]]
-        if any(generation.number != number for number, generation in enumerate(history, 1)):
+    def _read(self, saved: SavedEvolution) -> tuple[list[Generation], list[Expression]]:
+        if any(generation.number != number for number, generation in enumerate(saved.history, 1)):
             raise ValueError("the generations are out of order")
-        if not history or len(population) != self.recipe.population:
+        if not saved.history or len(saved.population) != self.recipe.population:
             raise ValueError("the population is incomplete")
-        return history, population
-
-
-def _generation_from(entry: dict[str, Any]) -> Generation:
-    """Fields that a later release adds are passed over."""
-    kinds = Generation.__annotations__
-    # JSON tools write 4.0 as 4.
-    if any(type(entry[name]) not in (kind, int) for name, kind in kinds.items()):
-        raise TypeError("a generation has a field of the wrong type")
-    generation = Generation(**{name: entry[name] for name in kinds})
-    return replace(generation, leader=format_expression(parse_expression(str(generation.leader))))
+        history = [
+            replace(one, leader=format_expression(parse_expression(one.leader)))
+            for one in saved.history
+        ]
+        return history, [parse_expression(text) for text in saved.population]

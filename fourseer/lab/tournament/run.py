@@ -3,16 +3,17 @@
 import secrets
 import time
 from collections.abc import Generator
-from dataclasses import asdict
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+
+from msgspec import Struct
 
 from fourseer.game.notation import format_moves, parse_moves
-from fourseer.lab.checkpoint import SavedProgress
+from fourseer.lab.checkpoint import Checkpoint, SavedProgress
 from fourseer.lab.match import points_for_x
 from fourseer.lab.parallel import Workers
-from fourseer.lab.tournament.entrants import Foul, dismiss_idle
+from fourseer.lab.tournament.entrants import dismiss_idle
 from fourseer.lab.tournament.plan import Plan
 from fourseer.lab.tournament.referee import Lapse, PlayedGame, check_entry, referee
 
@@ -20,10 +21,22 @@ from fourseer.lab.tournament.referee import Lapse, PlayedGame, check_entry, refe
 _SAVING_SHARE = 0.02
 
 
+class TournamentGame(Struct):
+    players: tuple[int, int]
+    moves: str
+    lapses: tuple[Lapse, ...]
+
+
+class SavedTournament(Checkpoint):
+    KIND, RESULTS = "tournament", ("standings.csv", "games.csv", "elo.png")
+
+    games: list[TournamentGame]
+
+
 class Tournament:
     def __init__(self, plan: Plan, folder: Path | None = None) -> None:
         self.plan, self.fixtures = plan, plan.fixtures()
-        self._checkpoint = SavedProgress("tournament", plan.settings(), folder)
+        self._checkpoint = SavedProgress(SavedTournament, plan.settings(), folder)
         self.folder = self._checkpoint.folder
         self.games = self._checkpoint.load(self._read) or []
 
@@ -51,26 +64,17 @@ class Tournament:
         """Returns when to save next, on `time.monotonic`."""
         start = time.monotonic()
         games = [
-            {
-                "players": game.players,
-                "moves": format_moves(game.moves, self.plan.rules),
-                "lapses": [asdict(lapse) for lapse in game.lapses],
-            }
+            TournamentGame(game.players, format_moves(game.moves, self.plan.rules), game.lapses)
             for game in self.games
         ]
-        self._checkpoint.save({"games": games})
+        self._checkpoint.save(SavedTournament(self._checkpoint.settings, games))
         return start + (time.monotonic() - start) / _SAVING_SHARE
 
-    def _read(self, fields: dict[str, Any]) -> list[PlayedGame]:
+    def _read(self, saved: SavedTournament) -> list[PlayedGame]:
         games = []
-        for number, entry in enumerate(fields["games"]):
-            players = self.fixtures[number].players
-            end = parse_moves(str(entry["moves"]), self.plan.rules)
-            if tuple(entry["players"]) != players or not end.is_over:
+        for game, fixture in zip_longest(saved.games, self.fixtures[: len(saved.games)]):
+            end = parse_moves(game.moves, self.plan.rules)
+            if not (fixture and game.players == fixture.players and end.is_over):
                 raise ValueError("a game is out of place or unfinished")
-            lapses = tuple(
-                Lapse(int(lapse["move"]), Foul(lapse["fault"]), str(lapse["message"]))
-                for lapse in entry["lapses"]
-            )
-            games.append(PlayedGame(players, end.moves or (), points_for_x(end), lapses))
+            games.append(PlayedGame(game.players, end.moves or (), points_for_x(end), game.lapses))
         return games
