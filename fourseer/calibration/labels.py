@@ -5,18 +5,22 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
 
+from fourseer.core import documents
 from fourseer.core.errors import InputError
-from fourseer.core.files import json_fault, read_text, without_fences
+from fourseer.core.files import read_text
 from fourseer.game.board import EMPTY, MAX_SIDE, Board
 from fourseer.game.notation import lettered_rows
 from fourseer.hardware.images import list_images
-from fourseer.vision.geometry import Array, HoleMask, Points
+from fourseer.vision.geometry import HoleMask, Points
 from fourseer.vision.reading import Colours
 
 FILE_NAME = "labels.jsonl"
@@ -24,11 +28,21 @@ UNSEEN = "?"
 _LIMIT = 20_000_000
 _FURTHEST_PIXEL = 1e9
 EXAMPLE = '{"file": "a.jpg", "rows": [".......", ..., "..RYR.."]}'
+_REMEDY = f"Write one object a line, as {EXAMPLE}."
 # Anything but what stands between the objects: spaces, commas, and a list's brackets.
 _OBJECT_START = re.compile(r"(?!\[\s*\{)[^\s,\]]")
 _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
-Marks: TypeAlias = Array  # rows by columns: `.`, UNSEEN or a colour's letter
+Marks: TypeAlias = NDArray[np.str_]  # rows by columns: `.`, UNSEEN or a colour's letter
+_Rows: TypeAlias = str | Annotated[list[str | list[str | int]], Meta(min_length=1)]
+
+
+class LabelLine(Struct):
+    """`rows` is one string, or for each row a string or a list of marks."""
+
+    file: str
+    rows: _Rows | None
+    corners: list[float | list[float]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,35 +108,40 @@ def load_labels(path: Path) -> list[Label]:
 
 
 def _objects(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each with the number of its first line. Comment lines are skipped."""
-    text = re.sub(r"(?m)^[ \t]*(#|//).*", "", without_fences(read_text(path, _LIMIT)))
+    """Each with the number of its first line. Comments and Markdown's fences are skipped."""
+    text = re.sub(r"(?m)^[ \t]*(#|//|```).*", "", read_text(path, _LIMIT))
+    if deep := documents.line_nested_too_deep(text):
+        raise InputError(f"{path}, line {deep}: this is not a label, but nested lists. {_REMEDY}")
     decoder, number, start, end = json.JSONDecoder(), 1, 0, 0
     while found := _OBJECT_START.search(text, end):
         number += text.count("\n", start, found.start())
         start = found.start()
         try:
             fields, end = decoder.raw_decode(text, start)
-        except (RecursionError, ValueError) as error:
+        except ValueError as error:
+            fault = documents.json_fault(error)
             raise InputError(
-                f"{path}, line {number}: this is not a label, as it is not valid JSON"
-                f"{json_fault(error)}. Write one object a line, as {EXAMPLE}."
+                f"{path}, line {number}: this is not a label, as {fault}. {_REMEDY}"
             ) from error
         yield number, fields
 
 
 def _parsed(given: Any, folder: Path, neighbours: dict[str, Path]) -> Label:
+    if isinstance(given, dict):
+        given = {key.strip().lower(): value for key, value in given.items()}
+    line = documents.convert(given, LabelLine, "the label", _REMEDY)
+    name = line.file.strip().replace("\\", "/")
     try:
-        fields = {key.strip().lower(): value for key, value in given.items()}
-        name, rows = fields["file"].strip().replace("\\", "/"), fields["rows"]
         if not name or b"\0" in os.fsencode(name):
-            raise ValueError("no file can have this name")
+            raise ValueError
         exists = (folder / name).exists()
     except UnicodeEncodeError as error:
         raise InputError("this system cannot spell the file's name. Rename the file") from error
-    except (AttributeError, KeyError, OSError, ValueError) as error:
-        raise InputError(f"this is not a label. Write one object a line, as {EXAMPLE}") from error
+    except (OSError, ValueError) as error:
+        raise InputError("no file can have this name. Give the picture's, as a.jpg") from error
     path = folder / name if exists else neighbours.get(_spelling(name), folder / name)
-    return Label(path, None if rows is None else _marks(rows), _corners(fields.get("corners")))
+    marks = None if line.rows is None else _marks(line.rows)
+    return Label(path, marks, None if line.corners is None else _corners(line.corners))
 
 
 def _spelling(name: str) -> str:
@@ -130,14 +149,11 @@ def _spelling(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _marks(rows: Any) -> Marks:
-    """`rows` is one string, or a list with a string or a list of marks for each row."""
-    rows = [rows] if isinstance(rows, str) else rows
-    if isinstance(rows, list):
-        rows = [",".join(map(str, row)) if isinstance(row, list) else row for row in rows]
-    if not (isinstance(rows, list) and rows and all(isinstance(row, str) for row in rows)):
-        raise InputError('"rows" is not a list of strings. Give one for each row, the top first')
-    rows = lettered_rows(rows)
+def _marks(given: _Rows) -> Marks:
+    listed = [given] if isinstance(given, str) else given
+    rows = lettered_rows(
+        [one if isinstance(one, str) else ",".join(map(str, one)) for one in listed]
+    )
     if len(set(map(len, rows))) != 1 or not rows[0] or max(len(rows), len(rows[0])) > MAX_SIDE:
         raise InputError(f"the rows are not of one length from 1 to {MAX_SIDE}. Count them again")
     letters = set("".join(rows)) - {EMPTY, UNSEEN}
@@ -149,13 +165,8 @@ def _marks(rows: Any) -> Marks:
     return np.array([list(row) for row in rows])
 
 
-def _corners(corners: Any) -> Points | None:
-    if corners is None:
-        return None
-    try:
-        points = np.array(corners, float).reshape(4, 2)
-    except (OverflowError, TypeError, ValueError):
-        points = np.array(np.nan)
-    if not (np.abs(points) < _FURTHEST_PIXEL).all():
-        raise InputError('"corners" is not four pairs of numbers. Mend it or leave it out')
-    return points
+def _corners(numbers: list[float | list[float]]) -> Points:
+    with suppress(ValueError):
+        if (np.abs(points := np.array(numbers, float).reshape(4, 2)) < _FURTHEST_PIXEL).all():
+            return points
+    raise InputError("`corners` is not four pairs of numbers. Mend it or leave it out")

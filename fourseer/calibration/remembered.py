@@ -12,13 +12,23 @@ from pathlib import Path
 from typing import Any
 
 from fourseer.calibration.profile_file import (
-    LIMIT,
+    ProfileV1,
+    StoredProfile,
     check_profile_path,
+    decode_profile,
     load_profile,
     save_profile,
 )
+from fourseer.core import documents
 from fourseer.core.errors import FourseerError, InputError, UsageError
-from fourseer.core.files import check_writable, data_folder, file_version, read_bytes, write_bytes
+from fourseer.core.files import (
+    check_writable,
+    data_folder,
+    file_version,
+    locked,
+    read_bytes,
+    write_bytes,
+)
 from fourseer.game.naming import counted
 from fourseer.vision.problems import TERMINAL, Audience, ProblemError
 from fourseer.vision.profile import Profile
@@ -64,6 +74,8 @@ def checked_name(text: str) -> str:
 class ProfileFolder:
     def __init__(self, data: Path | None = None) -> None:
         self.folder = (data or data_folder()) / "profiles"
+        with suppress(FourseerError, OSError):  # the file stays, and --profile says what is wrong
+            self._take_in(self.folder.with_name("profile.json"))
 
     def path_of(self, name: str) -> Path:
         return self.folder / f"{checked_name(name)}.json"
@@ -82,7 +94,7 @@ class ProfileFolder:
 
     def free_name(self, profile: Profile, unsaved: Iterable[str] = ()) -> str:
         stem = f"{profile.colours.x.name}-{profile.colours.o.name}"
-        taken = {*self.names(), *self.removed(), *unsaved}
+        taken = {*(path.stem.lower() for path in _files(self.folder)), *self.removed(), *unsaved}
         return next(n for i in count(1) if (n := f"{stem}-{i}" if i > 1 else stem) not in taken)
 
     def load(self, name: str) -> Profile:
@@ -159,16 +171,30 @@ class ProfileFolder:
         else:
             raise InputError(f"The earlier versions of {name} are damaged. Calibrate again.")
         self._set_aside(name, versions[0][0] - 1)
-        write_bytes(self.path_of(name), read_bytes(path, LIMIT))
+        write_bytes(self.path_of(name), read_bytes(path, StoredProfile.LIMIT))
         _delete(path)
         return self.load(name)
+
+    def _take_in(self, path: Path) -> None:
+        """Remember, once, the calibration that the first release's page kept in `path`."""
+        done = self.folder / ".taken-in"
+        if not path.exists() or done.exists():
+            return
+        with locked(done):
+            content = read_bytes(path, StoredProfile.LIMIT)
+            # One of a later version is only the copy of a profile that was remembered then.
+            with suppress(documents.NewerVersionError):
+                if not done.exists() and documents.decode(content, path, ProfileV1):
+                    name = self.free_name(decode_profile(content, path))
+                    write_bytes(self.path_of(name), content)
+            write_bytes(done, b"")
 
     def _set_aside(self, name: str, number: int | None = None) -> None:
         """Copy the profile to an earlier version. A move would lose it if we were killed next."""
         if number is None:
             number = max((at for at, _ in self._numbered(name)), default=0) + 1
         with suppress(InputError):  # there is none, or nothing in it to keep
-            content = read_bytes(self.path_of(name), LIMIT)
+            content = read_bytes(self.path_of(name), StoredProfile.LIMIT)
             write_bytes(self.folder / "earlier" / f"{name}.{number}.json", content)
 
     def _prune(self, name: str) -> None:

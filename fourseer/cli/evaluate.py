@@ -1,5 +1,6 @@
 """`fourseer evaluate`"""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +18,7 @@ from fourseer.cli.options.board import (
 )
 from fourseer.cli.output import note, print_json, say, with_progress
 from fourseer.core.errors import InputError
+from fourseer.core.files import free_name
 
 if TYPE_CHECKING:
     from fourseer.calibration.evaluation import Evaluation
@@ -30,8 +32,11 @@ _COUNTS = (
 def evaluate(
     folder: Annotated[Path, typer.Argument(help="Pictures with a labels.jsonl.")],
     out: Annotated[
-        Path, typer.Option("--out", metavar="FILE", help="The sheet of the misses, if any.")
-    ] = Path("misses.jpg"),
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="The sheet of the misses.  [default: a new misses.jpg]"
+        ),
+    ] = None,
     profile: ProfileOption = None,
     size: SizeOption = None,
     corners: CornersOption = None,
@@ -57,7 +62,7 @@ def evaluate(
             f"{folder} has no {FILE_NAME}. Write one with a line a picture, such as {EXAMPLE}."
         )
     labels = load_labels(path)
-    if out.resolve() in {label.path.resolve() for label in labels}:
+    if out and out.resolve() in {label.path.resolve() for label in labels}:
         raise InputError(f"--out {out} is one of the labelled pictures. Choose another name.")
     result = evaluation.evaluate(with_progress(labels, "Reading", len(labels)), reader)
     for warning, count in result.warnings.items():
@@ -68,8 +73,9 @@ def evaluate(
     else:
         say(_in_words(result))
     if result.tiles:
-        save_image(out, sheet_of(result.tiles))
-        note(f"Wrote the misses to {out}")
+        with nullcontext(out) if out else free_name(Path("misses.jpg")) as sheet:
+            save_image(sheet, sheet_of(result.tiles))
+        note(f"Wrote the misses to {sheet}")
     else:
         note("No picture was misread, so there is no sheet.")
     if result.failures[evaluation.Failure.FILE]:

@@ -48,10 +48,10 @@ def test_labels_as_people_save_them(load, text, encoding):
     ("line", "cause"),
     [
         ("file,rows", "not a label"),
-        ('{"file": "a.jpg"}', "not a label"),
-        ('{"file": "a\\u0000.jpg", "rows": null}', "not a label"),
+        ('{"file": "a.jpg"}', "has no `rows`"),
+        ('{"file": "a\\u0000.jpg", "rows": null}', "no file can have"),
         ('{"file": "\\ud800.jpg", "rows": null}', "cannot spell"),
-        ('{"file": "a.jpg", "rows": ["R",]}', "comma has nothing after it"),
+        ('{"file": "a.jpg", "rows": ["R",]}', "not valid JSON at line 3"),
         ("[" * 100_000, "not a label"),
         ('{"file": "a.jpg", "rows": ["..", "..."]}', "not of one length"),
         ('{"file": "a.jpg", "rows": ["RYB"]}', "use B, R, Y"),

@@ -53,8 +53,17 @@ def test_the_weights_for_another_network_are_rebuilt_from_the_pictures(hasty_lea
 def test_a_damaged_profile_is_named(sample, damage, tmp_path):
     document = json.loads((SAMPLES / sample).read_text())
     (tmp_path / "p.json").write_text(json.dumps(document | damage))
-    with pytest.raises(InputError, match=f"damaged profile: see its .*{next(iter(damage))}"):
+    with pytest.raises(InputError, match=f"damaged profile: .*`{next(iter(damage))}"):
         load_profile(tmp_path / "p.json")
+
+
+def test_weights_that_do_not_fit_fail_when_the_profile_is_opened(tmp_path):
+    save_profile(path := tmp_path / "p.json", riddle_profile())
+    document = json.loads(path.read_text())
+    next(iter(document["weights"].values()))["shape"].reverse()
+    path.write_text(json.dumps(document))
+    with pytest.raises(InputError, match="`weights`"):
+        load_profile(path)
 
 
 def test_a_newer_profile_is_refused_by_name(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from fourseer.calibration import remembered
 from fourseer.calibration.remembered import MOST_EARLIER, ProfileFolder, checked_name
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from tests.calibration.odd_sets import riddle_profile
+from tests.calibration.test_profile_file import SAMPLES
 
 
 @pytest.fixture
@@ -88,3 +90,19 @@ def test_there_is_a_limit(folder, monkeypatch):
     keep(folder, 2)
     with pytest.raises(FourseerError, match="Remove one"):
         keep(folder, 1, "another")
+
+
+def test_the_first_release_s_profile_is_remembered_once_and_its_file_stays(data_folder):
+    original = (SAMPLES / "profile-v1.json").read_bytes()
+    (data_folder / "profile.json").write_bytes(original)
+    assert ProfileFolder().names() == ProfileFolder().names() == ["red-yellow"]
+    assert ProfileFolder().path_of("red-yellow").read_bytes() == original
+    for _ in range(2):
+        ProfileFolder().remove("red-yellow")
+    assert ProfileFolder().names() == []
+    assert (data_folder / "profile.json").read_bytes() == original
+
+
+def test_the_second_release_s_copy_does_not_bring_a_removed_profile_back(data_folder):
+    shutil.copy(SAMPLES / "profile-v2.json", data_folder / "profile.json")
+    assert ProfileFolder().names() == []

@@ -121,6 +121,7 @@ def test_evaluate_traces_each_miss_to_its_stage(folder, capsys):
     assert set(report["milliseconds"]) == {"load", "grid", "discs"}
     assert done.status == 1 and load_image("misses.jpg").any()
     assert "Boards exact      1 of 5 (20.0%)" in run(capsys, "evaluate", folder).out
+    assert load_image("misses-2.jpg").any()
 
 
 def test_evaluate_needs_labels(folder, capsys):
