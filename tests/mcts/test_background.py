@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -45,15 +46,15 @@ def test_closing_ends_an_endless_search():
 
 
 def test_it_idles_once_nothing_is_left_to_learn():
-    def is_idle():
-        before = time.process_time()
-        time.sleep(0.2)
-        return time.process_time() - before < 0.005
+    def waits_for_a_request():
+        frame = sys._current_frames()[thread.ident]
+        return (frame.f_code.co_name, frame.f_back.f_code.co_name) == ("wait", "_run")
 
-    with BackgroundAdvisor(Settings(time=60)) as advisor:
+    with BackgroundAdvisor(Settings(time=3600)) as advisor:
+        (thread,) = (one for one in threading.enumerate() if one.name == "fourseer-advisor")
         advisor.think(parse_moves("7422341735647741166133573473242566"))
         assert advisor.wait().scores == (-3, 1, None, None, -4, 1, None)
-        eventually(is_idle)
+        eventually(waits_for_a_request)
 
 
 def test_it_follows_a_change_of_rules():
