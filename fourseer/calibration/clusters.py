@@ -8,10 +8,11 @@ from collections.abc import Callable
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourseer.vision.discs.adapter import RingFeatures, ring_hues
 from fourseer.vision.discs.network import Features
-from fourseer.vision.geometry import Array, HoleMask, Indices, LogOdds
+from fourseer.vision.geometry import HoleMask, Indices, LogOdds
 
 _SHRINK = 0.1**0.5  # a tenfold penalty, whose keyword differs between scikit-learn's versions
 _STRAY = 0.03  # the chance that a hole is in the wrong group
@@ -29,7 +30,7 @@ def discs_by_clustering(rings: RingFeatures, odds: LogOdds) -> HoleMask:
     relative_odds /= relative_odds.std() + 1e-6
 
     def score_of(filled: HoleMask) -> float:
-        return gravity_score(filled) + 2 * filled.shape[2] * float((filled * relative_odds).mean())
+        return gravity_score(filled) + float(2 * filled.shape[2] * (filled * relative_odds).mean())
 
     # The outer rings alone still tell a pierced disc from a hole.
     features = rings.reshape(odds.size, -1, 6)
@@ -46,7 +47,9 @@ def split_by_hue(rings: RingFeatures) -> Indices:
     return _clustered(np.hstack([ring_hues(rings), 0.15 * light]), 2)
 
 
-def split_like_network(features: Features, sides: Array, discs: Features) -> Array:
+def split_like_network(
+    features: Features, sides: NDArray[np.floating], discs: Features
+) -> NDArray[np.integer]:
     """1 or -1 for each of `discs`, by a classifier that is fitted to the network's splits.
 
     `sides` split the discs of some boards in two, but not always the same way round, so they are
@@ -100,7 +103,7 @@ def _best_groups(groups: Indices, score_of: Callable[[HoleMask], float]) -> Hole
     """The holes of the clusters that together score highest, found by hill climbing."""
     count, row = int(groups.max()) + 1, np.indices(groups.shape)[1].ravel()
     depth = np.bincount(groups.ravel(), row) / np.bincount(groups.ravel()).clip(1)
-    peaks = []
+    peaks: list[HoleMask] = []
     for level in np.unique(np.quantile(depth, (0.2, 0.4, 0.6, 0.8), method="nearest")):
         chosen, step = depth >= level, -1
         while step:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourseer.calibration.clusters import (
     discs_by_clustering,
@@ -15,7 +16,7 @@ from fourseer.vision.discs.adapter import Adapter, RingFeatures, fit_adapter, ri
 from fourseer.vision.discs.decode import Classification, classify
 from fourseer.vision.discs.examples import UNKNOWN, Example, Labels
 from fourseer.vision.discs.gravity import likeliest_fill, settled_odds
-from fourseer.vision.geometry import Array, HoleMask, LogOdds
+from fourseer.vision.geometry import HoleMask, LogOdds
 
 _CLEAR = 3.0  # log odds
 _SURE = 0.8  # the confidence from which a board is taken as read
@@ -100,7 +101,9 @@ def _first_guess(given: Sequence[Example], rings: RingFeatures) -> list[Example]
     return _with_labels(given, labels)
 
 
-def _colours(classified: Sequence[Classification], rings: RingFeatures, discs: HoleMask) -> Array:
+def _colours(
+    classified: Sequence[Classification], rings: RingFeatures, discs: HoleMask
+) -> NDArray[np.integer]:
     """1 or 2 for each of `discs`, or UNKNOWN for all if they are of one colour."""
     sides = np.array([np.tanh(one.evidence.side_odds / 2) for one in classified]) * discs
     split = (sides > 0.9).any(axis=(1, 2)) & (sides < -0.9).any(axis=(1, 2))
@@ -108,9 +111,9 @@ def _colours(classified: Sequence[Classification], rings: RingFeatures, discs: H
         return np.full(discs.sum(), UNKNOWN)
     groups = np.zeros(discs.shape, int)
 
-    def agreement() -> Array:
+    def agreement() -> NDArray[np.floating]:
         """Within each picture, whichever way round the network has the two colours there."""
-        return (sides * groups).sum(axis=(1, 2), keepdims=True)
+        return np.asarray((sides * groups).sum(axis=(1, 2), keepdims=True))
 
     groups[discs] = hues = 2 * split_by_hue(rings[discs]) - 1
     # Hue is the better guide in uneven light, but is fooled by what shows through a pierced disc.
@@ -120,7 +123,8 @@ def _colours(classified: Sequence[Classification], rings: RingFeatures, discs: H
         groups[discs] = split_like_network(features[split], sides[split], features[discs])
     if np.abs(agreement()).sum() < _AGREED * discs.sum():
         return hues % 3
-    return np.where(sides * np.sign(agreement()) * groups < -0.9, UNKNOWN, groups % 3)[discs]
+    disputed = sides * np.sign(agreement()) * groups < -0.9
+    return np.asarray(np.where(disputed, UNKNOWN, groups % 3)[discs])
 
 
 def _revised(given: Sequence[Example], rings: RingFeatures, adapter: Adapter) -> list[Example]:
@@ -138,7 +142,7 @@ def _covered(classified: Sequence[Classification]) -> HoleMask:
     """Which holes of each picture are hidden."""
     covered = np.array([one.evidence.hidden_odds > 0 for one in classified])
     # If a hand seems to be in every picture, it is the discs that are odd.
-    return covered & (covered.any(axis=(1, 2)).mean() < 0.7)
+    return covered if covered.any(axis=(1, 2)).mean() < 0.7 else np.zeros_like(covered)
 
 
 def _changes_later(rings: RingFeatures, odds: LogOdds, covered: HoleMask) -> HoleMask:

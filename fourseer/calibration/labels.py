@@ -59,7 +59,7 @@ class Label:
         read = np.array([list(row) for row in board.rows])
         letters = sorted(set(self.marks.flat) - {EMPTY, UNSEEN})
         names = {str(player): name for player, name in colours.names.items()}
-        options = []
+        options: list[HoleMask] = []
         for players in ("XO", "OX"):
             wanted = self.marks.copy()
             for letter, player in zip(letters, players, strict=False):

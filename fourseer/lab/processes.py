@@ -47,7 +47,8 @@ class GuestProcess:
         try:
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
-            return json.loads(self._replies.get(timeout=seconds))
+            reply: Message = json.loads(self._replies.get(timeout=seconds))
+            return reply
         except (queue.Empty, OSError, ValueError) as error:
             self.close()
             raise (TimeoutError if isinstance(error, queue.Empty) else EOFError) from None

@@ -14,6 +14,7 @@ from fourseer.lab.compiled.minimax import FRAME, TASK, advance, advance_compiled
 from fourseer.lab.compiled.program import bounded, program_of
 from fourseer.lab.expression import Expression
 from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.compiled.arrays import Records
 from fourseer.mcts.compiled.bits import Bits
 from fourseer.mcts.compiled.shape import Shape
 
@@ -98,7 +99,7 @@ class MinimaxSearch:
         return value if i_started else -value
 
 
-def _as_objects(records: np.ndarray) -> list[SimpleNamespace]:
+def _as_objects(records: Records) -> list[SimpleNamespace]:
     """The records with Python's integers, which are quicker than numpy's and fit any board."""
     names = records.dtype.names or ()
     return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in records.tolist()]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourseer.game.position import Position
+from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.bitboard import (
     column_cells,
     mirrored,
@@ -49,7 +50,7 @@ class BitPosition(NamedTuple):
         kept = later.occupied & self.occupied == self.occupied
         return plies > 0 and kept and ours & self.occupied == self.mover
 
-    def pack(self) -> np.ndarray:
+    def pack(self) -> Words:
         return self.shape.pack(self.mover, self.occupied)
 
     def moves(self) -> Bits:

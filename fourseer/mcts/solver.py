@@ -7,6 +7,7 @@ import numpy as np
 from fourseer.game.board import STANDARD
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.compiled import negamax
+from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.bitboard import win_score
 from fourseer.mcts.compiled.book import NO_BOOK, open_book
 from fourseer.mcts.compiled.prior import Prior, shipped_prior
@@ -28,7 +29,7 @@ class Solver:
     def __init__(
         self,
         shape: Shape,
-        table: np.ndarray | None = None,
+        table: Words | None = None,
         *,
         book: bool = True,
         prior: Prior | None = None,

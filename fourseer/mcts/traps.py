@@ -6,6 +6,7 @@ import numpy as np
 
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.budget import Budget
+from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.playout import column_orders, mean_reward
 from fourseer.mcts.compiled.shape import Shape
 from fourseer.mcts.scores import Bounds, Outcome, best_of
@@ -52,7 +53,7 @@ def trickiest(
     return max(tied, key=lambda c: (at_once[c] + (1 - at_once[c]) * later[c], tied[c]))
 
 
-def playout_reward(shape: Shape, boards: np.ndarray, seed: int) -> float:
+def playout_reward(shape: Shape, boards: Words, seed: int) -> float:
     """The mover's share of the points between people who see one move ahead and have no plan."""
     orders, random = column_orders(shape, follow_ups=0), np.array([seed], np.int64)
     return mean_reward(shape, orders, random, boards, _PLAYOUTS_A_LANE * shape.lanes)

@@ -10,6 +10,7 @@ import numpy as np
 from fourseer.mcts.bit_position import BitPosition
 from fourseer.mcts.branches import Branch
 from fourseer.mcts.compiled import uct
+from fourseer.mcts.compiled.arrays import Records
 from fourseer.mcts.compiled.playout import column_orders
 from fourseer.mcts.compiled.prior import Prior
 from fourseer.mcts.compiled.shape import Shape
@@ -55,7 +56,7 @@ class Tree:
 
     @property
     def is_full(self) -> bool:
-        return self._state[uct.USED] + self._shape.columns > len(self._nodes)
+        return int(self._state[uct.USED]) + self._shape.columns > len(self._nodes)
 
     def forget(self) -> None:
         self._position = None
@@ -123,14 +124,15 @@ class Tree:
             root["low"], root["high"] = -best.high, -best.low
 
     @property
-    def _root(self) -> np.ndarray:
-        return self._nodes[self._state[uct.ROOT]]
+    def _root(self) -> np.void:
+        root: np.void = self._nodes[self._state[uct.ROOT]]
+        return root
 
-    def _children(self, node: np.ndarray) -> np.ndarray:
+    def _children(self, node: np.void) -> Records:
         first = int(node["first"])
         return self._nodes[first : first + int(node["children"])]
 
-    def _branches(self, node: np.ndarray, holes: int, depth: int) -> tuple[Branch, ...]:
+    def _branches(self, node: np.void, holes: int, depth: int) -> tuple[Branch, ...]:
         if not depth:
             return ()
         branches, is_guided = [], uct.is_guided(self._prior, holes - 1)

@@ -1,8 +1,7 @@
 """Whole games between two programs."""
 
-import numpy as np
-
 from fourseer.lab.compiled.minimax import advance_compiled, begin, shuffled
+from fourseer.mcts.compiled.arrays import Integers, Records, Words
 from fourseer.mcts.compiled.bitboard import column_cells, has_line, playable
 from fourseer.mcts.compiled.jit import kernel
 from fourseer.mcts.compiled.memory import store
@@ -14,14 +13,14 @@ _NO_LIMIT = 2**62
 @kernel
 def play_games(
     shape: Shape,
-    programs: tuple[np.ndarray, np.ndarray],
-    tasks: tuple[np.ndarray, np.ndarray],
+    programs: tuple[Records, Records],
+    tasks: tuple[Records, Records],
     ties: tuple[int, int],
-    frames: np.ndarray,
-    root: np.ndarray,
+    frames: Records,
+    root: Words,
     opening: int,
-    seeds: np.ndarray,
-    endings: np.ndarray,
+    seeds: Integers,
+    endings: Integers,
 ) -> None:
     """Two games a seed, from the same `opening` random moves, with each side starting one.
 

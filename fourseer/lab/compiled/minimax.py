@@ -13,6 +13,7 @@ import numpy as np
 from numba.extending import overload
 
 from fourseer.lab.compiled.program import WIN, run
+from fourseer.mcts.compiled.arrays import Records, Words
 from fourseer.mcts.compiled.bitboard import column_cells, has_line, playable
 from fourseer.mcts.compiled.bits import Bits
 from fourseer.mcts.compiled.jit import inlined, kernel
@@ -36,7 +37,8 @@ _INLINED: Any = {"_nrt": False, "forceinline": True}
 
 def judged(shape: Shape, judge: Any, mine: Bits, occupied: Bits, my_turn: bool) -> float:
     """A leaf's value for the player at the root."""
-    return judge(mine, occupied, my_turn)
+    value: float = judge(mine, occupied, my_turn)
+    return value
 
 
 @overload(judged, jit_options=_INLINED, strict=False)
@@ -128,10 +130,10 @@ def _expand(task: Any, frame: Any, order: int, alpha: float, beta: float) -> Non
 @kernel
 def advance_compiled(
     shape: Shape,
-    program: np.ndarray,
-    tasks: np.ndarray,
-    frames: np.ndarray,
-    root: np.ndarray,
+    program: Records,
+    tasks: Records,
+    frames: Records,
+    root: Words,
     moves: int,
 ) -> bool:
     mover, occupied = load(shape, root, 0), load(shape, root, 1)

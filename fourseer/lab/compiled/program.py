@@ -4,6 +4,7 @@ import numpy as np
 
 from fourseer.lab.compiled.features import count
 from fourseer.lab.expression import OPERATORS, TERMINALS, Expression
+from fourseer.mcts.compiled.arrays import Records
 from fourseer.mcts.compiled.bits import Bits
 from fourseer.mcts.compiled.jit import inlined
 from fourseer.mcts.compiled.shape import Shape
@@ -16,7 +17,7 @@ _ADD, _SUBTRACT, _MULTIPLY, _DIVIDE, _COUNT, _NUMBER = range(6)
 _STEP = np.dtype([(name, np.int64) for name in ("action", "left", "right")] + [("value", float)])
 
 
-def program_of(tree: Expression) -> np.ndarray:
+def program_of(tree: Expression) -> Records:
     """A repeated subtree gets one step. Running writes to the array, so it cannot be shared."""
     steps: dict[tuple[int, int, int, float], int] = {}
 
@@ -39,7 +40,7 @@ def bounded(value: float) -> float:
 
 
 @inlined
-def run(shape: Shape, program: np.ndarray, mine: Bits, occupied: Bits, my_turn: bool) -> float:
+def run(shape: Shape, program: Records, mine: Bits, occupied: Bits, my_turn: bool) -> float:
     """Division by zero gives 1, and no step leaves the bounds, so the value is always a number."""
     value = 0.0
     for index in range(len(program)):

@@ -15,6 +15,7 @@ from fourseer.lab.evolution.presets import Recipe
 from fourseer.lab.expression import Expression, size_of
 from fourseer.lab.results import Results
 from fourseer.lab.search import centre_first, task_for
+from fourseer.mcts.compiled.arrays import Integers
 from fourseer.mcts.compiled.shape import shape_of
 
 
@@ -29,7 +30,7 @@ class Side(NamedTuple):
 RANDOM = Side(None, 0, evolved=False)
 
 
-def duel(rules: Rules, sides: tuple[Side, Side], games: int, opening: int, seed: str) -> np.ndarray:
+def duel(rules: Rules, sides: tuple[Side, Side], games: int, opening: int, seed: str) -> Integers:
     """How each game ended: 0 a draw, else 1 more than the holes left, negative if side 0 lost."""
     shape = shape_of(rules)
     programs = [

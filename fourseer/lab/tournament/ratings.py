@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 MEAN = 1500
 
@@ -19,7 +20,7 @@ class Rating(NamedTuple):
     margin: float
 
 
-def ratings_from(points: np.ndarray) -> list[Rating]:
+def ratings_from(points: NDArray[np.float64]) -> list[Rating]:
     """`points[a, b]` is what `a` took from `b`: 1 a win and 0.5 a draw. Every pair has met."""
     count = len(points)
     # One imagined draw for each, shared among its opponents, keeps a clean sweep finite.

@@ -33,7 +33,7 @@ class BitsType(types.Type):
 @register_model(BitsType)
 class _BitsModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: BitsType) -> None:
-        super().__init__(manager, kind, kind.llvm)
+        super().__init__(manager, kind, kind.llvm)  # type: ignore[no-untyped-call]
 
 
 def widen(builder: Any, value: Any, kind: BitsType) -> Any:

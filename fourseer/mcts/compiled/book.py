@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from bitbully_databases import BitBullyDatabases
+from numpy.typing import NDArray
 
 from fourseer.core.errors import FourseerError
 from fourseer.mcts.compiled.bitboard import mirrored, win_score
@@ -28,7 +29,7 @@ _RECORDS = 4_200_899
 
 
 @cache
-def open_book() -> np.ndarray:
+def open_book() -> NDArray[np.uint8]:
     path = Path(BitBullyDatabases.get_database_path("12-ply-dist"))
     if not path.is_file() or path.stat().st_size != _RECORD * _RECORDS:
         raise FourseerError(
@@ -40,7 +41,7 @@ def open_book() -> np.ndarray:
 
 
 @inlined
-def book_score(shape: Shape, book: np.ndarray, mover: Bits, occupied: Bits) -> int:
+def book_score(shape: Shape, book: NDArray[np.uint8], mover: Bits, occupied: Bits) -> int:
     """The mover's score, or NOT_IN_BOOK."""
     for _ in range(2):
         code = _code(low_word(mover), low_word(occupied))
@@ -70,6 +71,6 @@ def _code(mover: int, occupied: int) -> int:
 
 
 @inlined
-def _code_at(book: np.ndarray, record: int) -> int:
+def _code_at(book: NDArray[np.uint8], record: int) -> int:
     at = _RECORD * record
     return int(np.int32(book[at] << 24 | book[at + 1] << 16 | book[at + 2] << 8 | book[at + 3]))

@@ -4,8 +4,7 @@ A position "after" is seen by the player who has just made a safe move. `discs` 
 winning cells, are that player's, and every argument is as after the move.
 """
 
-import numpy as np
-
+from fourseer.mcts.compiled.arrays import Integers, Words
 from fourseer.mcts.compiled.bitboard import (
     column_cells,
     line_starts,
@@ -21,7 +20,7 @@ from fourseer.mcts.compiled.shape import Shape
 
 
 @kernel
-def column_bounds(shape: Shape, position: np.ndarray, holes: int, bounds: np.ndarray) -> None:
+def column_bounds(shape: Shape, position: Words, holes: int, bounds: Integers) -> None:
     """Write the mover's lowest and highest score for each open column."""
     mover, occupied = load(shape, position, 0), load(shape, position, 1)
     wins = winning_cells(shape, mover, occupied)

@@ -46,7 +46,7 @@ def _digest(folder: Path) -> str:
     return hashlib.sha256(sources).hexdigest()
 
 
-class _Cache(_FunctionCache):
+class _Cache(_FunctionCache):  # type: ignore[misc]
     """Never stale after a helper changes, and never a reason to fail."""
 
     def __init__(self, function: Any) -> None:

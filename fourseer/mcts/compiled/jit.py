@@ -23,7 +23,7 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compiled into the kernels that call it. From Python it stays a plain function."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return extending.register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,8 +8,10 @@ to look at. That `depth` says how much a position's search may cost, and so what
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourseer.game.board import MAX_SIDE
+from fourseer.mcts.compiled.arrays import Integers, Records, Words
 from fourseer.mcts.compiled.bitboard import playable, safe_moves, win_score, winning_cells
 from fourseer.mcts.compiled.bits import Bits, if_any, lanes_set, low_word, lowest_index
 from fourseer.mcts.compiled.book import BOOK_HOLES, NOT_IN_BOOK, book_score
@@ -47,12 +49,12 @@ _SCORE_WEIGHT, _ODDS_WEIGHT = 30, 20
 def search(
     shape: Shape,
     tables: Tables,
-    book: np.ndarray,
+    book: NDArray[np.uint8],
     prior: Prior,
-    frames: np.ndarray,
-    boards: np.ndarray,
-    credits: np.ndarray,
-    cursors: np.ndarray,
+    frames: Records,
+    boards: Words,
+    credits: Integers,
+    cursors: Records,
     budget: int,
 ) -> int:
     """Go on for `budget` nodes at most, from the cursor's MOVER and OCCUPIED.
@@ -103,7 +105,7 @@ def _depth(holes: int, target: int) -> int:
 
 
 @inlined
-def _position(shape: Shape, boards: np.ndarray, holes: int) -> tuple[Bits, Bits]:
+def _position(shape: Shape, boards: Words, holes: int) -> tuple[Bits, Bits]:
     base = holes * BOARDS
     return load(shape, boards, base + MOVER), load(shape, boards, base + OCCUPIED)
 
@@ -112,9 +114,9 @@ def _position(shape: Shape, boards: np.ndarray, holes: int) -> tuple[Bits, Bits]
 def _enter(
     shape: Shape,
     tables: Tables,
-    book: np.ndarray,
+    book: NDArray[np.uint8],
     frame: np.record,
-    boards: np.ndarray,
+    boards: Words,
     holes: int,
     target: int,
 ) -> int:
@@ -164,7 +166,7 @@ def _enter(
 
 
 @inlined
-def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, target: int) -> int:
+def _try_columns(shape: Shape, boards: Words, moves: Bits, holes: int, target: int) -> int:
     """Note the threats after each move, several at once; return a score that one secures, if any.
 
     A move that leaves no safe reply has an exact score, so it counts even below the target.
@@ -190,9 +192,7 @@ def _try_columns(shape: Shape, boards: np.ndarray, moves: Bits, holes: int, targ
 
 
 @inlined
-def _rank(
-    shape: Shape, frame: np.record, boards: np.ndarray, credits: np.ndarray, holes: int
-) -> None:
+def _rank(shape: Shape, frame: np.record, boards: Words, credits: Integers, holes: int) -> None:
     mover, occupied = _position(shape, boards, holes)
     theirs = load(shape, boards, holes * BOARDS + THEIR_THREATS)
     begun = open_lines(shape, mover, occupied)[0]
@@ -215,13 +215,12 @@ def _rank(
 @inlined
 def _columns_from(shape: Shape, column: int) -> Bits:
     """The cells of one column in each lane."""
-    return shape.first_column << lane_numbers(shape) * shape.stride << column * shape.stride
+    lanes: Bits = lane_numbers(shape)
+    return shape.first_column << lanes * shape.stride << column * shape.stride
 
 
 @inlined
-def _add_guesses(
-    shape: Shape, prior: Prior, frame: np.record, boards: np.ndarray, holes: int
-) -> None:
+def _add_guesses(shape: Shape, prior: Prior, frame: np.record, boards: Words, holes: int) -> None:
     mover, occupied = _position(shape, boards, holes)
     index = frame.count + 0
     while index:
@@ -232,7 +231,7 @@ def _add_guesses(
 
 
 @inlined
-def _credit_moves(frame: np.record, credits: np.ndarray) -> None:
+def _credit_moves(frame: np.record, credits: Integers) -> None:
     """The move tried last reached the target, and those before it did not."""
     index = frame.left
     while index < frame.count:
@@ -241,7 +240,7 @@ def _credit_moves(frame: np.record, credits: np.ndarray) -> None:
 
 
 @inlined
-def _descend(shape: Shape, frame: np.record, boards: np.ndarray, holes: int) -> None:
+def _descend(shape: Shape, frame: np.record, boards: Words, holes: int) -> None:
     """Put the best-ranked move left last among them, and set up the position after it."""
     left = frame.left = frame.left - 1
     rank = frame.ranks[left]

@@ -4,8 +4,7 @@ The weights were fitted to pick the move that settles a question in the fewest n
 from random 7x6 games.
 """
 
-import numpy as np
-
+from fourseer.mcts.compiled.arrays import Integers
 from fourseer.mcts.compiled.bitboard import playable, safe_moves
 from fourseer.mcts.compiled.bits import Bits, popcounts
 from fourseer.mcts.compiled.jit import inlined
@@ -54,13 +53,14 @@ def promise(
 
 
 @inlined
-def credit_of(credits: np.ndarray, cell: int) -> int:
+def credit_of(credits: Integers, cell: int) -> int:
     """What a move's recent success adds to its promise."""
-    return 86 * credits[cell] >> 10
+    credit: int = credits[cell]
+    return 86 * credit >> 10
 
 
 @inlined
-def give_credit(credits: np.ndarray, cell: int, worked: bool) -> None:
+def give_credit(credits: Integers, cell: int, worked: bool) -> None:
     """Keep a running mean of how a disc in `cell` has fared lately (the history heuristic)."""
     credits[cell] += (_FULL_CREDIT if worked else -_FULL_CREDIT) - credits[cell] >> 4
 

@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 
+from fourseer.mcts.compiled.arrays import Integers, Words
 from fourseer.mcts.compiled.bitboard import column_cells, playable, winning_cells
 from fourseer.mcts.compiled.bits import Bits, if_any, lanes_set, popcount, prefer
 from fourseer.mcts.compiled.jit import inlined, kernel
@@ -24,7 +25,7 @@ _FOLLOW_UPS = 2 / 3
 
 
 @cache
-def column_orders(shape: Shape, follow_ups: float = _FOLLOW_UPS) -> np.ndarray:
+def column_orders(shape: Shape, follow_ups: float = _FOLLOW_UPS) -> Words:
     """Random rankings of the columns, to draw a move without a branch.
 
     Plane p holds, for each ranking, the columns whose rank has bit p set. Preferring each plane in
@@ -43,8 +44,8 @@ def column_orders(shape: Shape, follow_ups: float = _FOLLOW_UPS) -> np.ndarray:
 @inlined
 def play_out(
     shape: Shape,
-    orders: np.ndarray,
-    random: np.ndarray,
+    orders: Words,
+    random: Integers,
     mover: Bits,
     occupied: Bits,
     last: Bits,
@@ -90,7 +91,7 @@ def play_out(
 
 @kernel
 def mean_reward(
-    shape: Shape, orders: np.ndarray, random: np.ndarray, position: np.ndarray, games: int
+    shape: Shape, orders: Words, random: Integers, position: Words, games: int
 ) -> float:
     """The mover's share of the points from `games` games, from 0 to 1."""
     mover, occupied = load(shape, position, 0), load(shape, position, 1)

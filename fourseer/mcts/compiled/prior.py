@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourseer.game.board import STANDARD, Rules
+from fourseer.mcts.compiled.arrays import Floats
 from fourseer.mcts.compiled.bitboard import playable, winning_cells
 from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index, popcount
 from fourseer.mcts.compiled.book import BOOK_HOLES
@@ -49,9 +51,9 @@ _NOWHERE = Scope(1000, 0, 0, 1.0)
 class Prior(NamedTuple):
     """The weights, which are empty where there is no network, and one thread's room to use them."""
 
-    weights: np.ndarray
-    inputs: np.ndarray
-    hidden: np.ndarray
+    weights: Floats
+    inputs: NDArray[np.uint32]
+    hidden: Floats
     scope: Scope
 
 
@@ -59,7 +61,7 @@ def row_count(shape: Shape) -> int:
     return 2 * HEAD_ROWS + _CELL_ROWS * shape.columns * shape.stride
 
 
-def new_prior(shape: Shape, weights: np.ndarray) -> Prior:
+def new_prior(shape: Shape, weights: Floats) -> Prior:
     scope = SCOPES[shape.rules] if len(weights) else _NOWHERE
     return Prior(weights, np.zeros(8 * shape.size, np.uint32), aligned_rows(1), scope)
 
@@ -73,14 +75,14 @@ def weights_file(shape: Shape) -> Path:
 
 
 @cache
-def _load(shape: Shape) -> np.ndarray:
+def _load(shape: Shape) -> Floats:
     with np.load(weights_file(shape), allow_pickle=False) as stored:
         weights = aligned_rows(row_count(shape))
         weights[:] = stored["weights"]
     return weights
 
 
-def aligned_rows(count: int) -> np.ndarray:
+def aligned_rows(count: int) -> Floats:
     """Zeros, with each row on cache lines of its own."""
     floats = np.zeros((count + 1) * WIDTH, np.float32)
     start = -floats.ctypes.data % (4 * WIDTH) // 4
@@ -105,11 +107,12 @@ def share_within(odds: float, low: int, high: int) -> float:
     """The share of the points for these log odds, kept within what the score's bounds allow."""
     share = f32(1) / (f32(1) + math.exp(f32(-odds)))
     least, most = f32((low > 0) + (low >= 0)), f32((high > 0) + (high >= 0))
-    return min(max(share, least * f32(0.5)), most * f32(0.5))
+    within: float = min(max(share, least * f32(0.5)), most * f32(0.5))
+    return within
 
 
 @inlined
-def first_layer(weights: np.ndarray, inputs: np.ndarray, count: int) -> Vector:
+def first_layer(weights: Floats, inputs: NDArray[np.uint32], count: int) -> Vector:
     sums, index = row(weights, inputs[0]), 1
     while index < count:
         sums += row(weights, inputs[index])
@@ -118,7 +121,7 @@ def first_layer(weights: np.ndarray, inputs: np.ndarray, count: int) -> Vector:
 
 
 @inlined
-def second_layer(weights: np.ndarray, head: int, hidden: np.ndarray, first: Vector) -> Vector:
+def second_layer(weights: Floats, head: int, hidden: Floats, first: Vector) -> Vector:
     set_row(hidden, 0, first)
     even = row(weights, head + SECOND_BIAS)
     odd, lane = even * f32(0), 0  # two sums, so that neither waits for the other
@@ -130,7 +133,9 @@ def second_layer(weights: np.ndarray, head: int, hidden: np.ndarray, first: Vect
 
 
 @inlined
-def list_inputs(shape: Shape, inputs: np.ndarray, discs: Bits, occupied: Bits, holes: int) -> int:
+def list_inputs(
+    shape: Shape, inputs: NDArray[np.uint32], discs: Bits, occupied: Bits, holes: int
+) -> int:
     """Write the rows of the inputs that hold; return how many."""
     inputs[0] = holes_row(holes)
     landing = playable(shape, occupied)
@@ -142,7 +147,7 @@ def list_inputs(shape: Shape, inputs: np.ndarray, discs: Bits, occupied: Bits, h
 
 @inlined
 def _list_side(
-    shape: Shape, inputs: np.ndarray, count: int, discs: Bits, occupied: Bits, side: int
+    shape: Shape, inputs: NDArray[np.uint32], count: int, discs: Bits, occupied: Bits, side: int
 ) -> int:
     first, landing = _SIDES + side * _SIDE_ROWS, playable(shape, occupied)
     count = _list_cells(inputs, count, winning_cells(shape, discs, occupied), first + _THREAT)
@@ -180,7 +185,7 @@ def _in_base_3(bits: Bits, step: int) -> int:
 
 
 @inlined
-def _list_cells(inputs: np.ndarray, count: int, cells: Bits, kind: int) -> int:
+def _list_cells(inputs: NDArray[np.uint32], count: int, cells: Bits, kind: int) -> int:
     while cells:
         inputs[count] = _row_of(lowest_index(cells), kind)
         cells, count = cells & (cells - 1), count + 1

@@ -28,6 +28,7 @@ from numba.extending import (
 )
 
 from fourseer.game.board import MAX_SIDE, STANDARD, Board, Player, Rules
+from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.bits import WORD, Bits, BitsType
 
 COMMON = (STANDARD, Rules(8, 7))
@@ -67,7 +68,7 @@ class Shape:
             if mark == player.value
         )
 
-    def pack(self, *boards: Bits) -> np.ndarray:
+    def pack(self, *boards: Bits) -> Words:
         """Bitboards as an array of words, which is how they pass into a kernel."""
         content = b"".join(bits.to_bytes(8 * self.words, "little") for bits in boards)
         return np.frombuffer(bytearray(content), np.uint64)
@@ -94,10 +95,10 @@ class ShapeType(types.Type):
 @register_model(ShapeType)
 class _ShapeModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: ShapeType) -> None:
-        super().__init__(manager, kind, WORD.as_pointer())
+        super().__init__(manager, kind, WORD.as_pointer())  # type: ignore[no-untyped-call]
 
 
-@unbox(ShapeType)
+@unbox(ShapeType)  # type: ignore[untyped-decorator]
 def _unbox(kind: ShapeType, shape: Any, c: Any) -> NativeValue:
     address = c.pyapi.object_getattr_string(shape, "_address")
     pointer = c.builder.bitcast(c.pyapi.long_as_voidptr(address), WORD.as_pointer())
@@ -115,7 +116,7 @@ class _ShapeAttributes(AttributeTemplate):
         return types.int64 if name in (*_NUMBERS, "words", "lanes", "column_lanes") else None
 
 
-@lower_getattr_generic(ShapeType)
+@lower_getattr_generic(ShapeType)  # type: ignore[untyped-decorator]
 def _attribute(context: Any, builder: Any, kind: ShapeType, fields: Any, name: str) -> Any:
     if name not in _FIELDS:
         return WORD(getattr(kind, name))

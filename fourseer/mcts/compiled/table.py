@@ -14,6 +14,7 @@ fetch from main memory. They have a small table of their own, which stays in the
 
 import numpy as np
 
+from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.bitboard import mirrored
 from fourseer.mcts.compiled.bits import Bits, bit_length, if_any, low_word
 from fourseer.mcts.compiled.jit import inlined
@@ -27,10 +28,10 @@ _SMALL_DEPTH = 14
 _MIRRORED_DISCS = 12
 
 # The main table and the small one.
-Tables = tuple[np.ndarray, np.ndarray]
+Tables = tuple[Words, Words]
 
 
-def new_table(shape: Shape, size: int) -> np.ndarray:
+def new_table(shape: Shape, size: int) -> Words:
     """Of `size` bytes at most, unless the board's keys need more: 16 MiB on 8x7."""
     # The bits that choose the bucket and those that no key uses must make room for the data.
     unused = 64 * shape.words - shape.columns * shape.stride
@@ -39,7 +40,7 @@ def new_table(shape: Shape, size: int) -> np.ndarray:
     return np.full(2 * shape.words << bits, 0, np.uint64)
 
 
-def with_small_table(shape: Shape, main: np.ndarray) -> Tables:
+def with_small_table(shape: Shape, main: Words) -> Tables:
     """Where the keys rule out a small table, the main one serves for both."""
     unused = 64 * shape.words - shape.columns * shape.stride
     fits = 16 * shape.words << max(_DATA_BITS - unused, 0) <= _SMALL_BYTES
@@ -90,7 +91,7 @@ def remember(
 
 
 @inlined
-def _locate(shape: Shape, tables: Tables, key: Bits, depth: int) -> tuple[np.ndarray, int, Bits]:
+def _locate(shape: Shape, tables: Tables, key: Bits, depth: int) -> tuple[Words, int, Bits]:
     """The table, the index of the bucket's first entry, and the rest of the key."""
     table, none = tables[1] if depth <= _SMALL_DEPTH else tables[0], shape.cells & 0
     bits = bit_length(none | len(table)) - bit_length(none | 2 * shape.words)

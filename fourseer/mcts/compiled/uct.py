@@ -12,7 +12,9 @@ mean of the children's values by their visits, leaving out those proved lost.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fourseer.mcts.compiled.arrays import Integers, Records, Words
 from fourseer.mcts.compiled.bitboard import column_cells, playable, safe_moves, winning_cells
 from fourseer.mcts.compiled.bits import Bits, low_word, lowest_index, popcount
 from fourseer.mcts.compiled.bounds import bounds_after
@@ -49,13 +51,13 @@ _UNLEARNED_TRUST = 0.3
 def grow(
     shape: Shape,
     prior: Prior,
-    nodes: np.ndarray,
-    seen: np.ndarray,
-    state: np.ndarray,
-    position: np.ndarray,
-    path: np.ndarray,
-    orders: np.ndarray,
-    random: np.ndarray,
+    nodes: Records,
+    seen: Words,
+    state: Integers,
+    position: Words,
+    path: Integers,
+    orders: Words,
+    random: Integers,
     exploration: float,
     playouts: int,
 ) -> int:
@@ -110,16 +112,16 @@ def is_guided(prior: Prior, holes: int) -> bool:
 
 @inlined
 def _is_decided(node: np.record) -> bool:
-    return node.low > 0 or node.high < 0 or node.low == node.high
+    return bool(node.low > 0 or node.high < 0 or node.low == node.high)
 
 
 @inlined
 def _give_children(
     shape: Shape,
     prior: Prior,
-    nodes: np.ndarray,
-    seen: np.ndarray,
-    state: np.ndarray,
+    nodes: Records,
+    seen: Words,
+    state: Integers,
     node: np.record,
     mover: Bits,
     occupied: Bits,
@@ -144,7 +146,7 @@ def _give_children(
 def _expand(
     shape: Shape,
     prior: Prior,
-    nodes: np.ndarray,
+    nodes: Records,
     first: int,
     mover: Bits,
     occupied: Bits,
@@ -180,15 +182,17 @@ def ucb1_terms(child: np.record, reach: float, guided: bool) -> tuple[float, flo
 @inlined
 def reach_of(visits: int, exploration: float, scope: Scope, guided: bool) -> float:
     exploration *= scope.exploration if guided else 1.0
-    return f32(exploration) * math.sqrt(math.log(f32(visits + 1)))
+    reach: float = f32(exploration) * math.sqrt(math.log(f32(visits + 1)))
+    return reach
 
 
 @inlined
 def _select(
-    nodes: np.ndarray, parent: np.record, exploration: float, scope: Scope, guided: bool
+    nodes: Records, parent: np.record, exploration: float, scope: Scope, guided: bool
 ) -> int:
     """The child with the highest UCB1 value, leaving out those proved to be no use."""
-    index, end = parent.first + 0, parent.first + parent.children
+    index: int = parent.first + 0
+    end = parent.first + parent.children
     if parent.children == 1:
         return index
     best, highest, reach = index, f32(-1), reach_of(parent.visits, exploration, scope, guided)
@@ -202,7 +206,7 @@ def _select(
 
 @inlined
 def _revalue(
-    scope: Scope, nodes: np.ndarray, node: np.record, holes: int, games: int, points: int
+    scope: Scope, nodes: Records, node: np.record, holes: int, games: int, points: int
 ) -> None:
     """After `games` more playouts through it."""
     if _is_decided(node):
@@ -220,25 +224,25 @@ def _revalue(
 
 
 @inlined
-def _pass_proofs_up(nodes: np.ndarray, path: np.ndarray, depth: int) -> None:
+def _pass_proofs_up(nodes: Records, path: Integers, depth: int) -> None:
     while depth >= 0 and _tighten(nodes, nodes[path[depth]]):
         depth -= 1
 
 
 @inlined
-def _tighten(nodes: np.ndarray, parent: np.record) -> bool:
+def _tighten(nodes: Records, parent: np.record) -> bool:
     """Bring a node's bounds up to date with its children's; say whether they moved."""
     low = high = -128
     index = parent.first + 0
     while index < parent.first + parent.children:
         low, high, index = max(low, nodes[index].low), max(high, nodes[index].high), index + 1
-    moved = -high > parent.low or -low < parent.high
+    moved: bool = -high > parent.low or -low < parent.high
     parent.low, parent.high = max(parent.low, -high), min(parent.high, -low)
     return moved
 
 
 @kernel
-def prune(nodes: np.ndarray, state: np.ndarray, links: np.ndarray, fewest: int) -> None:
+def prune(nodes: Records, state: Integers, links: NDArray[np.int32], fewest: int) -> None:
     """Slide what the root reaches to the front, bar the children of nodes under `fewest` visits.
 
     `links` is scratch space filled with DROPPED. It first chains the nodes to keep into a list of
