@@ -122,7 +122,7 @@ def _colours(
         features = np.concatenate([rings, 10 * paints], axis=-1)
         groups[discs] = split_like_network(features[split], sides[split], features[discs])
     if np.abs(agreement()).sum() < _AGREED * discs.sum():
-        return hues % 3
+        return np.asarray(hues % 3)
     disputed = sides * np.sign(agreement()) * groups < -0.9
     return np.asarray(np.where(disputed, UNKNOWN, groups % 3)[discs])
 

@@ -35,6 +35,7 @@ _NAMED_LETTERS = {"R": "red", "Y": "yellow"}
 
 Marks: TypeAlias = NDArray[np.str_]  # rows by columns: `.`, UNSEEN or a colour's letter
 _Rows: TypeAlias = str | Annotated[list[str | list[str | int]], Meta(min_length=1)]
+_Corners: TypeAlias = list[float | str | list[float | str]]  # a number may be in quotes
 
 
 class LabelLine(Struct):
@@ -42,7 +43,7 @@ class LabelLine(Struct):
 
     file: str
     rows: _Rows | None
-    corners: list[float | list[float]] | None = None
+    corners: _Corners | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +166,7 @@ def _marks(given: _Rows) -> Marks:
     return np.array([list(row) for row in rows])
 
 
-def _corners(numbers: list[float | list[float]]) -> Points:
+def _corners(numbers: _Corners) -> Points:
     with suppress(ValueError):
         if (np.abs(points := np.array(numbers, float).reshape(4, 2)) < _FURTHEST_PIXEL).all():
             return points

@@ -27,6 +27,7 @@ from fourseer.core.files import (
     file_version,
     locked,
     read_bytes,
+    remove_file,
     write_bytes,
 )
 from fourseer.game.naming import counted
@@ -147,13 +148,13 @@ class ProfileFolder:
         name = checked_name(name)
         if name in self.names():
             self._set_aside(name)
-            _delete(self.path_of(name))
+            remove_file(self.path_of(name))
             self._prune(name)
             return f"The profile {name} is removed. It can still be restored."
         if not (versions := self.earlier(name)):
             raise UnknownProfileError(name)
         for path in versions:
-            _delete(path)
+            remove_file(path)
         return f"The profile {name} is deleted for good."
 
     def restore(self, name: str) -> Profile:
@@ -172,7 +173,7 @@ class ProfileFolder:
             raise InputError(f"The earlier versions of {name} are damaged. Calibrate again.")
         self._set_aside(name, versions[0][0] - 1)
         write_bytes(self.path_of(name), read_bytes(path, StoredProfile.LIMIT))
-        _delete(path)
+        remove_file(path)
         return self.load(name)
 
     def _take_in(self, path: Path) -> None:
@@ -199,7 +200,7 @@ class ProfileFolder:
 
     def _prune(self, name: str) -> None:
         for path in self.earlier(name)[:-MOST_EARLIER]:
-            _delete(path)
+            remove_file(path)
 
     def _numbered(self, name: str) -> list[tuple[int, Path]]:
         pattern = re.compile(rf"{re.escape(name)}\.(-?\d{{1,9}})")
@@ -228,15 +229,6 @@ def _files(folder: Path) -> list[Path]:
 
 def _is_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text == text.lower()
-
-
-def _delete(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise FourseerError(
-            f"Cannot delete {path}: {error.strerror}. Check its permissions."
-        ) from error
 
 
 @dataclass(frozen=True)

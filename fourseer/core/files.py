@@ -142,6 +142,15 @@ def write_bytes(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
+def remove_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FourseerError(
+            f"Cannot remove {path}: {error.strerror}. Check the folder's permissions."
+        ) from error
+
+
 def file_version(path: Path) -> tuple[int, int, int] | None:
     """Its date, inode and size, which change when it is rewritten; None if it is out of reach."""
     try:

@@ -42,7 +42,7 @@ OPERATORS = ("+", "-", "*", "/")
 _SYMBOLS = dict(zip((ast.Add, ast.Sub, ast.Mult, ast.Div), OPERATORS, strict=True))
 _PREFIX_NAMES = {"add": "+", "sub": "-", "mul": "*", "div": "/", "protecteddiv": "/", "neg": "-"}
 _PREFIX_NAMES |= {symbol: symbol for symbol in OPERATORS}
-_TYPESET_OPERATORS = str.maketrans("\u2212\u00d7\u00f7", "-*/")
+_TYPESET_OPERATORS = str.maketrans("\u2212\u2013\u00d7\u00f7", "--*/")
 _TOO_DEEP = f"the expression is nested more than {MAX_NESTING} deep"
 _TOO_LONG = f"the expression chains more than {MAX_HEIGHT} operations; bracket them in groups"
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}

@@ -42,15 +42,14 @@ class LineFinder:
         columns = [column for column in known if known[column].high >= score]
         columns.sort(key=lambda column: (known[column].low < score, column not in blocks))
         for column in columns[:-1]:
-            bounds = known[column]
-            while bounds.low < score <= bounds.high:
-                if not (self._solver and self._budget.allows_nodes):
-                    return None
-                before = self._solver.nodes
-                with self._budget.solving() as step:
-                    bounds = self._solver.narrow(position, column, bounds, score, step.size)
-                    step.done = self._solver.nodes - before
-            if bounds.low >= score:
+            if known[column].low >= score:
+                return column
+            if self._solver is None:
+                return None
+            reaches = self._solver.reaches(position, column, known[column], score, self._budget)
+            if reaches is None:
+                return None
+            if reaches:
                 return column
         return columns[-1]
 

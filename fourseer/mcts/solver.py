@@ -6,6 +6,7 @@ import numpy as np
 
 from fourseer.game.board import STANDARD
 from fourseer.mcts.bit_position import BitPosition
+from fourseer.mcts.budget import Budget
 from fourseer.mcts.compiled import negamax
 from fourseer.mcts.compiled.arrays import Words
 from fourseer.mcts.compiled.bitboard import win_score
@@ -82,6 +83,19 @@ class Solver:
         """
         reply = self._ask(position.play(column), 1 - target, nodes)
         return known if reply is None else known.within(_answered(target, -reply))
+
+    def reaches(
+        self, position: BitPosition, column: int, known: Bounds, target: int, budget: Budget
+    ) -> bool | None:
+        """Whether `column` scores at least `target`; None if the budget runs out."""
+        while known.low < target <= known.high:
+            if not budget.allows_nodes:
+                return None
+            before = self.nodes
+            with budget.solving() as step:
+                known = self.narrow(position, column, known, target, step.size)
+                step.done = self.nodes - before
+        return known.low >= target
 
     def column_scores(self, position: BitPosition) -> list[int | None]:
         """Every column's score, however long it takes; None for a full one."""

@@ -66,13 +66,7 @@ def _slips(position: BitPosition, due: int, solver: Solver, budget: Budget) -> f
         return 0.0
     known, slips = position.bounds_at_a_glance(), 0
     for column in replies:
-        bounds = known[column]
-        while bounds.low < due <= bounds.high:
-            if not budget.allows_nodes:
-                return None
-            before = solver.nodes
-            with budget.solving() as step:
-                bounds = solver.narrow(position, column, bounds, due, step.size)
-                step.done = solver.nodes - before
-        slips += bounds.high < due
+        if (holds := solver.reaches(position, column, known[column], due, budget)) is None:
+            return None
+        slips += not holds
     return slips / len(replies)

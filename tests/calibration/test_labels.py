@@ -81,6 +81,12 @@ def test_rows_as_people_type_them(load, rows, last):
     assert label.marks.tolist() == [list("..."), list(last)]
 
 
+@pytest.mark.parametrize("corners", [[*range(8)], [[0, 1], [2, 3.0], ["4", "5"], [6, 7]]])
+def test_corners_as_people_type_them(load, corners):
+    (label,) = load(json.dumps({"file": "a.jpg", "rows": None, "corners": corners}))
+    assert label.corners.tolist() == [[0, 1], [2, 3], [4, 5], [6, 7]]
+
+
 def test_a_label_without_its_picture_is_reported(load):
     remarks = []
     folder = load(CLEAN)[0].path.parent

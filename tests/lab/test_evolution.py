@@ -141,6 +141,9 @@ def test_saved_champions(tmp_path):
     champion = load_champion(SAMPLES / "champion-v1.json")
     assert champion.expression == ("-", "my_adjacent", ("-", "my_near_edge", "my_adjacent"))
     fields, path = json.loads((SAMPLES / "champion-v1.json").read_text()), tmp_path / "c.json"
+    pasted = json.dumps(fields).replace(" - ", " \u2013 ")
+    path.write_text(f"```json\n{pasted}\n```\n", "utf-16")
+    assert load_champion(path) == champion
     call = f"open({str(tmp_path / 'ran')!r}, 'w')"
     for change in ({"expression": call}, {"expression": 1}, {"depth": -1}, {"version": 2}):
         path.write_text(json.dumps(fields | change))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fourseer.core.errors import UsageError
+from fourseer.core.text import is_printable
 from fourseer.game.board import MAX_SIDE
 from fourseer.lab.evolution.presets import PRESETS
 from fourseer.mcts.settings import MAX_PLAYOUTS, Level
@@ -64,7 +65,7 @@ class AgentName:
 def parse_agent(text: str, folder: Path = Path()) -> AgentName:
     """Check a name, without opening any file that it mentions. Paths start from `folder`."""
     text = text.strip()
-    if len(text) > _MAX_NAME or not text.isprintable():
+    if len(text) > _MAX_NAME or (text and not is_printable(text)):
         raise UsageError(
             f"An agent's name must be printable, and {_MAX_NAME:,} characters at most."
         )

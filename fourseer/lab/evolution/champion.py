@@ -1,5 +1,6 @@
 """An evolved evaluation, and the file that stores it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from fourseer.core import documents
+from fourseer.core.files import read_text
 from fourseer.lab.agents.names import MAX_DEPTH
 from fourseer.lab.expression import Expression, format_expression, parse_expression
 
@@ -41,7 +43,9 @@ def save_champion(path: Path, champion: Champion, origin: Mapping[str, object]) 
 
 
 def load_champion(path: Path) -> Champion:
-    stored = documents.load(path, StoredChampion)
+    # People write their own, and paste them with Markdown's fence.
+    text = re.sub(r"(?m)^```\w* *$", "", read_text(path, StoredChampion.LIMIT))
+    stored = documents.decode(text, path, StoredChampion)
     with documents.checking(path, StoredChampion):
         return Champion(parse_expression(stored.expression), stored.depth)
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 
 @contextmanager
 def claimed_core() -> Iterator[int | None]:
@@ -14,16 +16,12 @@ def claimed_core() -> Iterator[int | None]:
     if sys.platform != "linux":
         yield None
         return
-    import fcntl
-
     cores = sorted(os.sched_getaffinity(0))
     with ExitStack() as held:
         for core in cores:
             path = Path(tempfile.gettempdir(), f"fourseer-{os.getuid()}-core-{core}.lock")
-            with suppress(OSError):
-                lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600)
-                held.callback(os.close, lock)
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            with suppress(OSError):  # which includes finding it held
+                held.enter_context(FileLock(path, timeout=0, mode=0o600))
                 break
         else:
             core = cores[os.getpid() % len(cores)]
