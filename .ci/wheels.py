@@ -60,7 +60,9 @@ def pi(release: str, glibc: int, python: str, *pins: str) -> Target:
 
 
 TARGETS = (
-    *(mac(version, "arm64", python) for version in (13, 15) for python in ("3.11", "3.15")),
+    # PyAV's last wheels for macOS 13 on Apple silicon end at Python 3.14.
+    *(mac(13, "arm64", python) for python in ("3.11", "3.14")),
+    *(mac(15, "arm64", python) for python in ("3.11", "3.15")),
     # Numba's last wheels for Intel Macs end at Python 3.13.
     *(mac(version, "x86_64", python) for version in (13, 15) for python in ("3.11", "3.13")),
     *(Target("Windows", "Windows", "AMD64", ("win_amd64",), python) for python in ("3.11", "3.15")),
@@ -119,7 +121,7 @@ def main() -> None:
         except LookupError as error:
             failed, verdict = True, f"FAILED: {error}"
         else:
-            shown = ("numpy", "numba", "opencv-python", "pi-heif")
+            shown = ("numpy", "numba", "opencv-python", "av", "pi-heif")
             verdict = ", ".join(f"{name} {versions.get(name, 'absent')}" for name in shown)
         print(f"{target.name}, Python {target.python}: {verdict}", flush=True)
     sys.exit(failed)

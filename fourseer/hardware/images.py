@@ -6,6 +6,7 @@ import os
 import re
 import struct
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,12 @@ SUFFIXES = (*WRITABLE_SUFFIXES, ".heic", ".heif", ".avif", ".jpe", ".jfif", ".pp
 
 # Pillow knows dozens more, some of which start other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF", "PPM")
+_ANIMATED = (
+    "PNG",
+    "WEBP",
+    "AVIF",
+    "GIF",
+)  # the other formats' further frames are previews or pages
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 # pi-heif ends at Python 3.14. pillow-heif goes on, but holds GPL code, so it is the user's choice.
 _HEIC_PLUGINS = ("pi_heif", "pillow_heif")
@@ -67,6 +74,30 @@ def load_image(path: str | Path) -> Image:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
+
+
+def count_frames(path: Path) -> int:
+    """More than 1 for an animation. Whatever is wrong with the file is left to `load_image`."""
+    with (
+        suppress(*_DECODER_ERRORS, PIL.Image.DecompressionBombError),
+        warnings.catch_warnings(action="ignore"),
+        _open(path) as picture,
+    ):
+        return _frames_in(picture) if picture.width * picture.height <= MAX_FRAME_PIXELS else 1
+    return 1
+
+
+def load_frames(path: Path) -> Iterator[tuple[Image, float]]:
+    """Each picture of an animation, and the seconds for which it is shown."""
+    try:
+        with _open(path) as picture:
+            for index in range(_frames_in(picture)):
+                picture.seek(index)
+                image = _to_bgr(_upright(picture))
+                milliseconds = picture.info.get("duration", 0)
+                yield image, milliseconds / 1000 if milliseconds > 10 else 0.1  # as in browsers
+    except _DECODER_ERRORS as error:
+        raise InputError(f"{path} is truncated or damaged. Save or copy it again.") from error
 
 
 def decode_image(content: bytes, name: str, most_pixels: int) -> Image:
@@ -162,7 +193,7 @@ def list_images(folder: Path) -> list[Path]:
         paths = [
             path
             for path in folder.iterdir()
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+            if path.suffix.lower() in (*SUFFIXES, ".gif") and not path.name.startswith(".")
         ]
     except OSError as error:
         raise InputError(
@@ -203,15 +234,18 @@ def _decode(file: io.BufferedReader, name: str, most_pixels: int, at_terminal: b
             f"{name} is HEIC, for which no decoder is installed. Save it as JPEG{other}. "
             "An iPhone takes JPEG with Settings, Camera, Formats, Most Compatible."
         )
-    PIL.Image.init()
-    formats = [known for known in _FORMATS if known in PIL.Image.OPEN]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, and sizes within our limit
-            with PIL.Image.open(file, formats=formats) as picture:
+            with _open(file) as picture:
+                if _frames_in(picture) > 1:
+                    other = ", or give it alone to `fourseer replay`" if at_terminal else ""
+                    raise InputError(f"{name} is an animation. Save one frame of it{other}.")
                 if picture.width * picture.height <= most_pixels:
                     picture.load()
                     return _to_bgr(_upright(picture))
+    except InputError:
+        raise
     except PIL.Image.DecompressionBombError as error:
         raise too_large from error
     except PIL.UnidentifiedImageError as error:
@@ -225,6 +259,15 @@ def _decode(file: io.BufferedReader, name: str, most_pixels: int, at_terminal: b
             f"{name} is truncated or damaged. Save or copy the picture again."
         ) from error
     raise too_large
+
+
+def _open(file: io.BufferedReader | Path) -> PIL.Image.Image:
+    PIL.Image.init()
+    return PIL.Image.open(file, formats=[known for known in _FORMATS if known in PIL.Image.OPEN])
+
+
+def _frames_in(picture: PIL.Image.Image) -> int:
+    return getattr(picture, "n_frames", 1) if picture.format in _ANIMATED else 1
 
 
 def _is_heic(file: io.BufferedReader) -> bool:

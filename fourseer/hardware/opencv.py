@@ -1,4 +1,4 @@
-"""Shared by webcams, streams and videos: reading a VideoCapture, and FFmpeg's settings."""
+"""Shared by webcams and streams: reading a VideoCapture, and FFmpeg's settings."""
 
 import ctypes
 import os
@@ -50,11 +50,6 @@ def silence_opencv() -> None:
 def has_ffmpeg() -> bool:
     """OpenCV 5.0.0.93 for Intel Macs has none."""
     return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
-
-
-def file_backend() -> int:
-    """FFmpeg, which behaves alike everywhere, or else whatever the system has."""
-    return cv2.CAP_FFMPEG if has_ffmpeg() else cv2.CAP_ANY
 
 
 def open_url(url: str, settings: Sequence[int], options: str | None) -> cv2.VideoCapture:

@@ -1,8 +1,16 @@
-"""Reading and writing video files."""
+"""Reading and writing video files, through PyAV.
+
+PyAV is imported only when a file is opened. That keeps it from everyone else's start-up, and loads
+it after OpenCV, whose windows hang on Linux if PyAV's copy of libxcb comes first.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -11,63 +19,112 @@ from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.core.files import replacing
 from fourseer.core.frame import Frame, Image
 from fourseer.hardware.base import Fault, Item, Source
-from fourseer.hardware.images import MAX_FRAME_PIXELS
-from fourseer.hardware.opencv import file_backend, silence_opencv
+from fourseer.hardware.display import Display
+from fourseer.hardware.images import MAX_FRAME_PIXELS, count_frames, load_frames, shrunk
+
+if TYPE_CHECKING:
+    from av import VideoFrame, VideoStream
+    from av.container import OutputContainer
 
 USUAL_FPS = 30.0
 
-# OpenCV's wheels cannot write H.264.
-_CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+_CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
+# AVI cannot reorder frames. Unless told the matrix, a browser guesses it by the picture's size.
+_H264 = {"preset": "superfast", "crf": "20", "bf": "0", "colorspace": "smpte170m"}
 _LONGEST_WRITTEN_SIDE = 4096
 _LONGEST_WRITTEN_GAP = 5.0  # seconds
-_TEXT_AS_VIDEO = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file
+_SLACK_FRAMES = 2.5  # by which a whole file may fall short of the length that it states
 
 
 class VideoFile(Source):
-    """Every frame, upright, with the time that the file gives it unless `fps` overrules that."""
+    """Every frame as a player shows it, at the file's own time unless `fps` overrules that."""
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
-        silence_opencv()
+        import av
+
         self.name = str(path)
-        # An absolute path cannot be mistaken for one of FFmpeg's protocols.
-        self._capture = capture = cv2.VideoCapture(str(path.resolve()), file_backend())
-        if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
+        try:
+            # An absolute path cannot be mistaken for one of FFmpeg's protocols.
+            self._file = av.open(str(path.absolute()), metadata_errors="ignore")
+        except av.FFmpegError as error:
+            raise self._unreadable() from error
+        streams = [stream for stream in self._file.streams.video if stream.codec_context]
+        if not streams or self._file.format.name == "tty":  # FFmpeg would play a text file
             self.close()
             raise self._unreadable()
-        pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        if pixels > MAX_FRAME_PIXELS:
+        self._stream = stream = max(streams, key=lambda stream: stream.frames)  # not the cover
+        if stream.width * stream.height > MAX_FRAME_PIXELS:
             self.close()
             raise InputError(f"{path} is over the limit of 8K for video. Save a smaller copy.")
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # off by default in OpenCV 4.11
-        stated_fps = capture.get(cv2.CAP_PROP_FPS)
-        self._stated_fps = stated_fps if 0 < stated_fps < 1000 else USUAL_FPS
-        self._forced_fps = fps
-        self.fps = fps or self._stated_fps
-        self.length = max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None
+        stream.thread_type = "AUTO"
+        rate = float((stream.average_rate if stream.frames else stream.guessed_rate) or 0)
+        self._rate = rate if 0 < rate < 1000 else USUAL_FPS
+        self._forced_fps, self.fps = fps, fps or self._rate
+        self._seconds = self._stated_seconds()
+        self.length = round(self._seconds * self._rate) or None
+        self._reached, self._is_damaged = 0.0, False
 
     def watch(self) -> Iterator[Item]:
-        step = 1 / self._stated_fps
-        count, time = 0, -step
-        while True:
-            decoded, image = self._capture.read()
-            if not decoded:
-                break
+        display, start, count, time = None, None, 0, -1 / self._rate
+        for frame in self._decoded():
+            display = display or Display(self._stream, frame)
             # Phones vary their rate, so stamps are better than counting; some files have none.
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            time = stamp if stamp > time else time + step
-            yield Frame(image, count, count / self._forced_fps if self._forced_fps else time)
+            stamp = frame.time or 0.0
+            start = stamp if start is None else start
+            time = stamp - start if stamp - start > time else time + 1 / self._rate
+            shown_at = count / self._forced_fps if self._forced_fps else time
+            yield Frame(display.image(frame), count, shown_at)
             count += 1
         if not count:
             raise self._unreadable()
-        # The stated length is only an estimate in some containers.
-        if self.length and max(count, time / step) < 0.9 * self.length - 5:
+        if self._reached < self._seconds - _SLACK_FRAMES / self._rate:
             yield Fault(
-                f"{self.name} is truncated or damaged: it stops after {count} of {self.length} "
-                "frames. Copy the video again."
+                f"{self.name} is truncated: it ends early, after {self._reached:.1f} of its "
+                f"{self._seconds:.1f} seconds. Copy the video again."
             )
+        elif self._is_damaged:
+            yield Fault(f"{self.name} is damaged, so some frames are lost. Copy the video again.")
 
     def close(self) -> None:
-        self._capture.release()
+        self._file.close()
+
+    def _stated_seconds(self) -> float:
+        """0 if the file does not say."""
+        stream = self._stream
+        # FFmpeg shortens an AVI's duration to fit what is left of the file.
+        ticks = stream.frames if self._file.format.name == "avi" else stream.duration
+        if ticks and stream.time_base:
+            return float(ticks * stream.time_base)
+        return (self._file.duration or 0) / 1e6
+
+    def _decoded(self) -> Iterator[VideoFrame]:
+        """The sound frames. Notes how far the file went, and whether any were lost."""
+        import av
+
+        stream, has_begun = self._stream, False
+        # Where only the whole file states a length, that may be its sound's.
+        packets = self._file.demux(stream) if stream.duration else self._file.demux()
+        start = float((stream.start_time or 0) * (stream.time_base or 0)) if stream.duration else 0
+        try:
+            for packet in packets:
+                if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
+                    end = float((stamp + (packet.duration or 0)) * packet.time_base) - start
+                    self._reached = max(self._reached, end)
+                if packet.stream is not stream:
+                    continue
+                try:
+                    frames = stream.decode(packet)
+                except av.FFmpegError:
+                    self._is_damaged |= has_begun  # a clip may be cut before its first key frame
+                    continue
+                for frame in frames:
+                    if frame.is_corrupt:  # patched up from other frames, so not what was there
+                        self._is_damaged |= has_begun
+                    else:
+                        has_begun = True
+                        yield frame
+        except av.FFmpegError:
+            self._is_damaged = True
 
     def _unreadable(self) -> InputError:
         return InputError(
@@ -76,78 +133,76 @@ class VideoFile(Source):
         )
 
 
+class Animation(Source):
+    """An animated WebP, PNG or AVIF. Pillow reads these, as FFmpeg cannot read the first."""
+
+    def __init__(self, path: Path, fps: float | None = None) -> None:
+        self.name, self.length = str(path), count_frames(path)
+        self._path, self._forced_fps = path, fps
+        self.fps = fps or 1 / next(load_frames(path))[1]
+
+    def watch(self) -> Iterator[Item]:
+        time = 0.0
+        try:
+            for index, (image, seconds) in enumerate(load_frames(self._path)):
+                yield Frame(image, index, index / self._forced_fps if self._forced_fps else time)
+                time += seconds
+        except InputError as error:
+            yield Fault(str(error))
+
+
 @contextmanager
-def writing_video(path: Path, fps: float) -> Iterator["VideoWriter"]:
-    """The video appears under its name only if the block finishes."""
-    if path.suffix.lower() not in _CODECS:
-        raise UsageError(f"Cannot save a video as {path}. End the name with .mp4 or .avi.")
-    silence_opencv()
+def writing_video(path: Path, fps: float) -> Iterator[VideoWriter]:
+    """H.264, which appears under its name only if the block finishes."""
+    import av
+
+    container = _CONTAINERS.get(path.suffix.lower())
+    if container is None:
+        raise UsageError(f"Cannot save a video as {path}. End the name with .mp4.")
+    index_first = {"movflags": "faststart"} if container in ("mp4", "mov") else {}
     with replacing(path) as scratch:
         scratch.touch()  # fail before the work, not after it
-        writer = VideoWriter(scratch.resolve(), fps)
-        try:
+        with av.open(str(scratch.absolute()), "w", container, options=index_first) as file:
+            writer = VideoWriter(file, fps)
             yield writer
-        finally:
-            writer.close()
-        if not writer.frames:
-            raise FourseerError(f"There was no picture to write to {path}. Check the source.")
-        # OpenCV says nothing when the disk fills up.
-        if _count_frames(scratch) < max(writer.frames - 1, 1):
-            raise FourseerError(f"Cannot finish {path}. Check the free space on its disk.")
+            if not writer.frames:
+                raise FourseerError(f"There was no picture to write to {path}. Check the source.")
+            file.mux(file.streams.video[0].encode(None))
 
 
 class VideoWriter:
     """Takes pictures of any size at any pace. Get one from `writing_video`."""
 
-    def __init__(self, path: Path, fps: float) -> None:
+    def __init__(self, file: OutputContainer, fps: float) -> None:
         self.frames = 0
-        self._path = path
-        self._fps = max(round(fps, 2), 0.01)  # MPEG-4 refuses a finer time base
-        self._writer: cv2.VideoWriter | None = None
-        self._size = (0, 0)
-        self._start: float | None = None
+        self._file = file
+        self._rate = Fraction(max(fps, 0.01)).limit_denominator(1001)
+        self._tick, self._start = -1, 0.0
 
     def write(self, image: Image, time: float | None = None) -> None:
-        """Add a picture, repeated if need be to keep pace with `time`. The first sets the size."""
-        writer = self._writer or self._open(image)
-        fitted = _letterbox(image, *self._size)
-        for _ in range(self._repeats(time)):
-            writer.write(fitted)
-            self.frames += 1
+        """Add a picture at `time`, or else right after the last. The first sets the size."""
+        import av
 
-    def close(self) -> None:
-        if self._writer:
-            self._writer.release()
+        stream = self._file.streams.video[0] if self.frames else self._add_stream(image)
+        frame = av.VideoFrame.from_ndarray(_letterbox(image, stream.width, stream.height), "bgr24")
+        frame.pts = self._tick = self._tick_at(time)
+        self._file.mux(stream.encode(frame))
+        self.frames += 1
 
-    def _repeats(self, time: float | None) -> int:
+    def _tick_at(self, time: float | None) -> int:
+        following = self._tick + 1
         if time is None:
-            return 1
-        if self._start is None:
-            self._start = time
-        late = time - self._start - self.frames / self._fps
-        if late > _LONGEST_WRITTEN_GAP:
-            self._start += late
-            return 1
-        return 1 + max(int(late * self._fps), 0)
+            return following
+        if not self.frames or time - self._start - following / self._rate > _LONGEST_WRITTEN_GAP:
+            self._start = time - following / self._rate
+        return max(following, round((time - self._start) * self._rate))
 
-    def _open(self, image: Image) -> cv2.VideoWriter:
-        height, width = image.shape[:2]
-        scale = min(1, _LONGEST_WRITTEN_SIDE / max(width, height))
-        self._size = (max(int(width * scale) // 2 * 2, 16), max(int(height * scale) // 2 * 2, 16))
-        codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
-        self._writer = cv2.VideoWriter(
-            str(self._path), file_backend(), codec, self._fps, self._size
-        )
-        if not self._writer.isOpened():
-            raise FourseerError("OpenCV cannot write this video. Try a name that ends in .avi.")
-        return self._writer
-
-
-def _count_frames(path: Path) -> float:
-    capture = cv2.VideoCapture(str(path.resolve()), file_backend())
-    frames = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-    capture.release()
-    return frames
+    def _add_stream(self, image: Image) -> VideoStream:
+        stream = self._file.add_stream("h264", self._rate, options=_H264)
+        height, width = shrunk(image, _LONGEST_WRITTEN_SIDE).shape[:2]
+        stream.width, stream.height = max(width // 2 * 2, 16), max(height // 2 * 2, 16)
+        stream.pix_fmt = "yuv420p"
+        return stream
 
 
 def _letterbox(image: Image, width: int, height: int) -> Image:
