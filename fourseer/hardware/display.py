@@ -12,6 +12,7 @@ from fourseer.core.frame import Image
 
 if TYPE_CHECKING:
     from av import VideoFrame, VideoStream
+    from cv2.typing import MatLike
 
 _PQ, _HLG = 16, 18  # transfer characteristics, as H.273 numbers them
 _WHITE_NITS = 203  # of paper in an HDR picture, by BT.2408
@@ -41,7 +42,7 @@ class Display:
         if self._tones is not None:  # in two steps, since only 8 bits have a fast way to BGR
             frame = self._to_8_bits.reformat(frame, format="yuv420p")
         width = round(frame.width * self._stretch)
-        image = self._to_bgr.reformat(frame, width, format="bgr24").to_ndarray()
+        image: MatLike = self._to_bgr.reformat(frame, width, format="bgr24").to_ndarray()
         if self._tones is not None:
             # Exact mixing, in linear light, would cost several times the decoding.
             image = cv2.transform(cv2.LUT(image, self._tones), _BT2020_TO_BT709)

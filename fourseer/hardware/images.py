@@ -295,7 +295,7 @@ def _to_bgr(picture: PIL.Image.Image) -> Image:
 
 def _strip_to_bgr(picture: PIL.Image.Image) -> Image:
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
-        grey = np.clip(np.asarray(picture) >> 8, 0, 255).astype(np.uint8)
+        grey: Image = np.clip(np.asarray(picture) >> 8, 0, 255).astype(np.uint8)
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
     if picture.has_transparency_data:
         backing = PIL.Image.new("RGBA", picture.size, "white")

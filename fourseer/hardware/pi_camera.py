@@ -48,7 +48,7 @@ class _PiConnection(Connection):
 
     def read(self) -> Image:
         try:
-            image = self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
+            image: Image = self._camera.capture_array("main", wait=_CAPTURE_SECONDS)
         except concurrent.futures.TimeoutError as error:
             self._camera.cancel_all_and_flush()
             raise self._device.error("gives no picture", Cause.NO_PICTURE) from error
