@@ -95,7 +95,7 @@ class Watcher(watcher.FrameWatcher):
     def see(self, frame: Picture, seconds: float | None = None) -> list[Event]:
         """The events that `frame` brings. `seconds` is when it was taken, by any steady clock.
 
-        With no time, the frame is a still: a settled view, which is believed at once.
+        With no time, the frame is a still: a settled view, which needs no second frame.
         """
         if seconds is not None and not (isinstance(seconds, Real) and math.isfinite(seconds)):
             raise UsageError(
@@ -103,8 +103,17 @@ class Watcher(watcher.FrameWatcher):
                 "or None for a still."
             )
         image, time = image_from(frame), None if seconds is None else float(seconds)
-        events = self.follow(Frame(image, next(self._indices), time))
-        return [event.worded_for(_PYTHON) for event in events]
+        return _worded(self.follow(Frame(image, next(self._indices), time)))
+
+    def confirm(self) -> list[Event]:
+        return _worded(super().confirm())
+
+    def new_game(self) -> list[Event]:
+        return _worded(super().new_game())
+
+
+def _worded(events: list[Event]) -> list[Event]:
+    return [event.worded_for(_PYTHON) for event in events]
 
 
 def _setup(
@@ -138,7 +147,7 @@ def _setup(
         Path(path) if path else None,
         no_profile,
     )
-    return choices.applied(BoardSetup(), warnings.warn, _PYTHON)
+    return choices.applied(BoardSetup(any_size=True), warnings.warn, _PYTHON)
 
 
 def _points(corners: Corners | None) -> tuple[tuple[float, float], ...] | None:

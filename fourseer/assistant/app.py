@@ -4,7 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -75,6 +75,8 @@ def run(
     source: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, reporter: Reporter
 ) -> int:
     """Follow `source`, and close it. Returns how many parts of it could not be read."""
+    if options.led_pins or options.puzzles:  # they are for one size
+        setup = replace(setup, any_size=False)
     audience = page_audience(source, setup) if options.page else None
     with ExitStack() as stack:
         stack.enter_context(source)

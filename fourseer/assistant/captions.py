@@ -58,7 +58,7 @@ def caption_of(view: View) -> Caption:
         return Caption("Waiting for the camera", view.fault)
     if view.fault:
         return Caption("No picture", view.fault, Tone.WARNING)
-    if view.doubt:
+    if view.doubt and not view.diagram:
         seen = view.reading and view.reading.grid
         headline = "Not sure of the board" if seen else "Can't see the board"
         return Caption(headline, view.doubt, Tone.WARNING)

@@ -9,7 +9,7 @@ from fourseer.assistant.overlay.bar import Keys
 from fourseer.assistant.screens import Command, Controls, Explain, Request, StepReview
 from fourseer.assistant.teaching.keys import TeachingKeys
 from fourseer.assistant.view import View
-from fourseer.hardware.base import CellCorrection, TurnFlip, Undo
+from fourseer.hardware.base import CellCorrection, Confirm, TurnFlip, Undo
 from fourseer.hardware.window import Click, Window
 
 _NOTICE_SECONDS = 5.0
@@ -17,6 +17,7 @@ _DIAGNOSE_KEY = "d"
 _COMMON_KEYS: dict[str, Command] = {
     "f": TurnFlip(),
     "u": Undo(),
+    "enter": Confirm(),
     "q": Request.QUIT,
     "escape": Request.QUIT,
 }
@@ -67,6 +68,7 @@ class DesktopScreen:
                 *(_LIVE_HINTS if is_live else _FILE_HINTS),
                 ("D", "details"),
                 ("Click", "fix a hole"),
+                ("Enter", "confirm"),
                 ("U", "undo"),
                 ("Q", "quit"),
             )

@@ -39,7 +39,8 @@ class RecordingWriter:
         recorder, setup = self.recorder, now.setup
         if not recorder.frames:
             options = {**asdict(setup.rules), **asdict(setup.orientation)}
-            recorder.begin({"options": {**options, "corners": setup.corners, "first": setup.first}})
+            options.update(corners=setup.corners, first=setup.first, any_size=setup.any_size)
+            recorder.begin({"options": options})
             self.add_game(now)
         self._profiles.note(
             frame.index if recorder.frames else None, Profiles.of(setup), now.profile
@@ -53,7 +54,8 @@ class RecordingWriter:
 
 def replay_setup(path: Path, choices: BoardChoices) -> Setup:
     """The `choices`, over a recording's own set-up. No remembered profile is picked."""
-    recorded = recorded_setup(path, not (choices.no_profile or choices.profile)) or Setup()
+    recorded = recorded_setup(path, not (choices.no_profile or choices.profile))
+    recorded = recorded or Setup(any_size=True)
     setup = replace(choices, no_profile=True).applied(recorded, warn=lambda warning: None)
     is_resized = replace(setup.rules, connect=recorded.rules.connect) != recorded.rules
     return replace(setup, later_profiles={}) if is_resized else setup
@@ -80,6 +82,7 @@ def recorded_setup(folder: Path, profiles: bool) -> Setup | None:
         game=load_record(folder / _GAME) if (folder / _GAME).exists() else None,
         remembered=at_first.remembered,
         later_profiles=later,
+        any_size=options.get("any_size") is True,
     )
 
 

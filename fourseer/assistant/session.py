@@ -13,11 +13,12 @@ from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording, sentences
 from fourseer.core.frame import Frame
 from fourseer.game.board import Cell, Player
-from fourseer.hardware.base import CellCorrection, Correction, Fault, NewGame, Undo
+from fourseer.hardware.base import CellCorrection, Confirm, Correction, Fault, NewGame, Undo
 from fourseer.mcts.advice import Advice
 from fourseer.vision.events import Event, Moved, Settled, Warned
 from fourseer.vision.problems import Audience, BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading
+from fourseer.vision.tracking import Tracker
 from fourseer.vision.watcher import FrameWatcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds, so that a passing hand is not reported
@@ -35,7 +36,6 @@ class Session:
     ) -> None:
         self.audience = audience or Audience(far_seat=setup.far_seat)
         self.watcher = FrameWatcher(setup)
-        self.tracker = self.watcher.tracker
         self.guide = guide
         self.profile = setup.profile.name if setup.profile else None  # the one in use
         self._setup = setup
@@ -51,6 +51,10 @@ class Session:
         if setup.game:
             self.tracker.resume([setup.game])
             self._early = []
+
+    @property
+    def tracker(self) -> Tracker:
+        return self.watcher.tracker
 
     def see(self, frame: Frame) -> list[Event]:
         profiles = self._setup.later_profiles.get(frame.index)
@@ -88,6 +92,8 @@ class Session:
         match correction:
             case NewGame():
                 return self.watcher.new_game()
+            case Confirm():
+                return self.watcher.confirm()
             case Undo():
                 return self.watcher.undo()
             case CellCorrection(row, column, None):
@@ -135,8 +141,9 @@ class Session:
             self.tracker.settled,
             self.guide.advice if self.guide and self._may_advise else None,
             in_doubt=watcher.in_doubt,
+            unsure=watcher.unsure,
             profile=self.profile,
-            doubt=self._doubt if watcher.in_doubt else None,
+            doubt=self._doubt_in_words(),
             fault=fault_words(self._fault, self.audience) if self._fault else None,
             camera_off=bool(self._fault and self._fault.is_expected),
             waiting=self.guide.activity if self.guide else None,
@@ -149,11 +156,18 @@ class Session:
 
     def _remark(self) -> Remark | None:
         """Before any board has settled, only a remark with its own diagram is shown."""
-        settled, setup = self.tracker.settled, self._setup
+        settled, setup = self.tracker.settled, self.watcher.setup
         names = (settled.colours if settled else RED_AND_YELLOW).names
-        wording = Wording(names, setup.rules.columns, setup.far_seat)
+        wording = Wording(names, setup.rules.columns, self._setup.far_seat)
         remark = self.guide.remark(wording) if self.guide else None
-        return remark if remark and (settled or remark.board) else None
+        is_sure = settled and not self.watcher.unsure
+        return remark if remark and (is_sure or remark.board) else None
+
+    def _doubt_in_words(self) -> str | None:
+        watcher = self.watcher
+        if watcher.unsure and watcher.reading and watcher.reading.grid:
+            return sentences(watcher.unsure.worded_for(self.audience).message)
+        return self._doubt if watcher.in_doubt else None
 
     @property
     def _may_advise(self) -> bool:

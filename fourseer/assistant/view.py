@@ -7,7 +7,7 @@ from fourseer.coach.remarks import Marks, Remark
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
-from fourseer.vision.events import Settled
+from fourseer.vision.events import Settled, Unsure
 from fourseer.vision.geometry import Orientation
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
 
@@ -21,6 +21,7 @@ class View:
     settled: Settled | None = None
     advice: Advice | None = None
     in_doubt: bool = False
+    unsure: Unsure | None = None  # the board that seems to be there, while it is only a guess
     doubt: str | None = None  # the cause and remedy, once the doubt has lasted
     fault: str | None = None  # why the camera gives no picture
     camera_off: bool = False  # the fault is no trouble: it is starting, or was stopped
@@ -49,9 +50,9 @@ class View:
     def facts(self) -> tuple[object, ...]:
         """Equal for two views that differ in nothing but the picture."""
         reading = self.reading
-        seen = reading and reading.grid and (reading.turned, self.doubt and reading.doubtful)
+        seen = reading and reading.grid and (reading.turned, self.doubtful)
         sight = seen, self.board, self.colours, self.in_doubt, self.doubt, self.fault, self.profile
-        return *sight, self.settled, self.advice, self.waiting, self.remark
+        return *sight, self.unsure, self.settled, self.advice, self.waiting, self.remark
 
     @property
     def content(self) -> tuple[object, ...]:
@@ -61,13 +62,18 @@ class View:
     @property
     def board(self) -> Board | None:
         """The board as read: the settled one, or else the best guess."""
-        source = self.settled or self.reading
+        source = self.unsure or self.settled or self.reading
         return source.board if source else None
 
     @property
     def colours(self) -> Colours:
-        source = self.settled or self.reading
+        source = self.unsure or self.settled or self.reading
         return source.colours if source else RED_AND_YELLOW
+
+    @property
+    def doubtful(self) -> tuple[Cell, ...]:
+        source = self.unsure or self.reading
+        return source.doubtful if source and self.doubt else ()
 
     @property
     def landing(self) -> Cell | None:
@@ -83,7 +89,7 @@ class View:
 
     @property
     def marks(self) -> Marks:
-        if self.remark and not (self.doubt or self.fault):
+        if self.remark and (self.diagram or not (self.doubt or self.fault)):
             return self.remark.marks
         return advice_marks(self.advice) if self.advice else Marks()
 

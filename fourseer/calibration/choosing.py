@@ -52,8 +52,10 @@ class BoardChoices:
             usual = replace(usual, remembered=folder.load_all(warn))
         rotate = usual.orientation.rotate if self.rotate is None else self.rotate
         connect = usual.rules.connect if self.connect is None else self.connect
+        any_size = usual.any_size and not (self.size or self.profile or self.corners)
         return replace(
             usual,
+            any_size=any_size,
             rules=Rules(*(self.size or size), connect),
             corners=self.corners or usual.corners,
             orientation=Orientation(rotate, self.mirror or usual.orientation.mirror),

@@ -19,6 +19,7 @@ from fourseer.vision.events import (
     Settled,
     TakenBack,
     Tampered,
+    Unsure,
     Warned,
 )
 from fourseer.vision.problems import Audience
@@ -30,12 +31,15 @@ class EventPrinter:
     def __init__(self, as_json: bool, far_seat: bool, for_puzzles: bool = False) -> None:
         self.first: Settled | None = None
         self.last: Settled | None = None
+        self.unsure: Unsure | None = None  # the last guess
         self._as_json, self._for_puzzles = as_json, for_puzzles
         self._audience = Audience(far_seat=far_seat)
 
     def announce(self, event: Event) -> None:
         if isinstance(event, Settled):
             self.first, self.last = self.first or event, event
+        if isinstance(event, Settled | Unsure):
+            self.unsure = event if isinstance(event, Unsure) else None
         audience = self._audience
         if self._as_json:
             print_json(event.to_json())
@@ -55,7 +59,7 @@ def _is_about_the_game(event: Event, settled: Settled | None) -> bool:
     """Whether to leave it out while a puzzle is set up, when discs go in out of turn."""
     if isinstance(event, Warned):
         return bool(settled and settled.problems and settled.problems[0] in event.message)
-    return not isinstance(event, Remarked | BoardLost | BoardFound)
+    return not isinstance(event, Remarked | Unsure | BoardLost | BoardFound)
 
 
 def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | None:
@@ -76,6 +80,9 @@ def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | No
                 words = f"{format_moves(moves, board.rules)}  {words}"
             elif board.count():
                 words += "".join(f"\n{'':13}{' '.join(row)}" for row in board.rows)
+        case Unsure(board=board):
+            words = sentences("Not sure of the board", event.message)
+            words += "".join(f"\n{'':13}{' '.join(row)}" for row in board.rows)
         case Moved(player=player, column=column, advised=advised) if settled:
             words = f"{settled.colours.names[player]} played column {number(column)}"
             if advised is not None and advised != column:

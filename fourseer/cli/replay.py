@@ -17,6 +17,8 @@ from fourseer.game.notation import format_moves, parse_moves
 if TYPE_CHECKING:
     from fourseer.vision.events import Settled
 
+_LARGEST = [Rules(9, 12), Rules(12, 12)]  # one for each way of writing columns
+
 
 @with_groups
 def replay(
@@ -42,13 +44,9 @@ def replay(
     if fps is not None and not 0.01 <= fps <= 1000:
         raise UsageError(f"--fps {fps:g} is not a frame rate. Give 0.01 to 1000.")
     spec, setup = advice.spec(), match.applied(board.setup(replayed=source), advice)
-    try:
-        expected = None
-        if expect is not None:
-            text = file_text(Path(expect)) if names_a_file(expect) else expect
-            expected = parse_moves(text, setup.rules, zero_based=zero_based).moves
-    except InputError as error:
-        raise UsageError(f"--expect: {error}") from error
+    text = file_text(Path(expect)) if expect and names_a_file(expect) else expect
+    if text is not None:  # a slip in it should not wait for the film's end
+        _expected(text, [setup.rules, *_LARGEST * setup.any_size], zero_based)
     if out and out.exists() and source.exists() and out.samefile(source):
         raise UsageError(f"--out {out} would overwrite the source. Choose another name.")
     options = outlets.run_options(setup.rules.columns, out)
@@ -58,12 +56,28 @@ def replay(
 
     seen = EventPrinter(outlets.as_json, setup.far_seat)
     faults = modes.replay(source, fps, setup, spec, options, seen, is_a_check=expect is not None)
+    if seen.unsure and (seen.last is None or text is not None):
+        raise FourseerError(
+            f"The last board in {source} is in doubt. Confirm it in the window, or calibrate."
+        )
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")
-    if expected is not None:
-        _check(expected, seen.first, seen.last, setup.rules)
+    if text is not None:
+        rules = seen.last.board.rules
+        _check(_expected(text, [rules], zero_based), seen.first, seen.last, rules)
     if faults:
         raise FourseerError(f"Part of {source} could not be read. See the warnings.")
+
+
+def _expected(text: str, sizes: list[Rules], zero_based: bool) -> tuple[int, ...]:
+    """The moves on the first of `sizes` that has room for them."""
+    errors = []
+    for rules in sizes:
+        try:
+            return parse_moves(text, rules, zero_based=zero_based).moves or ()
+        except InputError as error:
+            errors.append(error)
+    raise UsageError(f"--expect: {errors[0]}") from errors[0]
 
 
 def _check(expected: tuple[int, ...], first: "Settled", last: "Settled", rules: Rules) -> None:

@@ -66,6 +66,11 @@ class CellCorrection:
 
 
 @dataclass(frozen=True)
+class Confirm:
+    """The user said that the board on show is right."""
+
+
+@dataclass(frozen=True)
 class NewGame:
     """The user said to forget the game so far."""
 
@@ -76,7 +81,7 @@ class Undo:
 
 
 # Recordings keep these between their frames, since they change the positions.
-Correction: TypeAlias = TurnFlip | CellCorrection | NewGame | Undo
+Correction: TypeAlias = TurnFlip | CellCorrection | Confirm | NewGame | Undo
 Item: TypeAlias = Frame | Fault | Correction
 
 

@@ -27,6 +27,7 @@ from fourseer.core.files import (
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import (
     CellCorrection,
+    Confirm,
     Correction,
     Fault,
     Item,
@@ -220,8 +221,8 @@ def _fields(item: CompressedFrame | Correction) -> dict[str, Any]:
     if isinstance(item, CellCorrection):
         value = {} if item.value is None else {"value": item.value}
         return {"correct": [item.row, item.column], **value}
-    if isinstance(item, Undo):
-        return {"undo": True}
+    if isinstance(item, Undo | Confirm):
+        return {"undo" if isinstance(item, Undo) else "confirm": True}
     return {"new_game" if isinstance(item, NewGame) else "flip_turn": True}
 
 
@@ -253,6 +254,8 @@ def _entry(fields: object) -> _Stamp | Correction:
             return CellCorrection(row, column, value)
         case {"correct": [int(row), int(column)], **rest} if "value" not in rest:
             return CellCorrection(row, column)
+        case {"confirm": True}:
+            return Confirm()
         case {"undo": True}:
             return Undo()
         case {"flip_turn": True}:

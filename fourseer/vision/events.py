@@ -7,7 +7,6 @@ from typing import Any, ClassVar, TypeAlias
 from fourseer.game.board import Board, Cell, Line, Player
 from fourseer.game.naming import cell_json
 from fourseer.game.notation import format_moves
-from fourseer.game.order import moves_along
 from fourseer.game.position import Position
 from fourseer.game.record import Corrections, GameRecord, Sighting
 from fourseer.vision.geometry import Grid
@@ -38,11 +37,12 @@ class Event:
 
 @dataclass(frozen=True)
 class Settled(Event):
-    """A new settled board. `position` is None, and `problems` say why, if no game reaches it.
+    """A new sure board. `position` is None, and `problems` say why, if no game reaches it.
 
-    `line` holds the legal boards that led here, without those taken back. `new_game` is True when
-    this board does not carry on from the one before, or from the saved game in `resumed`.
-    `by_hand` is True when a correction or a flip of the turn brought it, and not the camera.
+    `line` holds the legal boards that led here, without those taken back, and `line_moves` their
+    columns if the order is known. `new_game` is True when this board does not carry on from the one
+    before, or from the saved game in `resumed`. `by_hand` is True when a correction or a flip of
+    the turn brought it, and `confirmed` when it was a guess until a person settled the doubt.
     """
 
     name = "position"
@@ -53,10 +53,12 @@ class Settled(Event):
     turn_assumed: bool = False
     problems: tuple[str, ...] = ()
     line: tuple[Board, ...] = ()
+    line_moves: tuple[int, ...] | None = None
     new_game: bool = False
     centres: Centres | None = None
     corrections: Corrections = ()
     by_hand: bool = False
+    confirmed: bool = False
     resumed: GameRecord | None = field(default=None, compare=False)
 
     def details(self) -> dict[str, Any]:
@@ -77,11 +79,40 @@ class Settled(Event):
             self.colours.names,
             self.first,
             self.turn_assumed,
-            moves_along(self.line, self.first) if self.line else None,
+            self.line_moves,
             self.line,
             (Sighting(self.frame, self.time, self.board),),
             self.corrections,
         )
+
+
+@dataclass(frozen=True)
+class Unsure(Event):
+    """A board has settled, but it is only a guess, and the game does not hear of it.
+
+    `withdraws_game` is True when the `confirm` that began a game has just been undone.
+    """
+
+    name = "unsure"
+    board: Board
+    colours: Colours
+    confidence: float
+    doubtful: tuple[Cell, ...]
+    message: str
+    problem: Problem = field(repr=False)
+    withdraws_game: bool = False
+
+    def worded_for(self, audience: Audience) -> "Unsure":
+        return replace(self, message=self.problem.words(audience))
+
+    def details(self) -> dict[str, Any]:
+        return {
+            "board": list(self.board.rows),
+            "colours": colours_json(self.colours),
+            "confidence": round(self.confidence, 4),
+            "doubtful": [cell_json(cell) for cell in self.doubtful],
+            "message": self.message,
+        }
 
 
 @dataclass(frozen=True)

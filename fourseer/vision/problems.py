@@ -193,6 +193,21 @@ class UnknownColour:
 
 
 @dataclass(frozen=True)
+class Unconfirmed:
+    """The board on show in a video is a guess, because of `cause`."""
+
+    cause: Problem
+
+    def words(self, audience: Audience = TERMINAL) -> str:
+        remedy = audience.choose(
+            terminal="Or, in the window, click any wrong hole and press Enter",
+            page="Or press any wrong hole, and then Looks right",
+            python="If the board is right, call confirm()",
+        )
+        return f"{self.cause.words(audience)}. {remedy}"
+
+
+@dataclass(frozen=True)
 class IllegalBoard:
     """No game reaches the board, for these `reasons`."""
 

@@ -17,7 +17,8 @@ class BoardSetup:
     """The board's options.
 
     `first` is a colour's name, or X or O: who started, where the board cannot tell. With no
-    `profile`, one of those `remembered` is used if it fits.
+    `profile`, one of those `remembered` is used if it fits. With `any_size`, the rules' size
+    is only the one that is expected.
     """
 
     rules: Rules = STANDARD
@@ -26,9 +27,11 @@ class BoardSetup:
     orientation: Orientation = field(default_factory=Orientation)
     first: str | None = None
     remembered: tuple[Profile, ...] = field(default=(), kw_only=True)
+    any_size: bool = field(default=False, kw_only=True)
 
     def reader(self) -> Reader:
-        return Reader(self.rules, self.profile, self.corners, self.orientation, self.remembered)
+        view = self.corners, self.orientation
+        return Reader(self.rules, self.profile, *view, self.remembered, self.any_size)
 
     def judge(self, reading: Reading) -> Settled | None:
         """The position on one photo's board, as if the tracker had joined a game there."""

@@ -8,6 +8,7 @@ Frame
   -> Evidence          the network's odds for each hole             discs/evidence.py
   -> Reading           this frame's likeliest board, and doubts     reader.py
   -> settled Board     once enough frames agree                     tracking/filter.py
+  -> sure?             if not, it is only reported as a guess       tracking/certainty.py
   -> Event             position, move, take-back, game over, ...    tracking/game_keeper.py
 """
 
@@ -20,7 +21,7 @@ import numpy as np
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.position import Position
-from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Warned
+from fourseer.vision.events import BoardFound, BoardLost, Event, Settled, Unsure, Warned
 from fourseer.vision.geometry import Grid, Points
 from fourseer.vision.grid import GridSearch
 from fourseer.vision.grid.follower import THUMBNAIL_CELL
@@ -72,10 +73,16 @@ class FrameWatcher:
             self._start_afresh()  # another camera, or a phone that was turned
         self.captured, self.frame = frame, self._reader.upright(frame)
         self.reading = reading = self._read(self.frame)
+        self._follow_size(reading)
         if reading.grid:
             self._own.seen(reading.grid, frame.time)
         events = [*self._lost_or_found(reading), *self.tracker.update(reading)]
         return [*events, *self._new_warnings(reading, events)]
+
+    def _follow_size(self, reading: Reading) -> None:
+        if reading.board and (rules := reading.board.rules) != self.setup.rules:
+            self.setup = replace(self.setup, rules=rules)
+            self._reader, self.tracker = self.setup.reader(), self.tracker.resized(rules)
 
     def _read(self, frame: Frame) -> Reading:
         """Find or follow the grid and read its holes, unless the last reading still holds."""
@@ -84,7 +91,8 @@ class FrameWatcher:
             return self._reader.read(frame, self._search(frame))
         doubted = last is not None and last.status is not Status.OK
         is_sure = not (doubted or self.in_doubt or (last and last.looks_turned))
-        if changes.can_skip(image, time, is_sure) and last:
+        wanted = self.tracker.wants_looks and last is not None and last.grid is not None
+        if changes.can_skip(image, time, is_sure) and last and not wanted:
             return replace(last, frame=frame.index, time=time)
 
         recent = changes.is_recent(time)
@@ -92,7 +100,7 @@ class FrameWatcher:
         if search.grid is None:
             changes.note_search(image, time)
             return no_board(frame, search.problem)
-        if last and last.grid and recent and changes.has_only_moved(image):
+        if last and last.grid and recent and not wanted and changes.has_only_moved(image):
             grid = search.grid.turned(last.turned // 90)
             return replace(last, frame=frame.index, time=time, grid=grid)
 
@@ -107,6 +115,10 @@ class FrameWatcher:
         elif abs(time - self._upright_at) > _TURN_AFTER:
             self._upright_at, other = time, self._reader.read(frame, search)
             reading = other if other.status is Status.OK else reading
+        if self._turned is not None and self.tracker.is_guessing and not reading.looks_turned:
+            # Read it as a photo is read, or a board that is sure as a photo could stay a guess.
+            photo = self._reader.read(frame, self._search(frame))
+            reading = photo if _is_same_place(photo.grid, reading.grid) else reading
         self._turned = reading.turned if reading.grid else None
         return reading
 
@@ -114,6 +126,11 @@ class FrameWatcher:
     def position(self) -> Position | None:
         """None until a board has settled, and while no game reaches it."""
         return self.tracker.settled.position if self.tracker.settled else None
+
+    @property
+    def unsure(self) -> Unsure | None:
+        """The board that seems to be there, while that is only a guess."""
+        return self.tracker.unsure
 
     @property
     def in_doubt(self) -> bool:
@@ -144,10 +161,14 @@ class FrameWatcher:
 
     def new_game(self) -> list[Event]:
         """Forget the moves and corrections, and read the board afresh."""
-        was_sure = not self.in_doubt
+        was_steady = not self.in_doubt or self.unsure is not None
         self.tracker.forget()
         self._start_afresh()
-        return self._read_again(was_sure)
+        return self._read_again(was_steady)
+
+    def confirm(self) -> list[Event]:
+        """Say that the board on show is right. That lasts while its holes look the same."""
+        return self.tracker.confirm()
 
     def set_hole(self, cell: Cell, disc: Player | None) -> list[Event]:
         """Overrule the camera about one hole, until that hole visibly changes."""
@@ -158,7 +179,7 @@ class FrameWatcher:
         return self.tracker.can_undo
 
     def undo(self) -> list[Event]:
-        """Take back the last correction, flip or new game, if the board has not changed since."""
+        """Take back the last correction, flip, confirm or new game, if the board is unchanged."""
         return self.tracker.undo()
 
     def use_profile(
@@ -170,17 +191,19 @@ class FrameWatcher:
         """
         self.setup = replace(self.setup, profile=profile, remembered=remembered)
         self._reader = self.setup.reader()
+        was_steady = not self.in_doubt or self.unsure is not None
         self.tracker.forget_scene()
-        return self._read_again(was_sure=False)
+        return self._read_again(was_steady)
 
-    def _read_again(self, was_sure: bool) -> list[Event]:
+    def _read_again(self, was_steady: bool) -> list[Event]:
         """Read the last frame again: no other may come, if a replay is paused or has ended."""
         if self.captured is None or self._lost:
             return []
         self.frame = self._reader.upright(self.captured)
         self._changes.forget_board()
         self.reading = reading = self._read(self.frame)
-        return self.tracker.update(reading, at_once=was_sure or reading.status is Status.OK)
+        self._follow_size(reading)
+        return self.tracker.update(reading, at_once=was_steady or reading.status is Status.OK)
 
     def _start_afresh(self) -> None:
         self._reader, self._turned = self.setup.reader(), None
@@ -188,10 +211,13 @@ class FrameWatcher:
         self._changes = _ChangeDetector(self._keeper)
 
     def _search(self, frame: Frame) -> GridSearch:
-        settled = self.tracker.settled
-        return self._own.among(
-            self._reader.search(frame), frame, settled.board if settled else None
-        )
+        """The size stays as it is while a game stands on the board."""
+        found, settled = self._reader.search(frame), self.tracker.settled
+        standing = settled.board if settled and settled.board.count() else None
+        size = {self.setup.rules.columns, self.setup.rules.rows}
+        if standing and found.grid and {found.grid.columns, found.grid.rows} != size:
+            return GridSearch(None, BoardProblem.ANOTHER_BOARD)
+        return self._own.among(found, frame, standing)
 
     def _board_through(self, frame: Frame, grid: Grid) -> Board | None:
         return self._reader.read(frame, GridSearch(grid)).board
@@ -216,6 +242,10 @@ class FrameWatcher:
         news = [problem for problem in dict.fromkeys(problems) if problem not in self._warned]
         self._warned.update(news)
         return [Warned(*self.now, problem.words(), problem) for problem in news]
+
+
+def _is_same_place(one: Grid | None, other: Grid | None) -> bool:
+    return bool(one and other and np.abs(one.corners - other.corners).max() < other.pitch / 2)
 
 
 class _Change(Enum):

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import pytest
 
@@ -49,6 +50,15 @@ def _exposure(board, number):
 def video_frame(game):
     """As `photo`, but read-only and from a few exposures in turn, since noise is slow to make."""
     return _exposure(board_of(game), next(_exposures) % 3)
+
+
+def with_a_note(image, row=5, column=3):
+    """With paper over two holes, so that no reader can be sure of them."""
+    corners = [
+        (column + x, row + y) for x, y in ((-0.6, -1.6), (0.6, -1.6), (0.6, 0.6), (-0.6, 0.6))
+    ]
+    outline = stage().grid.project(corners).round().astype(np.int32)
+    return cv2.fillConvexPoly(image.copy(), outline, (170, 150, 235))
 
 
 def write_game(path, moves):

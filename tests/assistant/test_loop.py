@@ -16,7 +16,7 @@ from fourseer.assistant.session import Session
 from fourseer.assistant.setup import Setup
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
-from fourseer.game.board import Cell
+from fourseer.game.board import Board, Cell
 from fourseer.hardware.base import Cause, CellCorrection, Fault, NewGame, Source, TurnFlip, Undo
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
@@ -27,14 +27,14 @@ from fourseer.vision.events import BoardFound, BoardLost, GameBegan, Moved, Sett
 from fourseer.vision.problems import Audience, HoleCause, Medium, UnsureHoles
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from tests.assistant.table import photo
+from tests.assistant.table import photo, video_frame
 
 QUICK = Settings("mcts", playouts=200, seed=1)
-DARK = object()
+DARK = np.zeros((480, 640, 3), np.uint8)
 
 
 class Shots(Source):
-    """Shows each move string for eight frames, at five a second. Other items pass as they are."""
+    """Shows each move string or picture for eight frames, at five a second, or passes it on."""
 
     name = "shots"
 
@@ -44,11 +44,11 @@ class Shots(Source):
     def watch(self):
         index = 0
         for shot in self.shots:
-            if not (isinstance(shot, str) or shot is DARK):
+            if not isinstance(shot, str | Board | np.ndarray):
                 yield shot
                 continue
             for _ in range(8):
-                image = np.zeros((480, 640, 3), np.uint8) if shot is DARK else photo(shot)
+                image = shot if isinstance(shot, np.ndarray) else video_frame(shot)
                 yield Frame(image, index, index / 5)
                 index += 1
 

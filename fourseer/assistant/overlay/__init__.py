@@ -90,7 +90,7 @@ class Overlay:
         if not (self._panels and view.board) or view.diagram:
             return None
         unit = min(unit, width / 640 + 0.1) * scale
-        return inset(view.board, view.colours, view.landing, view.winning_line, unit)
+        return inset(view.board, view.colours, view.landing, view.winning_line, view.doubtful, unit)
 
     def _arrange(self, view: View, grid: Grid | None, strips: list[Sprite], unit: float) -> Panels:
         height, width = view.image.shape[:2]

@@ -18,7 +18,12 @@ from fourseer.vision.reading import Colours
 
 @lru_cache(maxsize=4)
 def inset(
-    board: Board, colours: Colours, landing: Cell | None, line: Line | None, unit: float
+    board: Board,
+    colours: Colours,
+    landing: Cell | None,
+    line: Line | None,
+    doubtful: tuple[Cell, ...],
+    unit: float,
 ) -> Sprite:
     rules = board.rules
     pitch = unit * min(11, 84 / max(rules.columns, rules.rows))
@@ -30,6 +35,9 @@ def inset(
         return pitch * (cell.column + 0.85), pitch * (cell.row + 0.85)
 
     for cell in board.cells():
+        if cell in doubtful:
+            sketch.dot(*centre(cell), pitch * 0.56, WHITE)
+            sketch.dot(*centre(cell), pitch * 0.44, INK)
         if disc := board[cell]:
             paint = colours.of(disc).bgr
             # A dark disc needs a rim to show against the panel.

@@ -16,7 +16,7 @@ _CROSS = np.array([[(-1, -1), (1, 1)], [(1, -1), (-1, 1)]]) * 0.24
 
 
 def draw_doubts(canvas: Canvas, view: View) -> None:
-    for cell in view.reading.doubtful if view.doubt and view.reading else ():
+    for cell in view.doubtful:
         shapes.dashed_ring(canvas.image, canvas.grid, cell, INK, AMBER)
 
 

@@ -25,14 +25,14 @@ class TeachingKeys:
         self._job: Future[Lesson] | Future[str] | None = None
         self._panel: LessonPanel | None = None
         self._view: View | None = None
-        self._corrections: object = ()
+        self._offered: object = None
 
     def show(self, view: View, window: Window) -> bool:
         """True while a lesson has the window."""
         self._view = view
         self._collect()
-        if view.settled and view.settled.corrections != self._corrections:
-            self._corrections = view.settled.corrections
+        if view.settled and view.settled is not self._offered:
+            self._offered = view.settled
             if self._teacher.has_correction(view):
                 self._notify("Once the board is right, press M to keep it as a lesson")
         if self._panel and self._panel.finished:

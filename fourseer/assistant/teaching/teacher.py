@@ -36,9 +36,9 @@ class Teacher:
         return self.profiles.called(view.profile) if view else None
 
     def has_correction(self, view: View | None) -> bool:
-        """Whether the board in view has just been put right by hand, and is not taught yet."""
+        """Whether the board in view has just been put right or confirmed, and is not taught yet."""
         settled = view.settled if view else None
-        if not (settled and settled.by_hand and settled.corrections):
+        if not (settled and (settled.confirmed or (settled.by_hand and settled.corrections))):
             return False
         return settled.board.rows != self._taught
 
@@ -154,7 +154,9 @@ def _question_about(view: View | None) -> Question:
     if not (view and reading and reading.grid and reading.evidence and reading.board):
         raise FourseerError("No board is in view. Point the camera at it, and try again.")
     seen = replace(HeadOn.of(view.image, reading.grid), flat=reading.evidence.flat)
-    if view.settled and (view.settled.by_hand or not view.in_doubt):  # with any corrections
+    if view.unsure:  # with any corrections
+        board, colours = view.unsure.board, view.unsure.colours
+    elif view.settled and (view.settled.by_hand or not view.in_doubt):
         board, colours = view.settled.board, view.settled.colours
     else:
         board, colours = reading.board, reading.colours

@@ -14,18 +14,20 @@ from fourseer.assistant.screens import (
     SetSide,
     Setting,
 )
+from fourseer.assistant.view import View
 from fourseer.assistant.web.guards import Refusal
 from fourseer.assistant.web.site import NoCamera, Site
 from fourseer.coach.match import CoachMode
-from fourseer.game.board import Player
+from fourseer.game.board import Player, Rules
 from fourseer.game.record import checked_name
-from fourseer.hardware.base import CellCorrection, NewGame, TurnFlip, Undo
+from fourseer.hardware.base import CellCorrection, Confirm, NewGame, TurnFlip, Undo
 from fourseer.mcts.settings import Level
 
 _PLAIN: dict[str, Command] = {
     "flip_turn": TurnFlip(),
     "new_game": NewGame(),
     "undo": Undo(),
+    "confirm": Confirm(),
     "hint": Request.HINT,
     "next_puzzle": Request.NEXT_PUZZLE,
     "best_line": Explain(None),
@@ -43,8 +45,8 @@ _FOR_CAMERAS = (
 )
 
 
-def command_from(fields: object, site: Site, controls: Controls) -> Command:
-    command, coaching = _parse(fields, site), controls.coaching
+def command_from(fields: object, site: Site, view: View | None, controls: Controls) -> Command:
+    command, coaching = _parse(fields, site.rules_in(view)), controls.coaching
     if isinstance(site.source, NoCamera):
         raise Refusal(409, "There is no camera. Start Fourseer with `fourseer live` to play.")
     if site.puzzles_on_board and command in (Request.HINT, Request.NEXT_PUZZLE):
@@ -67,8 +69,7 @@ def _counts(number: int, most: int) -> bool:
     return not isinstance(number, bool) and 1 <= number <= most
 
 
-def _parse(fields: object, site: Site) -> Command:
-    rules = site.setup.rules
+def _parse(fields: object, rules: Rules) -> Command:
     match fields:
         case {"action": "pause", "value": paused} if paused is not None:
             if isinstance(paused, bool):

@@ -83,7 +83,7 @@ class Calibrator:
             raise FourseerError("No pictures came. Check the camera, and calibrate again.")
         # Ten seconds of one board are too little to replace the profile in use, so add to it.
         base = self._teacher.in_use(self._screen.shown[0])
-        result = calibrate(shots, setup.rules, report, hints, base)
+        result = calibrate(shots, self._site.rules_in(self._screen.shown[0]), report, hints, base)
         self._jobs.checkpoint()
         return result, f"{result.verdict} {self._teacher.adopt(result, base)}"
 

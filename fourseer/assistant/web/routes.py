@@ -47,7 +47,7 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
 
     async def control(request: web.Request) -> web.Response:
         fields = await read_json(request, _MAX_CONTROL_BYTES, '{"action": "flip_turn"}')
-        screen.ask(command := command_from(fields, site, screen.shown[1]))
+        screen.ask(command := command_from(fields, site, *screen.shown))
         if isinstance(command, Setting):
             await asyncio.shield(keep(command))  # even if the page is closed meanwhile
         return web.json_response({}, status=202)

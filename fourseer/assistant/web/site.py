@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from fourseer.assistant.explore.starts import Opening
 from fourseer.assistant.saved_games import SavedGames
 from fourseer.assistant.setup import Setup
+from fourseer.assistant.view import View
 from fourseer.coach.practice import Practice
+from fourseer.game.board import Rules
 from fourseer.hardware.base import Item, Source
 from fourseer.vision.problems import Audience, Medium
 
@@ -32,6 +34,10 @@ class Site:
     @property
     def audience(self) -> Audience:
         return page_audience(self.source, self.setup)
+
+    def rules_in(self, view: View | None) -> Rules:
+        """Those of the board on show, whose size may have been found and not given."""
+        return view.board.rules if view and view.board else self.setup.rules
 
 
 def page_audience(source: Source, setup: Setup) -> Audience:

@@ -17,14 +17,16 @@ from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
 
 def state_report(site: Site, view: View | None, controls: Controls) -> dict[str, Any]:
     """It changes only when there is news, so it holds no frame count."""
-    colours, rules = view.colours if view else RED_AND_YELLOW, site.setup.rules
+    colours, rules = view.colours if view else RED_AND_YELLOW, site.rules_in(view)
     settled, advice = (view.settled, view.advice) if view else (None, None)
     line, coaching = view.winning_line if view else None, controls.coaching
+    unsure = view.unsure if view else None
     return {
         "event": "state",
         "position": settled.to_json() if settled else None,
         "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
+        "unsure": unsure.worded_for(site.audience).to_json() if unsure else None,
         "fault": view.fault if view else None,
         "camera_off": bool(view and view.camera_off),
         "winning_line": [cell_json(cell) for cell in line] if line else None,

@@ -32,6 +32,7 @@ def photo_setup(given: Setup, profiles: Profiles) -> Setup:
         first=given.first,
         far_seat=given.far_seat,
         remembered=profiles.remembered,
+        any_size=given.any_size and not profiles.given,
     )
 
 

@@ -32,7 +32,9 @@ SeatOption = Annotated[
 ]
 SizeOption = Annotated[
     str | None,
-    typer.Option("--size", metavar="7x6", help="The board's columns by rows.  [default: 7x6]"),
+    typer.Option(
+        "--size", metavar="7x6", help="The board's columns by rows.  [default: as found, or 7x6]"
+    ),
 ]
 ConnectOption = Annotated[
     int, typer.Option("--connect", metavar="N", min=1, help="The run that wins.")
@@ -139,8 +141,8 @@ class BoardOptions:
             raise UsageError("--profile and --no-profile contradict each other. Leave one out.")
 
     def given_size(self) -> tuple[int, int] | None:
-        rules = rules_from(self.size, self.connect)
-        return (rules.columns, rules.rows) if self.size else None
+        rules = rules_from(self.size, self.connect) if self.size is not None else None
+        return (rules.columns, rules.rows) if rules else None
 
     def setup(self, seat: Seat = Seat.SAME, replayed: Path | None = None) -> "Setup":
         """If `replayed` is a recording, it supplies what the options and the profile do not."""
@@ -149,7 +151,8 @@ class BoardOptions:
         from fourseer.assistant.recorded_setup import replay_setup
         from fourseer.assistant.setup import Setup
 
-        setup = replay_setup(replayed, choices) if replayed else choices.applied(Setup(), warn)
+        usual = Setup(any_size=True)
+        setup = replay_setup(replayed, choices) if replayed else choices.applied(usual, warn)
         if choices.connect:
             winnable(setup.rules)
         elif not setup.rules.can_be_won:  # a recording has to replay as it was seen

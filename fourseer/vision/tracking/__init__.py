@@ -1,7 +1,8 @@
 """Turns a stream of readings into settled positions.
 
 `filter` decides which board is there, from the scores that `likelihood` gives each frame.
-`game_keeper` makes a game of those boards, and `tracker` joins the two.
+`certainty` says how likely that board is to be right; until it is likely enough, it is a `guess`.
+`game_keeper` makes a game of the sure boards, and `tracker` joins them all.
 """
 
 from fourseer.vision.tracking.tracker import Tracker

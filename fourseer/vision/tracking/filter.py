@@ -10,9 +10,11 @@ import numpy as np
 
 from fourseer.game.board import Board, Cell, Player, Rules
 from fourseer.game.order import Arrivals
+from fourseer.vision.discs.decode import Classification
 from fourseer.vision.discs.gravity import landing_holes
 from fourseer.vision.geometry import Array, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, board_of, sides_of
+from fourseer.vision.tracking.certainty import Certainty, chances_of
 from fourseer.vision.tracking.likelihood import FrameScores, Likelihood
 from fourseer.vision.tracking.parameters import Parameters, load_parameters
 
@@ -24,6 +26,8 @@ _STALE_SECONDS = 8.0  # seconds after which what hides a hole or two is taken to
 _FEW_HIDDEN = 2  # hidden holes
 _STILL_SECONDS = 1e3  # seconds that a still counts as: enough to replace any template
 _LEAST_MARGIN = 1.0  # log odds by which a board must beat all others for anyone to act on it
+_FIRST_GUESS = 2.5  # seconds after which the best first board is given, however close its rivals
+_NEEDS_NO_PIN = 0.99  # the reader's chance for a hole
 
 
 class Filter:
@@ -31,11 +35,12 @@ class Filter:
 
     `relettered` says that X and O have exchanged letters, as a game's second colour can make them.
     `confirms_settled` is True while the latest frame plainly shows the settled board, and no hole
-    where a disc could have landed is hidden.
+    where a disc could have landed is hidden. `shows_settled` only says that no rival fits better.
     """
 
     def __init__(self, rules: Rules, parameters: Parameters | None = None) -> None:
         self.colours, self.relettered, self.confirms_settled = RED_AND_YELLOW, False, False
+        self.certainty, self.shows_settled = Certainty(rules.rows, rules.columns), False
         self._p, self._connect = parameters or load_parameters(), rules.connect
         self._likelihood = Likelihood(rules.rows, rules.columns, self._p)
         self._frame: FrameScores | None = None
@@ -44,12 +49,23 @@ class Filter:
         self._beam: list[tuple[Sides, float]] = []  # seconds behind the leader, as negatives
         self._settled_score = 0.0  # the same for the settled board
         self._time: float | None = None
-        self._frames = 0
+        self._frames, self._watched = 0, 0.0
+        self._fit, self._is_still = 1.0, False  # of the latest frame
+        self._unread = 0.0  # seconds since the last frame that was not a repeat
         self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
 
     @property
     def has_seen_a_frame(self) -> bool:
         return self._frame is not None
+
+    @property
+    def has_a_board(self) -> bool:
+        return self._started
+
+    @property
+    def board(self) -> Board:
+        """The settled one."""
+        return board_of(self._likelihood.settled, self._connect)
 
     def see(self, reading: Reading) -> Board | None:
         """Take in one reading. If that settles a new board, it is returned: pass it to `expect`."""
@@ -62,6 +78,8 @@ class Filter:
             return None
         step, self._time = min(max(step, 0.0), _LONGEST_STEP), time
         self._frame = frame = likelihood.score(evidence)
+        self._fit, self._is_still = reading.grid.fit if reading.grid else 1.0, time is None
+        self._watched += step
 
         boards, rival_scores = self._rivals(frame)
         fits = likelihood.fits(boards, frame)
@@ -73,7 +91,9 @@ class Filter:
         covered = self._note_holes(frame, best, step)
         plain = likelihood.margin(best, frame) >= _LEAST_MARGIN
         self.confirms_settled = as_settled and plain and not covered
+        self.shows_settled = bool(as_settled)
         if self._started:
+            self._weigh(frame, step, is_repeat)
             likelihood.learn(frame, best, _STILL_SECONDS if time is None else step)
 
         costs = np.array([self._cost(board, frame) for board in boards[:-1]])
@@ -81,8 +101,10 @@ class Filter:
         self._at_rest = as_settled and self._settled_score == 0
         if as_settled:
             return None
-        if time is None:
-            is_due = plain and covered <= _FEW_HIDDEN
+        if not self._started and (time is None or self._watched > _FIRST_GUESS):
+            is_due = True  # or there would be nothing to confirm or correct
+        elif time is None:
+            is_due = covered <= _FEW_HIDDEN
         else:
             is_due = self._leads(leader, scores, costs[leader] == self._p.move, covered)
         return self._announced(best, reading) if is_due else None
@@ -97,6 +119,9 @@ class Filter:
         """Take `board` as the settled one. `mover` is whose turn it is, or None if unknown."""
         assert self._frame
         sides = sides_of(board)
+        if (sides != self._likelihood.settled).any() or not self._started:
+            self.certainty.settle(self._likelihood.settled, sides, self._frame)
+            self.certainty.look(sides, self._frame, self._fit, None if self._is_still else 0.0)
         self._likelihood.settle(sides, self._frame, first=not self._started)
         lead = int(sides.sum())
         self._likelihood.leads = (
@@ -107,7 +132,20 @@ class Filter:
     def pin(self, cell: Cell) -> None:
         """Hold `cell` as it is settled now, until the hole visibly changes."""
         assert self._frame
-        self._likelihood.pin(cell, self._frame)
+        hole = np.zeros_like(self._likelihood.pinned)
+        hole[cell] = True
+        self._likelihood.pin(hole, self._frame)
+        self.certainty.vouch(hole)
+
+    def pin_doubtful(self) -> None:
+        """Vouch for the whole settled board, and pin the holes that the reader is not sure of."""
+        assert self._frame
+        frame, settled = self._frame, self._likelihood.settled
+        chances = chances_of(settled, Classification.of(frame.evidence))
+        hidden = (frame.evidence.hidden_odds > -1) | (frame.evidence.misplaced_odds > -1)
+        self._likelihood.pin((chances < _NEEDS_NO_PIN) | hidden, frame)
+        self.certainty.vouch(np.ones_like(hidden))
+        self._frame = self._likelihood.score(frame.evidence)
 
     def unpin(self, cell: Cell) -> None:
         self._likelihood.pinned[cell] = False
@@ -115,6 +153,17 @@ class Filter:
     def lose_sight(self) -> None:
         self.confirms_settled = self._at_rest = False
         self._beam, self._settled_score, self._time = [], 0.0, None
+
+    def _weigh(self, frame: FrameScores, step: float, is_repeat: bool) -> None:
+        """Tell the certainty what this frame makes of the settled board."""
+        settled, self._unread = self._likelihood.settled, self._unread + step
+        if self._is_still:
+            self.certainty.keep_unchanged(frame)
+        else:
+            self.certainty.wear(settled, frame, step)
+        if not is_repeat:
+            self.certainty.look(settled, frame, self._fit, None if self._is_still else self._unread)
+            self._unread = 0.0
 
     def _rivals(self, frame: FrameScores) -> tuple[Sides, list[float]]:
         """The beam, this frame's candidates and last the settled board; and the rivals' scores."""

@@ -1,6 +1,6 @@
 """Keeps the game: takes settled boards and corrections, and says what happened as events."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from fourseer.vision.events import (
 )
 from fourseer.vision.problems import IllegalBoard
 from fourseer.vision.reading import Colours, Reading, Status, player_called
+from fourseer.vision.tracking.guess import Guess
 from fourseer.vision.tracking.history import History
 from fourseer.vision.tracking.resuming import resumed
 
@@ -59,14 +60,24 @@ class GameKeeper:
         """Carry on with one of these games, latest first, if the first board continues it."""
         self._saved = records
 
+    def saved_game_for(self, guess: Guess) -> GameRecord | None:
+        """The saved game that `guess` would continue, in the guess's letters."""
+        found = resumed(self._saved, guess.board, guess.colours.names)
+        return found.record.lettered_as(guess.colours.names) if found else None
+
     def settle(
         self,
         board: Board,
         colours: Colours,
         arrivals: Arrivals | None = None,
         relettered: bool = False,
+        misread: Mapping[Cell, Player | None] | None = None,
+        confirmed: bool = False,
     ) -> list[Event]:
-        """The camera sees `board`. If `relettered`, its X is what has been O until now."""
+        """`board` is there. If `relettered`, its X is what has been O until now.
+
+        If it was a guess, a person may have `confirmed` it, and corrected the holes in `misread`.
+        """
         stated, record = player_called(self._first, colours), None
         if self._history:
             self._endings -= self._claimed - {self._history.end}
@@ -83,28 +94,20 @@ class GameKeeper:
         if history.new_game:
             self._endings = {end for end in self._endings if holds(board, end)}
         self._uncorrected, self._claimed, self._saved = history, set(), ()
-        return self._announce(history, colours, record=record)
-
-    def correct(self, cell: Cell) -> list[Event]:
-        """Change what a hole holds to the next of X, O and empty that gravity allows."""
-        if not (self.settled and _is_on(self.settled.board, cell)):
-            return []
-        board, disc = self.settled.board, self.settled.board[cell]
-        hole = cell if disc else board.landing(cell.column) or cell
-        buried = cell.row > 0 and board[cell.row - 1, cell.column] is not None
-        mark = {None: Player.X, Player.X: Player.O, Player.O: Player.X if buried else None}[disc]
-        return self.set_hole(hole, mark)
+        self._misread = {**self._misread, **(misread or {})}
+        self._endings = set(self._endings)  # a copy of this keeper keeps its own
+        return self._announce(history, colours, record=record, confirmed=confirmed)
 
     def set_hole(self, hole: Cell, disc: Player | None) -> list[Event]:
         """Put `disc` in that very hole, or empty it, even if a disc is then left floating."""
         settled, history = self.settled, self._uncorrected
-        if not (settled and history and _is_on(settled.board, hole)) or settled.board[hole] == disc:
+        if not (settled and history and is_on(settled.board, hole)) or settled.board[hole] == disc:
             return []
         if self._misread.setdefault(hole, settled.board[hole]) == disc:
             del self._misread[hole]
         board = settled.board.with_cell(hole, disc)
         if board != history.board:
-            history = history.then(board, player_called(self._first, settled.colours))
+            history = history.then(board, player_called(self._first, settled.colours), by_hand=True)
         return self._announce(replace(history, new_game=False), settled.colours, by_hand=True)
 
     def flip_turn(self) -> list[Event]:
@@ -146,6 +149,7 @@ class GameKeeper:
         colours: Colours,
         by_hand: bool = False,
         record: GameRecord | None = None,
+        confirmed: bool = False,
     ) -> list[Event]:
         now = self.reading.frame, self.reading.time
         last_centres = self.settled.centres if self.settled else None
@@ -154,6 +158,7 @@ class GameKeeper:
             centres=centres_of(self.reading.grid) or last_centres,
             corrections=tuple(self._misread.items()),
             by_hand=by_hand,
+            confirmed=confirmed,
             resumed=record,
         )
         events: list[Event] = [settled]
@@ -174,7 +179,15 @@ class GameKeeper:
         return events
 
 
-def _is_on(board: Board, cell: Cell) -> bool:
+def next_in_hole(board: Board, cell: Cell) -> tuple[Cell, Player | None]:
+    """The hole that a click on `cell` changes, and the next of X, O and empty that it can hold."""
+    disc = board[cell]
+    hole = cell if disc else board.landing(cell.column) or cell
+    buried = cell.row > 0 and board[cell.row - 1, cell.column] is not None
+    return hole, {None: Player.X, Player.X: Player.O, Player.O: Player.X if buried else None}[disc]
+
+
+def is_on(board: Board, cell: Cell) -> bool:
     return 0 <= cell.row < board.rules.rows and 0 <= cell.column < board.rules.columns
 
 

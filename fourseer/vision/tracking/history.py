@@ -29,7 +29,8 @@ class History:
     `line` holds its legal boards, each with all the discs of the one before. `board` is the latest
     one seen, and ends the line if it is legal. Unless `first_known`, `first` is an assumption that
     the next move may overturn. `arrivals` say when each hole filled, so that the order of the moves
-    can be rebuilt after a misreading.
+    can be rebuilt after a misreading. `jumbled` is the first board of the line that was not reached
+    by taking turns, whatever order would lead to it.
     """
 
     board: Board
@@ -38,6 +39,7 @@ class History:
     first_known: bool = False
     new_game: bool = True
     arrivals: Arrivals = field(default_factory=dict)
+    jumbled: Board | None = None
 
     @classmethod
     def begin(
@@ -53,7 +55,9 @@ class History:
             return cls(board, (), stated or Player.X, arrivals=arrivals)
         first = stated if stated and stated in starters else starters[0]
         known = len(starters) == 1 or stated is not None
-        return cls(board, _extended((), board, first, arrivals), first, known, True, arrivals)
+        line = _extended((), board, first, arrivals)
+        jumbled = board if _defies_turns((), board, first, arrivals) else None
+        return cls(board, line, first, known, True, arrivals, jumbled)
 
     @property
     def legal(self) -> bool:
@@ -68,7 +72,12 @@ class History:
     def position(self) -> Position | None:
         if not self.legal:
             return None
-        return Position(self.board, self.first, moves_along(self.line, self.first))
+        return Position(self.board, self.first, self.moves)
+
+    @cached_property
+    def moves(self) -> tuple[int, ...] | None:
+        """The columns played along the line; None unless their order is known."""
+        return moves_along(self.line, self.first) if self.line and not self.jumbled else None
 
     def settled(self, frame: int, time: float | None, colours: Colours) -> Settled:
         """The event that announces this history's board, for a photo as for a game."""
@@ -86,13 +95,18 @@ class History:
             turn_assumed=self.legal and not known and self.board.count() % 2 == 0,
             problems=problems,
             line=self.line,
+            line_moves=self.moves,
             new_game=self.new_game,
         )
 
     def then(
-        self, board: Board, stated: Player | None = None, arrivals: Arrivals | None = None
+        self,
+        board: Board,
+        stated: Player | None = None,
+        arrivals: Arrivals | None = None,
+        by_hand: bool = False,
     ) -> "History":
-        """The history once `board` has settled."""
+        """The history once `board` has settled, or has been set `by_hand`."""
         if self.legal and board == self.board:
             return replace(self, new_game=False)
         past = self.facing(board)
@@ -106,7 +120,8 @@ class History:
             fresh = History.begin(board, stated, arrivals if watched else None)
             return fresh if fresh.legal else foul
         kept = tuple(earlier for earlier in past.line if holds(board, earlier))
-        if any(_may_precede(span, past.arrivals) for span in news.values()):
+        found_late = any(_may_precede(span, past.arrivals) for span in news.values())
+        if found_late:
             sound = takewhile(lambda earlier: _came_first(earlier, arrivals), kept)
             kept = tuple(earlier for earlier in sound if earlier.count())
         # If no earlier board stands, the discs that told who started may have been misread.
@@ -119,8 +134,13 @@ class History:
         # After a foul that was left standing, the count no longer says whose turn they think it is.
         played_on = not past.legal and holds(board, past.board)
         known = not played_on and (past.first_known or len(starters) == 1)
-        line = _extended(kept, board, first, arrivals)
-        return History(board, line, first, known, False, arrivals)
+        jumbled = past.jumbled if past.jumbled in kept else None
+        # A disc that was there all along explains a foul away. One that is played later does not.
+        fouled = played_on and past.line and not (by_hand or found_late)
+        if not jumbled and (fouled or _defies_turns(kept, board, first, arrivals)):
+            jumbled = board
+        line = _extended(kept, board, first, None if jumbled is board else arrivals)
+        return History(board, line, first, known, False, arrivals, jumbled)
 
     def facing(self, board: Board) -> "History":
         """This history, mirrored if that explains `board` better: the board was turned round."""
@@ -130,7 +150,8 @@ class History:
         line = tuple(earlier.mirrored() for earlier in self.line)
         far = self.board.rules.columns - 1
         arrivals = {Cell(row, far - column): span for (row, column), span in self.arrivals.items()}
-        return replace(self, board=self.board.mirrored(), line=line, arrivals=arrivals)
+        board, jumbled = self.board.mirrored(), self.jumbled and self.jumbled.mirrored()
+        return replace(self, board=board, line=line, arrivals=arrivals, jumbled=jumbled)
 
     def flipped(self) -> "History | None":
         """With the other colour as the starter; None if no such game reaches the board."""
@@ -143,7 +164,8 @@ class History:
 
     def relettered(self) -> "History":
         line = tuple(earlier.relettered() for earlier in self.line)
-        return replace(self, board=self.board.relettered(), line=line, first=self.first.opponent)
+        board, jumbled = self.board.relettered(), self.jumbled and self.jumbled.relettered()
+        return replace(self, board=board, line=line, first=self.first.opponent, jumbled=jumbled)
 
     def _carries_on_to(self, board: Board) -> bool:
         """Whether `board` keeps enough of this game's discs to be the same game."""
@@ -171,6 +193,12 @@ def _came_first(earlier: Board, arrivals: Arrivals) -> bool:
     """Whether the discs of `earlier` can all be older than the other discs in `arrivals`."""
     newest = max((span[0] for cell, span in arrivals.items() if earlier[cell]), default=0)
     return all(span[1] > newest for cell, span in arrivals.items() if not earlier[cell])
+
+
+def _defies_turns(line: tuple[Board, ...], board: Board, first: Player, arrivals: Arrivals) -> bool:
+    """Whether the discs after `line` were seen to come in an order that the turns do not allow."""
+    last = line[-1] if line else Board.empty(board.rules)
+    return bool(arrivals) and orders_between(last, board, first, arrivals) == []
 
 
 def _starters(board: Board, arrivals: Arrivals) -> tuple[Player, ...]:

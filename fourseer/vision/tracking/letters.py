@@ -1,5 +1,7 @@
 """Decides which of the network's two nameless groups of discs is X, and names their colours."""
 
+from collections import Counter
+
 import numpy as np
 
 from fourseer.game.board import Player
@@ -7,9 +9,11 @@ from fourseer.vision.colours import group_paints, is_colourless, name_colours, n
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import sigmoid
 from fourseer.vision.geometry import Array, LogOdds, Paints, Sides
-from fourseer.vision.reading import RED_AND_YELLOW
+from fourseer.vision.reading import RED_AND_YELLOW, Colours
 
 _OTHER_PAINT = 0.35  # the distance between two paints from which they are two colours
+_LEAD = 2  # votes by which other names must lead, so that two of them do not take turns
+_MOST_VOTES = 3  # for one board, whose discs all share its light
 
 
 class Lettering:
@@ -18,6 +22,8 @@ class Lettering:
     def __init__(self) -> None:
         self.colours = RED_AND_YELLOW
         self._paints: dict[int, Paints] = {}  # of the sides that have been on the board
+        self._votes: Counter[Colours] = Counter()
+        self._discs = 0  # on the last board
 
     def x_odds(self, evidence: Evidence, unchanged: Array) -> LogOdds:
         """The log odds that a disc in each hole is X.
@@ -36,7 +42,7 @@ class Lettering:
         return evidence.side_odds * sign + 2 * by_paint
 
     def settle(self, sides: Sides, evidence: Evidence, carries_on: bool) -> bool:
-        """Learn the paints of a settled board, and name any that is new.
+        """Learn the paints of a settled board, name any that is new, and review the names.
 
         Returns True if X and O must then exchange letters. A board that does not carry on from the
         last may be another set's, and is then named afresh.
@@ -44,7 +50,7 @@ class Lettering:
         present = [side for side in (1, -1) if (sides == side).any()]
         seen = dict(zip(present, group_paints(evidence, sides), strict=True))
         if not (carries_on or is_colourless(evidence.flat)) and self._is_another_set(seen):
-            self._paints = {}
+            self._paints, self._votes, self._discs = {}, Counter(), 0
         exchanged = False
         if seen.keys() - self._paints.keys():
             names = {1: self.colours.x.name, -1: self.colours.o.name}
@@ -62,7 +68,23 @@ class Lettering:
         self._paints = {
             side * (1 - 2 * exchanged): paint for side, paint in (seen | self._paints).items()
         }
+        self._review_names(-sides if exchanged else sides, evidence)
         return exchanged
+
+    def _review_names(self, sides: Sides, evidence: Evidence) -> None:
+        """Each new disc votes for the names that its board would get as a photo.
+
+        The letters stay as they are, since the game and its followers go by them.
+        """
+        before, self._discs = self._discs, int(np.count_nonzero(sides))
+        paints = group_paints(evidence, sides)
+        if len(paints) < 2 or self._discs <= before or is_colourless(evidence.flat):
+            return
+        named, first = name_colours(paints, evidence.flat)
+        named = named if first is Player.X else Colours(named.o, named.x)
+        self._votes[named] += min(self._discs - before, _MOST_VOTES)
+        if self._votes[named] >= self._votes[self.colours] + _LEAD:
+            self.colours = named
 
     def _paint_votes(self, evidence: Evidence) -> Array:
         """From -1 to 1: how much more each hole's paint is like X's than like O's."""

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from fourseer.game.board import Cell
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import landing_holes, likeliest_fill, sigmoid, top_discs
 from fourseer.vision.geometry import Array, HoleMask, LogOdds, Sides
@@ -40,7 +39,7 @@ class Likelihood:
     """Scores frames, with a bias towards what is settled in each hole.
 
     `settled` is the last board announced or corrected, and an empty one before any. `pinned` marks
-    the holes that a person has corrected.
+    the holes that a person has corrected or confirmed.
     """
 
     def __init__(self, rows: int, columns: int, parameters: Parameters) -> None:
@@ -147,10 +146,9 @@ class Likelihood:
         self._templates.settle(frame.comparison, holes, frame.visible, board == 0)
         self.settled = board
 
-    def pin(self, cell: Cell, frame: FrameScores) -> None:
-        hole = np.zeros_like(self.pinned)
-        hole[cell] = self.pinned[cell] = True
-        self._templates.settle(frame.comparison, hole, hole, self.settled == 0)
+    def pin(self, holes: HoleMask, frame: FrameScores) -> None:
+        self.pinned |= holes
+        self._templates.settle(frame.comparison, holes, holes, self.settled == 0)
 
     def _gains(self, board: Sides, frame: FrameScores) -> SideScores:
         """What each change of one hole adds to the board's log likelihood; -inf if impossible."""

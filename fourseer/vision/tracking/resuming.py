@@ -32,6 +32,8 @@ def resumed(records: Sequence[GameRecord], board: Board, names: Names) -> Resume
 def _continued(record: GameRecord, seen: Board, names: Names, latest: bool) -> Resumed | None:
     saved = record.lettered_as(names)
     past = History(saved.board, saved.line, saved.first, not saved.turn_assumed)
+    if saved.moves is None and past.moves is not None:
+        past = replace(past, jumbled=past.end)
     corrections = tuple((cell, read) for cell, read in saved.corrections if seen[cell] == read)
     corrected = seen
     for cell, _ in corrections:

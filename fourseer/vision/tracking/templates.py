@@ -99,6 +99,11 @@ class HoleTemplates:
         self._known[1] |= empty
 
 
+def distances(patches: Patches, others: Patches) -> Array:
+    """How unlike the holes' middles are, with no allowance for the light."""
+    return _rms((patches - others)[..., :-1, :])
+
+
 def _patches(flat: Flat) -> Patches:
     """Log colours of spots in each hole's middle, and then of the frame round it."""
     cells = cells_of(cv2.LUT(flat, LOG_LEVELS), 8)

@@ -16,7 +16,7 @@ from fourseer.hardware.images import save_image
 from fourseer.hardware.sources import open_source
 from tests.assistant.process import QUICK as QUICK_OPTIONS
 from tests.assistant.process import fourseer
-from tests.assistant.table import photo, video_frame, write_game
+from tests.assistant.table import photo, video_frame, with_a_note, write_game
 from tests.assistant.web.browser import LAPTOP, SIDEWAYS, UPRIGHT, chromium
 from tests.assistant.web.served import QUICK, Client, Film, Table, served
 from tests.coach.test_practice import save_game
@@ -377,3 +377,17 @@ def test_real_footage_through_the_phone(tmp_path, shared):
         page.shows("#status", "Not a legal game")
         eventually(lambda: boards() >= true, 120)
         assert boards() == true
+
+
+def test_a_doubted_board_is_marked_corrected_and_confirmed(page):
+    table = Table("4453", lambda game: with_a_note(video_frame(game)))
+    with served(table, QUICK) as client:
+        page.visit(client.url)
+        page.shows("#status", "Not sure of the board")
+        page.find("#board .doubtful")
+        assert page.flaws("doubt") == []
+        for row, value in ((6, "X"), (5, "O")):
+            client.control("correct", row=row, column=4, value=value)
+        page.until("visible('#confirm').length === 0 || !visible('#confirm')[0].click()")
+        page.shows("#status", "Red: play column")
+        page.has("#board .doubtful", 0)

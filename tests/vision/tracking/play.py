@@ -4,7 +4,7 @@ from fourseer.game.board import Board, Cell, Player
 from fourseer.game.notation import parse_moves
 from fourseer.vision.events import Settled
 from fourseer.vision.reading import RED_AND_YELLOW
-from fourseer.vision.tracking.game_keeper import GameKeeper
+from fourseer.vision.tracking.game_keeper import GameKeeper, next_in_hole
 
 X, O = Player.X, Player.O
 WIN = "4455667"
@@ -33,7 +33,7 @@ class Play:
 
     def press(self, row, column, times=1):
         for _ in range(times):
-            self._hear(self.keeper.correct(Cell(row, column)))
+            self._hear(self.keeper.set_hole(*next_in_hole(self.settled.board, Cell(row, column))))
         return self
 
     def flip(self):

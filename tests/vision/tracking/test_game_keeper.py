@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fourseer.game.board import Board
+from fourseer.game.board import Board, Cell
 from fourseer.game.position import Position
 from fourseer.vision.problems import IllegalBoard
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
@@ -106,7 +106,7 @@ def test_presses_cycle_through_what_gravity_allows():
     assert [play.press(5, 3).settled.board[5, 3] for _ in range(2)] == [O, X]
     assert [play.press(4, 3).settled.board[4, 3] for _ in range(3)] == [None, X, O]
     assert play.press(0, 0).settled.board == board("441")
-    assert play.press(6, 0).news == []
+    assert play.keeper.set_hole(Cell(6, 0), X) == []
 
 
 @pytest.mark.parametrize("moves", ["", "4", "44444432", "445566", WIN])

@@ -198,8 +198,8 @@ def test_a_colour_keeps_its_name_when_the_light_changes_its_look():
 
 def test_a_hole_that_stays_in_doubt_holds_the_advice_back_until_it_is_corrected():
     table = Table().show("4", 5, odds={(5, 0): -0.2})
-    assert table.moves == ["4"] and table.tracker.in_doubt
-    table.tracker.correct(Cell(5, 0))
+    assert table.moves == [] and table.tracker.unsure.doubtful == (Cell(5, 0),)
+    table.tracker.set_hole(Cell(5, 0), O)
     assert not table.show("4", 1, odds={(5, 0): -0.2}).tracker.in_doubt
 
 
@@ -287,8 +287,11 @@ def test_a_faint_disc_is_not_learned_as_background_during_a_shake():
 DARK_DISC = (60, 70, 65)
 
 
-def test_the_first_disc_of_a_colour_is_found_against_the_readers_doubt():
-    assert Table().show("").show("4", 2, odds={(5, 3): -5}).moves == ["", "4"]
+def test_the_first_disc_of_a_colour_that_the_reader_denies_is_a_guess_until_its_twin_comes():
+    table = Table().show("").show("4", 2, odds={(5, 3): -5})
+    assert (table.moves, table.tracker.unsure.board) == ([""], board("4"))
+    table.show("45", odds={(5, 3): -5}).show("451", odds={(5, 3): -5})
+    assert table.moves == ["", "451"]
 
 
 def test_the_twin_of_a_known_disc_is_found_however_sure_the_reader():
@@ -325,6 +328,9 @@ def test_spare_discs_of_one_colour_behind_a_new_board_are_not_a_position():
         for cell in tray:
             shown = shown.with_cell(cell, X)
         table.show(shown, 2, tints=dict.fromkeys(tray, DARK_DISC), odds=dict.fromkeys(tray, 1.5))
+        if not moves:  # the reader leans the other way, so only a person can say
+            assert (table.moves, table.tracker.unsure.board) == ([], board())
+            table.events += table.tracker.confirm()
     assert table.moves == prefixes("445")
 
 

@@ -19,7 +19,8 @@ export function showBoard(state) {
   $("table").classList.toggle("in-line", marks?.line.length > 0);
   $("best-line").disabled = !advice?.line;
   $("best-line").ariaPressed = remark === "line";
-  $("fix").disabled = $("flip").disabled = !state.position;
+  $("fix").disabled = !(state.position || state.unsure);
+  $("flip").disabled = !state.position || Boolean(state.unsure);
   paint(state.discs);
   showHoles(state, number);
   showMarks($("board"), size.columns, marks ?? NO_MARKS);
@@ -43,8 +44,8 @@ function build({ columns, rows }) {
   steerByArrows($("board"), columns);
 }
 
-function showHoles({ position, advice, winning_line: line, discs }, number) {
-  const markAt = (row, column) => position?.board[row - 1]?.[column - 1] ?? ".";
+function showHoles({ position, unsure, advice, winning_line: line, discs }, number) {
+  const markAt = (row, column) => (unsure ?? position)?.board[row - 1]?.[column - 1] ?? ".";
   $("board").style.setProperty("--next", `var(--${position?.to_move ?? "X"})`);
   $("board").classList.toggle("won", Boolean(line));
   [...$("board").children].forEach((hole, index) => {
@@ -52,10 +53,11 @@ function showHoles({ position, advice, winning_line: line, discs }, number) {
     const mark = markAt(row, column);
     const isLowestFree = mark === "." && (row === size.rows || markAt(row + 1, column) !== ".");
     const isNext = isLowestFree && advice?.column === column;
-    const wins = line?.some((cell) => cell.row === row && cell.column === column);
-    hole.className = `${holeClass(mark)}${isNext ? " next" : ""}${wins ? " winning" : ""}`;
+    const isHere = (cell) => cell.row === row && cell.column === column;
+    const [wins, isDoubted] = [line?.some(isHere), unsure?.doubtful.some(isHere)];
+    hole.className = `${holeClass(mark)}${isNext ? " next" : ""}${wins ? " winning" : ""}${isDoubted ? " doubtful" : ""}`;
     Object.assign(hole.dataset, { mark, name: `Column ${number(column)}, row ${row}` });
-    hole.ariaLabel = `${hole.dataset.name}: ${discs[mark]?.name ?? (isNext ? "empty, play here" : "empty")}`;
+    hole.ariaLabel = `${hole.dataset.name}: ${discs[mark]?.name ?? (isNext ? "empty, play here" : "empty")}${isDoubted ? ", in doubt" : ""}`;
   });
 }
 

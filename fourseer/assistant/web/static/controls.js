@@ -13,8 +13,9 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
   $("take-photo").hidden = isSending();
   $("pause").disabled = $("step").disabled = state.ended;
   $("undo").disabled = !state.can_undo;
-  $("hint").hidden = !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
-  $("next-puzzle").hidden = !puzzles;
+  $("confirm").hidden = !state.unsure || Boolean(state.fault);
+  $("hint").hidden = Boolean(state.unsure) || !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
+  $("next-puzzle").hidden = !puzzles || Boolean(state.unsure);
   // Each asks for what it says, so two viewers who press together do not undo each other.
   write("pause", state.paused ? "Play" : "Pause");
   $("pause").onclick = () => control("pause", { value: !state.paused });
