@@ -16,9 +16,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fourseer.assistant.web.certificate import tls_context
+from fourseer.app.server.certificate import tls_context
 from fourseer.hardware.images import list_images, save_image
-from tests.assistant.table import board_of, photo, write_game
+from tests.app.table import board_of, photo, write_game
 from tests.hardware.fakes import MjpegServer
 
 HERE = (sys.executable, "-m", "fourseer.main")

@@ -11,9 +11,9 @@ import os
 import statistics
 import tempfile
 
-from tests.assistant.table import stage
-from tests.assistant.web.browser import chromium, webkit
-from tests.assistant.web.served import QUICK, Film, served
+from tests.app.table import stage
+from tests.web.browser import chromium, webkit
+from tests.web.served import QUICK, Film, served
 
 PRESS_AND_TIME = """
     const [x, y] = arguments;

@@ -20,19 +20,19 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
-from fourseer.assistant.guides.advice import AdviceGuide
-from fourseer.assistant.loop import Loop, Outlets
-from fourseer.assistant.recording import Recording
-from fourseer.assistant.saved_games import SavedGames
-from fourseer.assistant.screens import Request
-from fourseer.assistant.session import Session
-from fourseer.assistant.setup import Setup
-from fourseer.assistant.web.listener import bind
-from fourseer.assistant.web.server import serving
-from fourseer.assistant.web.site import Site
+from fourseer.app.loop import Loop, Outlets
+from fourseer.app.recording import Recording
+from fourseer.app.server.listener import bind
+from fourseer.app.server.server import serving
+from fourseer.app.server.site import Site
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import Source
 from fourseer.mcts.settings import Settings
+from fourseer.session.commands import Request
+from fourseer.session.guides.advice import AdviceGuide
+from fourseer.session.saved_games import SavedGames
+from fourseer.session.session import Session
+from fourseer.session.setup import Setup
 from fourseer.synthetic.film import demo_film
 
 VIEWERS = 10

@@ -52,7 +52,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="session")
 def browsers(request):
-    from tests.assistant.web.browser import Browsers
+    from tests.web.browser import Browsers
 
     with Browsers(required=request.config.getoption("webkit")) as running:
         yield running

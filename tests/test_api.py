@@ -14,7 +14,7 @@ import fourseer
 from fourseer.game.position import Position
 from fourseer.hardware.images import save_image
 from fourseer.lab.evaluations import better
-from tests.assistant.table import board_of, photo, run, stage
+from tests.app.table import board_of, photo, run, stage
 
 PAGE = Path(__file__).parents[1] / "docs" / "python-api.md"
 

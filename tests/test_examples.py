@@ -9,9 +9,9 @@ import pytest
 
 from fourseer.hardware.video import writing_video
 from fourseer.mcts.settings import Settings
-from tests.assistant.table import photo
-from tests.assistant.web.served import Table, served
+from tests.app.table import photo
 from tests.hardware.desktop import running
+from tests.web.served import Table, served
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ASKED = "Drop a disc in column 4"

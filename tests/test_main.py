@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.assistant.table import run
+from tests.app.table import run
 
 
 def python(*arguments, **options):

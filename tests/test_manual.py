@@ -12,16 +12,16 @@ from urllib.request import urlopen
 
 import pytest
 
-from fourseer.assistant import demo, loop
-from fourseer.assistant.web import server
-from fourseer.assistant.web.server import open_page
+from fourseer.app import demo, loop
+from fourseer.app.server import server
+from fourseer.app.server.server import open_page
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
 from fourseer.lab.evolution import run as evolution
 from fourseer.lab.evolution.presets import PRESETS
 from fourseer.mcts import settings
 from fourseer.synthetic.film import Film, demo_film
-from tests.assistant.table import photo, run, write_game
+from tests.app.table import photo, run, write_game
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

@@ -10,18 +10,18 @@ import pytest
 import typer
 
 import fourseer
-from fourseer.assistant.screens import Request
-from fourseer.assistant.web.access import load_access
+from fourseer.app.server.access import load_access
 from fourseer.hardware.base import TurnFlip
 from fourseer.hardware.images import encode_jpeg, save_image
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.lab.agents.names import parse_agent
 from fourseer.main import app
 from fourseer.mcts.settings import Settings
-from tests.assistant.table import board_of, photo, run
-from tests.assistant.test_keys import asked
-from tests.assistant.test_overlay import view_of
-from tests.assistant.web.served import Table, events_of, served
+from fourseer.session.commands import Request
+from tests.app.table import board_of, photo, run
+from tests.app.test_keys import asked
+from tests.app.test_overlay import view_of
+from tests.web.served import Table, events_of, served
 
 TESTS = Path(__file__).parent
 RELEASE = tomllib.loads((TESTS / "samples" / "release-1.toml").read_text())
@@ -33,7 +33,7 @@ STORED = {
     "tournament.json": "lab/samples/tournament-v1.json",
     "evolution.json": "lab/samples/evolution-v1.json",
 }
-RECORDING, ACCESS = "samples/recording", "assistant/web/samples/access-v1.json"
+RECORDING, ACCESS = "samples/recording", "web/samples/access-v1.json"
 GUEST = """
 from fourseer.lab.evaluations import basic, better
 
@@ -202,7 +202,7 @@ def test_the_actions_of_a_replay():
 
 
 def test_the_routes_of_a_phone_and_of_calibration(monkeypatch):
-    monkeypatch.setattr("fourseer.assistant.web.calibrating.WATCH_SECONDS", 0.1)
+    monkeypatch.setattr("fourseer.app.server.calibrating.WATCH_SECONDS", 0.1)
     with served(PhoneCamera()) as client, client.open("/api/events") as stream:
         assert client.ask("/api/calibrate", b"")[0] == 202
         end = next(event for event in events_of(stream) if event.get("done"))

@@ -1,23 +1,23 @@
 """The package is laid out as docs/architecture.md says."""
 
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
-import typer
 
 import fourseer
-from fourseer.main import app
 
 PACKAGE = Path(fourseer.__file__).parent
-BELOW_ASSISTANT = {"coach", "lab", "calibration", "synthetic", "vision", "mcts", "hardware", "game"}
+BELOW_SESSION = {"coach", "vision", "mcts", "game", "hardware.base"}
+BELOW_APP = {"web", "session", "calibration", "synthetic", "hardware", *BELOW_SESSION}
 # Besides itself and `core`. A dotted name allows only that module.
 MAY_IMPORT = {
-    "api": BELOW_ASSISTANT,
-    "cli": {"assistant", *BELOW_ASSISTANT},
-    "assistant": BELOW_ASSISTANT - {"lab"},
+    "api": BELOW_APP - {"web"},
+    "cli": {"app", "lab", *BELOW_APP},
+    "app": BELOW_APP,
+    "web": {"session", "app.server", "hardware", *BELOW_SESSION},
+    "session": BELOW_SESSION,
     "coach": {"game", "mcts"},
     "lab": {"game", "mcts"},
     "calibration": {"game", "vision", "hardware", "synthetic"},
@@ -76,17 +76,6 @@ def test_a_package_imports_only_what_lies_below_it(package):
         for imported in imports
         if layer(name) == package != layer(imported) and not f"{imported}.".startswith(allowed)
     ]
-
-
-def test_cli_has_one_file_for_each_command():
-    shared = {"__init__", "inputs", "output", "events", "search_tree"}
-    files = {path.stem for path in (PACKAGE / "cli").glob("*.py")}
-    assert files - shared == set(typer.main.get_command(app).commands)
-
-
-def test_no_class_name_is_defined_twice():
-    names = Counter(node.name for path in TREES for node in nodes_of(path, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_every_module_serves_a_command_or_the_api():

@@ -49,8 +49,8 @@ def calibrate(
     rules = None if size is None else rules_from(size)
     points = corners_from(corners)
 
-    from fourseer.assistant.teaching.calibration import CalibrationRun
-    from fourseer.assistant.teaching.destination import Destination
+    from fourseer.app.teaching.calibration import CalibrationRun
+    from fourseer.app.teaching.destination import Destination
 
     destination = Destination(out, name, add, sources, note)
     job = CalibrationRun(

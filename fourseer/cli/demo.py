@@ -18,7 +18,7 @@ def show_demo(advice: AdviceOptions, outlets: OutletOptions, out: Path | None) -
     spec, setup = advice.spec(), advice.applied(BoardOptions(no_profile=True).setup())
     options = outlets.run_options(setup.rules.columns, out)
 
-    from fourseer.assistant import modes
+    from fourseer.app import modes
     from fourseer.cli.events import EventPrinter
 
     modes.demo(

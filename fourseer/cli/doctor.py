@@ -13,8 +13,8 @@ from fourseer.core.files import data_folder
 
 def doctor(as_json: JsonOption = False) -> None:
     """Check this set-up, and say what to do about each problem."""
-    from fourseer.assistant.doctor import Health, findings
-    from fourseer.assistant.web.access import load_access
+    from fourseer.app.doctor import Health, findings
+    from fourseer.app.server.access import load_access
 
     data, failed = data_folder(), False
     for finding in findings(data, note):

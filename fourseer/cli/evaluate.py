@@ -49,7 +49,7 @@ def evaluate(
         profile, size, corners=corners, rotate=rotate, mirror=mirror, no_profile=not profile
     )
     reader = board.setup().reader()
-    from fourseer.assistant.overlay.sheet import sheet_of
+    from fourseer.app.overlay.sheet import sheet_of
     from fourseer.calibration import evaluation
     from fourseer.calibration.labels import EXAMPLE, FILE_NAME, labels_file, load_labels
     from fourseer.hardware.images import save_image

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from fourseer.assistant.captions import advice_caption, position_caption
-from fourseer.assistant.guides import Remarked
-from fourseer.assistant.guides.advice import Advised
 from fourseer.cli.output import note, print_json, progress_bar, say
 from fourseer.coach.wording import sentences
 from fourseer.game.naming import column_number
 from fourseer.game.notation import format_moves
+from fourseer.session.captions import advice_caption, position_caption
+from fourseer.session.guides import Remarked
+from fourseer.session.guides.advice import Advised
 from fourseer.vision.events import (
     BoardFound,
     BoardLost,

@@ -16,8 +16,8 @@ from fourseer.game.inputs import file_text, names_a_file
 from fourseer.game.record import load_record
 
 if TYPE_CHECKING:
-    from fourseer.assistant.explore.starts import Start
-    from fourseer.assistant.setup import Setup
+    from fourseer.session.setup import Setup
+    from fourseer.web.explore.starts import Start
 
 
 @with_groups
@@ -44,19 +44,19 @@ def explore(
     settings, setup = thinking.settings(), board.setup(seat)
     start = _start(one_argument(given) or "", setup, zero_based)
 
-    from fourseer.assistant import modes
-    from fourseer.assistant.explore.starts import Opening
-    from fourseer.assistant.web.site import PageOptions
+    from fourseer.app import modes
+    from fourseer.app.server.site import PageOptions
+    from fourseer.web.explore.starts import Opening
 
     opening, page = Opening(start, settings), PageOptions(lan, port)
     modes.explore(opening, setup, page, note, opens_browser=not (no_browser or lan))
 
 
 def _start(given: str, setup: "Setup", zero_based: bool) -> "Start":
-    from fourseer.assistant.explore import starts
     from fourseer.coach.game_folder import GameFolder
     from fourseer.hardware.images import load_image
     from fourseer.vision.problems import ProblemError
+    from fourseer.web.explore import starts
 
     saved = GameFolder().named(given)
     if saved is None and names_a_file(given):

@@ -21,7 +21,7 @@ from fourseer.game.notation import MAX_TEXT
 from fourseer.game.position import Position
 
 if TYPE_CHECKING:
-    from fourseer.assistant.photos import PhotoReader
+    from fourseer.session.photos import PhotoReader
 
 
 class PositionSource(NamedTuple):
@@ -92,8 +92,8 @@ class PositionReader:
         notes: list[str] = []
         content, given = source.content, (self._size, self.board.connect, self.board.first)
         if isinstance(content, Path) and is_picture(content):
-            from fourseer.assistant.photos import photo_report
             from fourseer.hardware.images import load_image
+            from fourseer.session.photos import photo_report
 
             report = photo_report(source.label, self._photos.read(load_image(content)))
             try:
@@ -122,7 +122,7 @@ class PositionReader:
 
     @cached_property
     def _photos(self) -> "PhotoReader":
-        from fourseer.assistant.photos import PhotoReader
+        from fourseer.session.photos import PhotoReader
 
         return PhotoReader(self.board.setup(), None)
 

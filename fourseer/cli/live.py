@@ -29,7 +29,7 @@ def live(
     spec, setup = advice.spec(), match.applied(board.setup(), advice)
     options = outlets.run_options(setup.rules.columns, record=camera.record)
 
-    from fourseer.assistant import modes
+    from fourseer.app import modes
     from fourseer.cli.events import EventPrinter
     from fourseer.hardware.sources import open_live
 

@@ -41,7 +41,7 @@ def practise(
     setup = board.setup(seat)
     options = outlets.run_options(setup.rules.columns)
 
-    from fourseer.assistant import modes
+    from fourseer.app import modes
     from fourseer.cli.events import EventPrinter
 
     printer = EventPrinter(outlets.as_json, setup.far_seat, for_puzzles=True)

@@ -14,8 +14,8 @@ from fourseer.cli.output import complain, note, print_json, say, with_progress
 from fourseer.core.errors import FourseerError
 
 if TYPE_CHECKING:
-    from fourseer.assistant.photos import PhotoResult
-    from fourseer.assistant.setup import Setup
+    from fourseer.session.photos import PhotoResult
+    from fourseer.session.setup import Setup
 
 
 @with_groups
@@ -30,8 +30,8 @@ def read(
 ) -> None:
     """Read the board in each photo, and advise."""
     spec, setup = advice.spec(), advice.applied(board.setup())
-    from fourseer.assistant.photos import PhotoReader, failed_photo_report, photo_report
     from fourseer.hardware.images import load_image
+    from fourseer.session.photos import PhotoReader, failed_photo_report, photo_report
 
     reader = PhotoReader(setup, spec)
     save = _saver(out, images) if out else None
@@ -63,7 +63,7 @@ def read(
 
 def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], None]:
     """Saves under the photo's own name, unless that would overwrite an input or an output."""
-    from fourseer.assistant.overlay import Overlay
+    from fourseer.app.overlay import Overlay
     from fourseer.hardware.images import WRITABLE_SUFFIXES, save_image
 
     def identity(path: str | Path) -> str:
@@ -86,9 +86,9 @@ def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], No
 
 
 def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
-    from fourseer.assistant.captions import caption_of
     from fourseer.coach.wording import sentences
     from fourseer.game.naming import column_number
+    from fourseer.session.captions import caption_of
     from fourseer.vision.problems import NAMED_HOLES, Audience
     from fourseer.vision.reading import Status
 

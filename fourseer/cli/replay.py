@@ -51,7 +51,7 @@ def replay(
         raise UsageError(f"--out {out} would overwrite the source. Choose another name.")
     options = outlets.run_options(setup.rules.columns, out)
 
-    from fourseer.assistant import modes
+    from fourseer.app import modes
     from fourseer.cli.events import EventPrinter
 
     seen = EventPrinter(outlets.as_json, setup.far_seat)

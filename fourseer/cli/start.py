@@ -20,7 +20,7 @@ def start(
     spec, setup = advice.spec(), match.applied(board.setup(), advice)
     options = outlets.run_options(setup.rules.columns, record=camera.record)
 
-    from fourseer.assistant import modes
+    from fourseer.app import modes
     from fourseer.cli.events import EventPrinter
     from fourseer.hardware.camera import CameraError
     from fourseer.hardware.sources import open_live

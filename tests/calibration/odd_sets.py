@@ -14,7 +14,7 @@ from fourseer.synthetic.render import Stage
 from fourseer.synthetic.sensor import record
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import RED_AND_YELLOW
-from tests.assistant.table import board_of, stage
+from tests.app.table import board_of, stage
 from training.scenes import random_scene, render
 
 SIDE = 48

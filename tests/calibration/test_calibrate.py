@@ -15,7 +15,7 @@ from fourseer.vision.discs.examples import Example
 from fourseer.vision.profile import closest_profile
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status, sides_of
-from tests.assistant.table import board_of, photo, stage
+from tests.app.table import board_of, photo, stage
 from tests.calibration.odd_sets import (
     RIDDLE,
     halves,

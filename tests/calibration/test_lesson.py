@@ -3,7 +3,7 @@ import pytest
 from fourseer.calibration.lesson import Lesson, Question
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board
-from tests.assistant.table import board_of, photo
+from tests.app.table import board_of, photo
 from tests.calibration.odd_sets import RIDDLE, head_on, riddle, riddle_profile
 
 

@@ -7,7 +7,7 @@ from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.vision.reader import Reader
-from tests.assistant.table import board_of, photo
+from tests.app.table import board_of, photo
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 
 SAMPLES = Path(__file__).with_name("samples")

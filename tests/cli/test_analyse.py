@@ -13,8 +13,8 @@ from fourseer.cli.analyse import analyse
 from fourseer.core.errors import UsageError
 from fourseer.game.record import load_record
 from fourseer.hardware.images import save_image
-from tests.assistant import table
-from tests.assistant.table import photo
+from tests.app import table
+from tests.app.table import photo
 
 app = typer.Typer()
 app.command()(analyse)

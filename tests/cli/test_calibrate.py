@@ -9,7 +9,7 @@ from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.calibration.remembered import ProfileFolder
 from fourseer.hardware import window
 from fourseer.hardware.images import load_image, save_image
-from tests.assistant.table import board_of, photo, run, stage
+from tests.app.table import board_of, photo, run, stage
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile
 
 GAMES = ("44", "4453", "4453321")
@@ -55,7 +55,7 @@ def test_with_no_out_it_is_remembered_and_can_be_added_to(folder, capsys):
 
 
 def test_a_board_that_is_confirmed_in_the_window_makes_it_good(folder, capsys, monkeypatch):
-    monkeypatch.setattr("fourseer.assistant.teaching.calibration.display_problem", lambda: None)
+    monkeypatch.setattr("fourseer.app.teaching.calibration.display_problem", lambda: None)
     monkeypatch.setattr(window.Window, "show", lambda self, image: None)
     monkeypatch.setattr(window.Window, "poll", lambda self, seconds: sleep(seconds) or ["enter"])
     done = run(capsys, "calibrate", folder / "4453321.png", "--teach")

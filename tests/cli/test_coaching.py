@@ -2,14 +2,14 @@
 
 import pytest
 
-from fourseer.assistant.saved_games import SavedGames
 from fourseer.game.board import Player
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import Seating
 from fourseer.hardware.images import save_image
+from fourseer.session.saved_games import SavedGames
 from fourseer.vision.events import Settled
 from fourseer.vision.reading import RED_AND_YELLOW
-from tests.assistant.table import photo, run
+from tests.app.table import photo, run
 from tests.coach.test_practice import save_game
 
 

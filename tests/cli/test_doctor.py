@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from fourseer.assistant import doctor
-from fourseer.assistant.web.access import grant_access
+from fourseer.app import doctor
+from fourseer.app.server.access import grant_access
 from fourseer.mcts import sizes
-from tests.assistant.table import run
+from tests.app.table import run
 from tests.hardware.computers import FakeWebcam, Linux, Mac, Windows
 from tests.hardware.fakes import fake_picamera2
 

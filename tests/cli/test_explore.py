@@ -6,8 +6,6 @@ from urllib.request import urlopen
 
 import pytest
 
-from fourseer.assistant import app
-from fourseer.assistant.explore.address import query_of
 from fourseer.coach.game_folder import GameFolder
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import save_record
@@ -15,8 +13,9 @@ from fourseer.hardware.images import save_image
 from fourseer.mcts.settings import Settings
 from fourseer.vision.reading import RED_AND_YELLOW
 from fourseer.vision.tracking.history import History
-from tests.assistant.process import QUICK, fourseer
-from tests.assistant.table import board_of, photo, run
+from fourseer.web.explore.address import query_of
+from tests.app.process import QUICK, fourseer
+from tests.app.table import board_of, photo, run
 from tests.hardware.fakes import eventually
 
 

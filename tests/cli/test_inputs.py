@@ -5,7 +5,7 @@ import io
 import pytest
 
 from fourseer.cli.inputs import one_argument
-from tests.assistant.table import run
+from tests.app.table import run
 
 COMMANDS = [("puzzle", "--depth", "3"), ("review", "--playouts", "50", "--seed", "1")]
 

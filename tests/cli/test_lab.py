@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image
 
-from tests.assistant.table import run
+from tests.app.table import run
 
 
 def objects(capsys, command):

@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 import pytest
 
-from fourseer.assistant.loop import Loop
-from fourseer.assistant.saved_games import SavedGames
+from fourseer.app.loop import Loop
 from fourseer.hardware.sources import open_source
+from fourseer.session.saved_games import SavedGames
 from fourseer.vision.events import Settled
 from fourseer.vision.grid import find_grid
-from tests.assistant.process import QUICK, fourseer
-from tests.assistant.table import board_of, photo, ringed_holes, run, stage, video_frame
+from tests.app.process import QUICK, fourseer
+from tests.app.table import board_of, photo, ringed_holes, run, stage, video_frame
 from tests.hardware.desktop import virtual_desktop
 from tests.hardware.fakes import MjpegServer, eventually, fake_picamera2
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.assistant.table import run
+from tests.app.table import run
 
 
 def test_calibrate_does_not_write_over_labels(capsys, tmp_path):

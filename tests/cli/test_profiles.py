@@ -6,11 +6,11 @@ import cv2
 import pytest
 
 import fourseer
-from fourseer.assistant import doctor
+from fourseer.app import doctor
 from fourseer.calibration.remembered import ProfileFolder
 from fourseer.hardware.images import save_image
 from fourseer.vision.geometry import Orientation
-from tests.assistant.table import board_of, run
+from tests.app.table import board_of, run
 from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile, same_discs, yellow_edition
 
 TRUTH = board_of(RIDDLE)

@@ -9,7 +9,7 @@ from fourseer.hardware.images import load_image, save_image
 from fourseer.vision.problems import HoleCause, UnsureHoles
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from tests.assistant.table import board_of, photo, ringed_holes, run, stage
+from tests.app.table import board_of, photo, ringed_holes, run, stage
 
 QUICK = ("--engine", "mcts", "--playouts", 300, "--seed", 1)
 RED_CAN_WIN = "112233"

@@ -3,7 +3,7 @@ import pytest
 from fourseer.hardware import sources
 from fourseer.hardware.images import save_image
 from fourseer.synthetic.film import Film, demo_film
-from tests.assistant.table import board_of, photo, ringed_holes, run, write_game
+from tests.app.table import board_of, photo, ringed_holes, run, write_game
 
 QUICK = ("--engine", "mcts", "--playouts", 300, "--seed", 1)
 GAME = "1212121"
@@ -98,9 +98,9 @@ def test_the_source_is_never_overwritten(video, capsys):
 def test_with_no_camera_and_no_display_the_demo_is_written(tmp_path, capsys, monkeypatch):
     film = demo_film()
     opening = Film(film.moments[: int(5 * film.fps) : 3], film.fps / 3)
-    monkeypatch.setattr("fourseer.assistant.demo.demo_film", lambda seed: opening)
+    monkeypatch.setattr("fourseer.app.demo.demo_film", lambda seed: opening)
     monkeypatch.setattr(sources, "attached_devices", list)
-    monkeypatch.setattr("fourseer.assistant.modes.display_problem", lambda: "There is no display")
+    monkeypatch.setattr("fourseer.app.modes.display_problem", lambda: "There is no display")
     monkeypatch.chdir(tmp_path)
     done = run(capsys, *QUICK)
     assert done.status == 0

@@ -4,9 +4,9 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from fourseer.assistant.saved_games import SavedGames
 from fourseer.cli.review import review
 from fourseer.core.errors import InputError, UsageError
+from fourseer.session.saved_games import SavedGames
 from tests.vision.tracking.table import O, Table
 
 app = typer.Typer()

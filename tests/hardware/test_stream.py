@@ -6,7 +6,7 @@ import os
 import cv2
 import pytest
 
-from fourseer.assistant.web.certificate import tls_context
+from fourseer.app.server.certificate import tls_context
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Frame
 from fourseer.hardware import camera, stream

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.assistant.table import run
+from tests.app.table import run
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "search.py"
 

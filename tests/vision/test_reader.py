@@ -14,7 +14,7 @@ from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.vision.grid import sampling
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
-from tests.assistant.table import board_of, photo, stage
+from tests.app.table import board_of, photo, stage
 from tests.calibration.odd_sets import midgame, same_discs
 from training.scenes import random_board, random_scene, render
 from training.screenshots import random_theme, screenshot

@@ -15,7 +15,7 @@ from fourseer.core.frame import Frame
 from fourseer.game.board import Board
 from fourseer.vision.events import BoardLost
 from fourseer.vision.reader import Reader
-from tests.assistant.table import board_of, photo, stage
+from tests.app.table import board_of, photo, stage
 from tests.vision.tracking.viewing import Viewing
 from training.scenes import render
 

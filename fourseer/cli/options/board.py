@@ -13,8 +13,8 @@ from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import STANDARD, Rules
 
 if TYPE_CHECKING:
-    from fourseer.assistant.setup import Setup
     from fourseer.calibration.choosing import BoardChoices
+    from fourseer.session.setup import Setup
 
 
 class Seat(StrEnum):
@@ -148,8 +148,8 @@ class BoardOptions:
         """If `replayed` is a recording, it supplies what the options and the profile do not."""
         choices = self._choices()
 
-        from fourseer.assistant.recorded_setup import replay_setup
-        from fourseer.assistant.setup import Setup
+        from fourseer.app.recorded_setup import replay_setup
+        from fourseer.session.setup import Setup
 
         usual = Setup(any_size=True)
         setup = replay_setup(replayed, choices) if replayed else choices.applied(usual, warn)

@@ -15,7 +15,7 @@ from fourseer.mcts.advisors import AdvisorSpec, AgentSpec
 from fourseer.mcts.settings import Engine, Level, Settings
 
 if TYPE_CHECKING:
-    from fourseer.assistant.setup import Setup
+    from fourseer.session.setup import Setup
 
 SeedOption = Annotated[
     int | None, typer.Option("--seed", metavar="N", help="Fix the random choices.")

@@ -11,7 +11,7 @@ from fourseer.core.errors import UsageError
 from fourseer.hardware.leds import USUAL_PINS
 
 if TYPE_CHECKING:
-    from fourseer.assistant.app import RunOptions
+    from fourseer.app.run import RunOptions
 
 LanOption = Annotated[
     bool, typer.Option("--lan", help="Serve the page to the local network, with a token.")
@@ -65,8 +65,8 @@ class OutletOptions:
     ) -> "RunOptions":
         pins, wants_page = self._pins(columns), self.web or self.lan or self.port is not None
 
-        from fourseer.assistant.app import RunOptions
-        from fourseer.assistant.web.site import PageOptions
+        from fourseer.app.run import RunOptions
+        from fourseer.app.server.site import PageOptions
 
         return RunOptions(
             window=not (self.as_json or wants_page),

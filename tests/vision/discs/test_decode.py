@@ -10,7 +10,7 @@ from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.gravity import settled_odds
 from fourseer.vision.discs.groups import side_odds
 from fourseer.vision.reading import sides_of
-from tests.assistant.table import board_of
+from tests.app.table import board_of
 
 
 @given(st.lists(st.floats(-8, 8), min_size=1, max_size=6))

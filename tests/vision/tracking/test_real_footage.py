@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import fourseer
-from fourseer.assistant.saved_games import SavedGames
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Player
 from fourseer.hardware.sources import open_source
+from fourseer.session.saved_games import SavedGames
 from fourseer.vision.events import GameOver, Warned
 from fourseer.vision.reader import Reader
 from tests.calibration.odd_sets import same_discs

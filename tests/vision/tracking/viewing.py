@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 import fourseer
-from fourseer.assistant.overlay import Overlay
-from fourseer.assistant.session import Session
-from fourseer.assistant.setup import Setup
+from fourseer.app.overlay import Overlay
+from fourseer.session.session import Session
+from fourseer.session.setup import Setup
 from tests.vision.tracking.table import Reports
 
 

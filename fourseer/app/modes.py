@@ -1,0 +1,142 @@
+"""The ways to run the assistant: what each command follows, and where that is shown.
+
+In the `RunOptions` that these take, `window` is only a wish. With no display, each has a fallback.
+"""
+
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from fourseer.app.run import Reporter, RunOptions, run, serve_without_camera
+from fourseer.app.server.site import NoCamera, PageOptions, Site
+from fourseer.coach.deck import Deck
+from fourseer.coach.game_folder import GameFolder
+from fourseer.coach.practice import Practice
+from fourseer.game.board import Board
+from fourseer.hardware.base import Source
+from fourseer.hardware.camera import CameraError
+from fourseer.hardware.phone import PhoneCamera
+from fourseer.hardware.sources import open_files, open_live
+from fourseer.hardware.window import display_problem
+from fourseer.mcts.advisors import AdvisorSpec
+from fourseer.session.guides.puzzles import PuzzleGuide
+from fourseer.session.saved_games import SavedGames
+from fourseer.session.setup import Setup
+from fourseer.web.explore.starts import Opening
+
+_DEMO_VIDEO = "fourseer-demo.mp4"
+_MISTAKES_A_SITTING = 10
+
+
+def live(
+    camera: Source, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, reporter: Reporter
+) -> None:
+    """Follow `camera` until Ctrl-C, and close it."""
+    with camera, suppress(KeyboardInterrupt):
+        if isinstance(camera, PhoneCamera):
+            page = replace(options.page or PageOptions(), lan=True)
+            options = replace(options, window=False, page=page)
+        if options.window and (problem := display_problem()):
+            reporter.inform(
+                f"{problem}, so the advice is printed here and on a page. Press Ctrl-C to stop."
+            )
+            options = replace(options, window=False, page=PageOptions())
+        options = replace(options, saves_games=True, patient=not camera.is_live)
+        run(camera, setup, spec, options, reporter)
+
+
+def replay(
+    path: Path,
+    fps: float | None,
+    setup: Setup,
+    spec: AdvisorSpec | None,
+    options: RunOptions,
+    reporter: Reporter,
+    is_a_check: bool = False,
+) -> int:
+    """Returns how many parts of the file could not be read. Nobody watches a check."""
+    frames, is_watched = open_files(path, fps), not (options.out or is_a_check)
+    window = is_watched and options.window
+    if window and (problem := display_problem()):
+        reporter.inform(
+            f"{problem}, so the game is printed here. Use --web or --out FILE to see it."
+        )
+        window = False
+    linger = is_watched and options.page is not None
+    options = replace(options, window=window, linger=linger, patient=True)
+    return run(frames, setup, spec, options, reporter)
+
+
+def demo(
+    seed: int, setup: Setup, spec: AdvisorSpec | None, options: RunOptions, reporter: Reporter
+) -> None:
+    from fourseer.app.demo import DemoSource  # only the demo needs the renderer
+
+    window, out = options.window and not options.out, options.out
+    if window and (problem := display_problem()):
+        folder = Path.cwd() if os.access(".", os.W_OK) else Path(tempfile.mkdtemp())
+        window, out = False, folder / _DEMO_VIDEO
+        reporter.inform(f"{problem}, so the demo goes into {out} (or add --web to watch it).")
+    linger = options.page is not None and not out
+    # For someone watching it plays like a camera, which does not wait for the engine.
+    patient = not (window or linger)
+    options = replace(options, window=window, out=out, linger=linger, patient=patient)
+    run(DemoSource(seed, endless=linger), setup, spec, options, reporter)
+
+
+def deck_for(setup: Setup, person: str | None, grade: int | None, reporter: Reporter) -> Deck:
+    """The puzzles of one sitting, with the person's latest mistakes among them."""
+    deck = Deck(GameFolder(), setup.rules, person, grade)
+    with reporter.progress("Looking for your mistakes", None) as advance:
+        deck.collect(_MISTAKES_A_SITTING, advance)
+    return deck
+
+
+def practise_on_the_board(
+    source: str | None, deck: Deck, setup: Setup, options: RunOptions, reporter: Reporter
+) -> None:
+    """With no `source` named and no camera found, the puzzles go on the page."""
+    try:
+        camera = open_live(source, reporter.inform)
+    except CameraError as error:
+        if source is not None:
+            raise
+        reporter.inform(f"{error}\nThe puzzles are on the page instead.")
+        practise_on_the_page(deck, setup, options, reporter)
+        return
+    with camera:
+        puzzles = PuzzleGuide(Practice(deck, Board.empty(setup.rules)))
+        live(camera, setup, None, replace(options, puzzles=puzzles), reporter)
+
+
+def practise_on_the_page(deck: Deck, setup: Setup, options: RunOptions, reporter: Reporter) -> None:
+    site = Site(NoCamera(), setup, SavedGames(), Practice(deck))
+    serve_without_camera(site, options.page or PageOptions(), reporter.inform)
+
+
+def explore(
+    opening: Opening,
+    setup: Setup,
+    page: PageOptions,
+    inform: Callable[[str], None],
+    opens_browser: bool,
+) -> None:
+    def on_ready(url: str) -> None:
+        if opens_browser and _has_a_browser():
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    site = Site(NoCamera(), setup, SavedGames(), opening=opening)
+    serve_without_camera(site, replace(page, path="/explore"), inform, on_ready)
+
+
+def _has_a_browser() -> bool:
+    """With no desktop, Python would start a text browser in this terminal."""
+    desktop = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform != "linux" or any(map(os.environ.get, desktop))

@@ -1,0 +1,72 @@
+"""How a phone on the same network reaches the page: an address, and a token that lasts."""
+
+import io
+import re
+import secrets
+import socket
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from fourseer.app.server.listener import lan_addresses
+from fourseer.core.errors import InputError
+from fourseer.core.files import read_document, write_document
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Access:
+    """`secure` is whether the address given out is the HTTPS one."""
+
+    token: str
+    port: int
+    secure: bool
+
+    def urls(self, path: str = "/") -> list[str]:
+        """The likeliest to work comes first."""
+        scheme = "https" if self.secure else "http"
+        hosts = [*(lan_addresses() or ["127.0.0.1"]), f"{host_name()}.local"]
+        return [f"{scheme}://{host}:{self.port}{path}?token={self.token}" for host in hosts]
+
+    def invitation(self, path: str = "/") -> str:
+        """The address as a QR code and in letters."""
+        import segno  # only --lan needs it
+
+        first, *others = self.urls(path)
+        code = io.StringIO()
+        segno.make(first, micro=False).terminal(code, border=3, compact=True)
+        return f"{code.getvalue()}Scan this, or open {first}\n" + "\n".join(
+            f"{'or':>18} {url}" for url in others
+        )
+
+
+def private_folder(data: Path) -> Path:
+    """Where the token and the certificate's key are kept from this machine's other users."""
+    folder = data / "web"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def load_access(data: Path) -> Access | None:
+    """As it was at the last start with --lan, if there was one."""
+    path = data / "web" / "access.json"
+    if not path.exists():
+        return None
+    match read_document(path, "web-access", VERSION, limit=10_000):
+        case {"token": str(token), "port": int(port), "secure": bool(secure)}:
+            if re.fullmatch(r"[\w-]{16,200}", token, re.ASCII) and 0 <= port < 2**16:
+                return Access(token, port, secure)
+    raise InputError(f"{path} is damaged. Delete it, and a new token will be made.")
+
+
+def grant_access(data: Path, port: int, secure: bool) -> Access:
+    """Keeps the token of earlier starts, so that a phone's bookmark goes on working."""
+    before = load_access(data)
+    access = Access(before.token if before else secrets.token_urlsafe(16), port, secure)
+    if access != before:
+        write_document(private_folder(data) / "access.json", "web-access", VERSION, asdict(access))
+    return access
+
+
+def host_name() -> str:
+    return socket.gethostname().partition(".")[0].lower()

@@ -1,0 +1,157 @@
+"""The events, the state and the picture, each made once for all viewers when it has changed."""
+
+import asyncio
+import json
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from aiohttp import web
+
+from fourseer.app.overlay import Overlay
+from fourseer.app.server.screen import Report, WebScreen
+from fourseer.hardware.images import encode_jpeg
+from fourseer.session.view import View
+
+_PICTURE_SECONDS = 1 / 15
+_PICTURE_SIDE = 960
+_STATE_SECONDS = 1 / 20
+_MOST_UNSENT_EVENTS = 1000
+_Result = TypeVar("_Result")
+
+
+class News(NamedTuple):
+    """`messages` are JSON. Both parts are empty after a quiet spell."""
+
+    messages: list[str]
+    picture: bytes | None
+
+
+class Viewer:
+    """It gets every event, but only the newest state, and the newest picture when it asks."""
+
+    def __init__(self, hears: bool) -> None:
+        self.hears, self.wants_picture = hears, False
+        self.state, self.picture = "", b""  # the last that it was given
+        self._events: deque[str] = deque(maxlen=_MOST_UNSENT_EVENTS)
+        self._unsent_state: list[str] = []
+        self._unsent_picture: bytes | None = None
+        self._has_news = asyncio.Event()
+
+    def tell(self, events: list[str], state: str) -> None:
+        self._events.extend(events)
+        if state != self.state:
+            self.state, self._unsent_state = state, [state]
+        if self._events or self._unsent_state:
+            self._has_news.set()
+
+    def show(self, picture: bytes) -> None:
+        if self.wants_picture and picture != self.picture:
+            self.wants_picture, self.picture, self._unsent_picture = False, picture, picture
+            self._has_news.set()
+
+    async def news(self, quiet_seconds: float) -> AsyncIterator[News]:
+        """It ends if the viewer falls so far behind that an event would be lost."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(quiet_seconds):
+                    await self._has_news.wait()
+            if len(self._events) == _MOST_UNSENT_EVENTS:
+                return
+            news = News([*self._events, *self._unsent_state], self._unsent_picture)
+            self._has_news.clear()
+            self._events.clear()
+            self._unsent_state, self._unsent_picture = [], None
+            yield news
+
+
+class Feed:
+    """Nothing is made while nobody wants it, and nothing on the server's own thread."""
+
+    def __init__(self, screen: WebScreen, state: Callable[[], Report]) -> None:
+        self._screen, self._state = screen, state
+        self._viewers: set[Viewer] = set()
+        self._worker = ThreadPoolExecutor(1, "web-feed")
+        self._state_due, self._picture_due = asyncio.Event(), asyncio.Event()
+        self._reports: list[Report] = []
+        self._overlay = Overlay(panels=False)
+
+    async def running(self, app: web.Application) -> AsyncIterator[None]:
+        """For the application's `cleanup_ctx`."""
+        soon = asyncio.get_running_loop().call_soon_threadsafe
+        self._screen.forward = lambda reports: soon(self._hear, reports)
+        self._screen.redraw = lambda: self._viewers and soon(self._picture_due.set)
+        tasks = [asyncio.create_task(_for_ever(job)) for job in (self._tell_all, self._show_all)]
+        yield
+        for task in tasks:
+            task.cancel()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
+    async def state_json(self) -> str:
+        return await self._aside(lambda: _json(self._state()))
+
+    async def join(self, viewer: Viewer) -> None:
+        """A viewer that `hears` gets the state first."""
+        if viewer.hears:
+            viewer.tell([], await self.state_json())
+        self._viewers.add(viewer)
+        self._state_due.set()
+
+    def leave(self, viewer: Viewer) -> None:
+        self._viewers.discard(viewer)
+
+    def ask_for_picture(self, viewer: Viewer) -> None:
+        viewer.wants_picture = True
+        self._picture_due.set()
+
+    def _hear(self, reports: list[Report]) -> None:
+        if any(viewer.hears for viewer in self._viewers):
+            self._reports += reports
+            self._state_due.set()
+
+    async def _tell_all(self) -> None:
+        while await self._state_due.wait():
+            self._state_due.clear()
+            events, self._reports = list(map(_json, self._reports)), []
+            if hearers := [viewer for viewer in self._viewers if viewer.hears]:
+                state = await self.state_json()
+                for viewer in hearers:
+                    viewer.tell(events, state)
+                await asyncio.sleep(_STATE_SECONDS)
+
+    async def _show_all(self) -> None:
+        clock = asyncio.get_running_loop().time
+        drawn, picture = None, b""
+        while await self._picture_due.wait():
+            self._picture_due.clear()
+            view, started = self._screen.shown[0], clock()
+            if view is None or not any(viewer.wants_picture for viewer in self._viewers):
+                continue
+            if is_new := view.content != drawn:
+                drawn, picture = view.content, await self._draw(view)
+            for viewer in self._viewers:
+                viewer.show(picture)
+            if is_new:
+                await asyncio.sleep(max(started + _PICTURE_SECONDS - clock(), _PICTURE_SECONDS / 4))
+
+    async def _draw(self, view: View) -> bytes:
+        return await self._aside(lambda: encode_jpeg(self._overlay.draw(view), _PICTURE_SIDE))
+
+    async def _aside(self, job: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+
+
+async def _for_ever(job: Callable[[], Awaitable[None]]) -> None:
+    """One view that cannot be shown must not freeze every page on the view before it."""
+    while True:
+        try:
+            await job()
+        except Exception:
+            logging.getLogger(__name__).exception("The page could not be brought up to date")
+
+
+def _json(fields: Report) -> str:
+    return json.dumps(fields, allow_nan=False)

@@ -1,0 +1,1 @@
+"""One table: its record, its guides and what to show. It runs under any host."""

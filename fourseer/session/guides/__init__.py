@@ -1,0 +1,55 @@
+"""What responds to each position: plain advice, the opponent with its coach, or a puzzle."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from fourseer.coach.remarks import Remark
+from fourseer.coach.wording import Wording
+from fourseer.game.record import Seating
+from fourseer.mcts.advice import Advice
+from fourseer.session.commands import Coaching, Command
+from fourseer.vision.events import Event, Settled
+
+
+@dataclass(frozen=True)
+class Remarked(Event):
+    """The opponent, the coach or the puzzle has something new to say."""
+
+    name = "coach"
+    remark: Remark
+
+    def details(self) -> dict[str, Any]:
+        return self.remark.to_json()
+
+
+class Guide(Protocol):
+    """No method blocks, except `conclude` when it is told to `wait`."""
+
+    @property
+    def coaching(self) -> Coaching | None: ...
+
+    @property
+    def advice(self) -> Advice | None:
+        """The best so far that may be shown."""
+
+    @property
+    def owes_advice(self) -> bool: ...
+
+    @property
+    def activity(self) -> str | None:
+        """What to tell someone who is waiting."""
+
+    @property
+    def seating(self) -> Seating:
+        """Who is playing, to be saved with the game."""
+
+    def consider(self, settled: Settled) -> None:
+        """Start on a new position."""
+
+    def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
+        """The events for any thinking that has finished since the last call."""
+
+    def remark(self, wording: Wording) -> Remark | None: ...
+
+    def obey(self, command: Command) -> str | None:
+        """Ignores commands that are not for it. Returns a notice for the user, or None."""

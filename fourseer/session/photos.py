@@ -1,0 +1,92 @@
+"""One photo: its board, whether that is a game, the advice, and the JSON of all three."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from fourseer.coach.wording import sentences
+from fourseer.core.frame import Frame, Image
+from fourseer.game.naming import cell_json
+from fourseer.mcts.advisors import AdvisorSpec, AgentSpec, AnyAdvisor, make_advisor
+from fourseer.session.guides.advice import is_advice_due
+from fourseer.session.setup import Setup
+from fourseer.session.view import View
+from fourseer.vision.events import centres_json, centres_of, colours_json, turn_json
+from fourseer.vision.problems import TERMINAL, Audience
+from fourseer.vision.reading import Reading, Status
+
+
+@dataclass(frozen=True)
+class PhotoResult:
+    """`problems` are the reader's, then the rules', then the options', in words."""
+
+    reading: Reading
+    view: View
+    problems: tuple[str, ...]
+
+
+class PhotoReader:
+    def __init__(self, setup: Setup, spec: AdvisorSpec | None) -> None:
+        self._setup, self._reader, self._spec = setup, setup.reader(), spec
+
+    def read(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
+        """Advice is given only for a board that is surely read and that a game can reach."""
+        setup = self._setup
+        frame = self._reader.upright(Frame(image))
+        reading = self._reader.read(frame)
+        settled, advice = setup.judge(reading), None
+        problems = setup.problems_with(reading, settled, audience)
+        if reading.status is not Status.OK:
+            doubts = (one.words(audience) for one in reading.doubts)
+            doubt = sentences(*doubts) or "Try another photo."
+            view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
+            return PhotoResult(reading, view.turned(reading.turned), problems)
+        if settled and settled.position and self._spec:
+            reports_the_end = settled.position.is_over and not isinstance(self._spec, AgentSpec)
+            wanted = reports_the_end or is_advice_due(settled, setup.side)
+            advice = self._advisor.advise(settled.position) if wanted else None
+        view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
+        return PhotoResult(reading, view.turned(reading.turned), problems)
+
+    @cached_property
+    def _advisor(self) -> AnyAdvisor:
+        """Slow to load, and not every photo needs it."""
+        assert self._spec is not None
+        return make_advisor(self._spec)
+
+
+def photo_report(source: str, result: PhotoResult) -> dict[str, Any]:
+    advice = result.view.advice
+    return {
+        **_reading_report(source, result.reading),
+        "problems": list(result.problems),
+        **turn_json(result.view.settled),
+        "advice": advice.to_json(result.reading.colours.names) if advice else None,
+    }
+
+
+def failed_photo_report(source: str, message: str) -> dict[str, Any]:
+    return {
+        **_reading_report(source, Reading(Status.NO_BOARD)),
+        "status": "error",
+        "error": message,
+        "problems": [message],
+        **turn_json(None),
+        "advice": None,
+    }
+
+
+def _reading_report(source: str, reading: Reading) -> dict[str, Any]:
+    return {
+        "source": source,
+        "status": str(reading.status),
+        "board": list(reading.board.rows) if reading.board else None,
+        "colours": colours_json(reading.colours) if reading.board else None,
+        "confidence": round(float(reading.confidence), 4),
+        "corners": reading.grid.corners.astype(float).round(1).tolist() if reading.grid else None,
+        "centres": centres_json(centres_of(reading.grid)),
+        "doubtful": [cell_json(cell) for cell in reading.doubtful],
+        "turned": reading.turned,
+        "other_boards": reading.other_boards,
+        "profile": reading.profile,
+    }

@@ -1,0 +1,177 @@
+"""Teaching, calibration and profiles, through the routes and in a browser."""
+
+import json
+import threading
+import time
+from itertools import count
+
+import numpy as np
+import pytest
+
+from fourseer.app.server import calibrating
+from fourseer.calibration.profile_file import load_profile
+from fourseer.calibration.remembered import ProfileFolder
+from fourseer.game.board import Board
+from fourseer.hardware.images import encode_jpeg
+from fourseer.hardware.phone import PhoneCamera
+from fourseer.session.setup import Setup
+from tests.app.process import fourseer
+from tests.app.table import board_of, photo
+from tests.calibration.odd_sets import RIDDLE, riddle, riddle_profile, same_discs
+from tests.hardware.fakes import MjpegServer, eventually
+from tests.web.browser import SIDEWAYS, UPRIGHT
+from tests.web.served import Client, Table, events_of, served
+
+TRUTH = board_of(RIDDLE)
+LAST_WORDS = "return visible('#board > *').map((hole) => hole.ariaLabel.split(' ').pop())"
+MARKS = (
+    "return visible('#lesson-board > *').map((hole) => hole.className.match(/[XO]/)?.[0] ?? '.')"
+)
+
+
+@pytest.fixture(autouse=True)
+def brief_watch(monkeypatch):
+    monkeypatch.setattr(calibrating, "WATCH_SECONDS", 0.2)
+    monkeypatch.setattr(calibrating, "_PICTURES", 3)
+
+
+def put_right(page, truth):
+    """Tap the lesson's holes until they show `truth`. Returns what they showed at first."""
+    page.has("#lesson-board button", 42)
+    marks = "".join(page.js(MARKS))
+    for index, (mark, wanted) in enumerate(zip(marks, "".join(truth.rows), strict=True)):
+        for _ in range((".XO".index(wanted) - ".XO".index(mark)) % 3):
+            page.click(f"#lesson-board > :nth-child({index + 1})")
+    return Board(tuple(marks[at : at + 7] for at in range(0, 42, 7)))
+
+
+def shows(page, board, names):
+    words = dict(zip(".XO", ("empty", *names), strict=True))
+    page.until(lambda: page.js(LAST_WORDS) == [words[mark] for mark in "".join(board.rows)])
+
+
+def test_a_misread_board_is_taught_on_a_phone_and_outlasts_a_restart(page):
+    names, in_use = ("green", "pink"), "Reading with the profile green-pink."
+    exposures = count()  # a camera whose frames are all the same counts as frozen
+    camera = MjpegServer(lambda: riddle(exposure=next(exposures)), fps=3)
+    with camera:
+        with fourseer("live", camera.url, "--port", 0, "--no-advice") as live:
+            page.visit(url := live.page())
+            page.shows("#profile", "Reading with no profile.")
+            client = Client(int(url.split(":")[2].partition("/")[0]), None)
+            eventually(lambda: client.ask("/api/lesson", '{"action": "begin"}')[0] == 200)
+            page.press("Teach")
+            assert not same_discs(TRUTH, put_right(page, TRUTH))
+            for mark, name in zip("XO", names, strict=True):
+                page.select(f"#lesson-{mark}", name)
+            page.shows("#lesson-taps", "green (X), pink (O) and empty")
+            for size in (SIDEWAYS, UPRIGHT):
+                page.resize(size)
+                for part in ("#lesson-board", "#lesson-confirm"):
+                    assert page.is_in_view(part)
+            assert page.flaws("lesson") == []
+            assert page.box("#lesson-board button")["width"] >= 44
+            page.press("Confirm")
+            page.shows("#lesson-text", "Learned")
+            page.press("Done")
+            shows(page, TRUTH, names)
+            page.shows("#profile", in_use)
+            page.keep_picture("taught")
+
+            page.press("Calibrate")
+            page.shows("#calibration-text", "Watching the board")
+            live.process.kill()
+
+        with fourseer("live", camera.url, "--port", client.port, "--no-advice") as live:
+            page.shows("#calibration-title", "Interrupted")
+            live.says(in_use)
+            page.visit(url)
+            shows(page, TRUTH, names)
+            page.press("Profiles")
+            page.shows("#profile-list li", "1 picture, 1 taught")
+            assert page.flaws("profiles") == []
+            page.press("Remove: green-pink")
+            page.shows("#profile", "Reading with no profile.")
+            page.press("Restore: green-pink")
+            page.shows("#profile", in_use)
+
+
+@pytest.mark.usefixtures("hasty_learning")
+def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(
+    page, monkeypatch, data_folder
+):
+    def held_up(frames):
+        shots = sample_frames(frames)
+        assert go_on.wait(60)
+        return shots
+
+    def on_its_side(game):
+        time.sleep(0.2)  # five frames a second leave the processor to the browser
+        return np.rot90(photo(game)).copy()
+
+    go_on, sample_frames = threading.Event(), calibrating.sample_frames
+    monkeypatch.setattr(calibrating, "sample_frames", held_up)
+    table = Table("44353517", on_its_side)
+    with served(table) as client:
+        client.state_when(bool)
+        page.visit(url := client.url)
+        page.press("Calibrate")
+        page.shows("#calibration-text", "Watching the board")
+        page.driver.back()
+        page.shows("#calibrating", "Calibrating: Watching")
+        page.keep_picture("calibrating")
+        page.visit(url)
+        go_on.set()
+        page.shows("#calibrating", "Check one board: see more")
+        page.press("see more")
+        page.shows("#calibration-text", "clockwise by 90 degrees")
+        page.find("#calibration-pictures img")
+        assert page.flaws("verdict") == []
+        page.press("Check the boards")
+        put_right(page, board_of(table.game))
+        page.press("Confirm")
+        page.shows("#profile", "Reading with the profile red-yellow.")
+        page.shows("#lesson-text", "Learned")
+        page.press("Done")
+        page.press("Fix a hole")
+        page.press("Column 6, row 6", within="#board")
+        page.press("Red")
+        page.press("Keep as a lesson")
+        page.shows("#notice", "remembered as red-yellow")
+        page.has("#keep-lesson", 0)
+    profile = load_profile(data_folder / "profile.json")
+    assert profile.orientation.rotate == 90 and profile.examples[-1].labels[5, 5] == 1
+
+
+def test_calibration_with_no_pictures_says_why():
+    with served(PhoneCamera()) as client, client.open("/api/events") as stream:
+        assert client.ask("/api/calibration")[0] == 404
+        assert client.ask("/api/calibrate", b"")[0] == 202
+        result = next(event for event in events_of(stream) if event.get("done"))
+        assert not result["good"] and "Check the camera" in result["message"]
+        assert client.ask("/api/calibration")[1]["message"] == result["message"]
+        assert "No board is in view" in client.ask("/api/lesson", '{"action": "begin"}')[1]["error"]
+
+
+def test_a_photo_is_read_with_the_profile_that_fits():
+    with served(PhoneCamera(), setup=Setup(remembered=(riddle_profile(),))) as client:
+        seen = client.ask("/api/photo", encode_jpeg(riddle(), 640))[1]
+    assert (seen["profile"], seen["board"]) == ("riddle", list(TRUTH.rows))
+
+
+def test_bad_requests_are_refused_and_teach_nothing():
+    def status(path, **fields):
+        return client.ask(f"/api/{path}", json.dumps(fields))[0]
+
+    with served(Table("4453")) as client:
+        client.state_when(bool)
+        question = client.ask("/api/lesson", '{"action": "begin"}')[1]["question"]
+        answer = {"action": "answer", "question": question["id"], "board": question["board"]}
+        answer["colours"] = question["colours"]
+        assert status("lesson", **answer | {"question": "an earlier one"}) == 409
+        for board in ([], [7], ["XO?"], ["......."] * 6):
+            assert status("lesson", **answer | {"board": board}) == 400
+        assert status("lesson", action="keep_correction") == 400
+        assert status("profiles", action="remove", name="../profile") == 400
+        assert client.ask("/api/lesson", "{")[0] == 400
+    assert ProfileFolder().names() == []
