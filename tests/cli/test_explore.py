@@ -6,6 +6,7 @@ from urllib.request import urlopen
 
 import pytest
 
+from fourseer.app import modes
 from fourseer.coach.game_folder import GameFolder
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import save_record
@@ -24,7 +25,7 @@ def opening(capsys, monkeypatch, tmp_path):
     """What the command would serve, for these arguments."""
     sites = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(app, "serve_without_camera", lambda site, *rest: sites.append(site))
+    monkeypatch.setattr(modes, "serve_without_camera", lambda site, *rest: sites.append(site))
 
     def of(*arguments):
         done = run(capsys, "explore", *arguments)
