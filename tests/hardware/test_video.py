@@ -79,6 +79,12 @@ def test_each_orientation_comes_as_a_player_shows_it(tmp_path, orientation, matr
     assert [is_quadrants(frame.image) for frame in frames_of(path)] == [True] * 3
 
 
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = ffmpeg(write(tmp_path / "a.mp4", [quadrants()]), "-metadata title=Cafe!", "old.avi")
+    path.write_bytes(path.read_bytes().replace(b"Cafe!", "Café!".encode("latin-1")))
+    assert is_quadrants(frames_of(path)[0].image)
+
+
 def test_pixels_that_are_not_square_are_stretched(tmp_path):
     narrow = ffmpeg(
         write(tmp_path / "a.mp4", [quadrants()]), "-vf scale=48:64,setsar=2", "narrow.mp4"
