@@ -12,11 +12,16 @@ from fourseer.core.errors import InputError
 
 EMPTY = "."
 MAX_SIDE = 12
+USUAL_CONNECT = 4
 _OTHER_LETTER = str.maketrans("XO", "OX")
 
 
 class IllegalMoveError(InputError):
     """The column does not exist or is full, or the game is over."""
+
+
+class RunTooLongError(InputError):
+    """The run that wins does not fit the board."""
 
 
 class Player(StrEnum):
@@ -51,7 +56,7 @@ class Rules:
 
     columns: int = 7
     rows: int = 6
-    connect: int = 4
+    connect: int = USUAL_CONNECT
 
     def __post_init__(self) -> None:
         if not (1 <= self.columns <= MAX_SIDE and 1 <= self.rows <= MAX_SIDE):
@@ -61,6 +66,12 @@ class Rules:
             )
         if not 1 <= self.connect <= MAX_SIDE:
             raise InputError(f"A run of {self.connect} cannot win. Use a run of 1 to {MAX_SIDE}.")
+        # Nobody chose the usual run, so a board too small for it is allowed.
+        if not self.can_be_won and self.connect != USUAL_CONNECT:
+            raise RunTooLongError(
+                f"{self.why_nobody_wins()} Give a --connect of 1 to "
+                f"{max(self.columns, self.rows)}, or a larger --size."
+            )
 
     @property
     def can_be_won(self) -> bool:
@@ -121,7 +132,7 @@ class Board:
     """`rows` holds one string of `.`, `X` and `O` per row, top first."""
 
     rows: tuple[str, ...]
-    connect: int = 4
+    connect: int = USUAL_CONNECT
 
     def __post_init__(self) -> None:
         if len(set(map(len, self.rows))) != 1 or "".join(self.rows).strip(".XO"):

@@ -12,7 +12,9 @@ def test_number_of_winning_lines(rules, lines):
     assert len(lines_of(rules)) == lines
 
 
-@pytest.mark.parametrize("size", [(0, 6, 4), (13, 6, 4), (7, 13, 4), (7, 6, 0)])
+@pytest.mark.parametrize(
+    "size", [(0, 6, 4), (13, 6, 4), (7, 13, 4), (7, 6, 0), (7, 6, 8), (2, 2, 3)]
+)
 def test_unsupported_rules_are_refused(size):
     with pytest.raises(InputError):
         Rules(*size)

@@ -68,4 +68,5 @@ def test_played_games_are_legal(rules):
 
 def test_a_dead_end_under_a_crowded_board_is_found():
     rows = ("XOXOXOX", "XOXOXOX", "OXOXOXO", "XOXXXOX", "XXOXOXX", "OOOOOOO")
-    assert possible_starters(Board(rows, connect=8)) == (Player.O,)
+    wider = tuple(f"{row}." for row in rows)  # so that the bottom row has not won
+    assert possible_starters(Board(wider, connect=8)) == (Player.O,)

@@ -142,7 +142,7 @@ def test_pondering_ends_and_has_proved_the_replies():
 
 
 @pytest.mark.parametrize(
-    "rules", [Rules(1, 1), Rules(1, 6), Rules(7, 1), Rules(3, 3, 1), Rules(3, 3, 12)], ids=str
+    "rules", [Rules(1, 1), Rules(1, 6), Rules(7, 1), Rules(3, 3, 1), Rules(3, 3)], ids=str
 )
 def test_odd_rules_play_to_the_end(advisor, rules):
     position = Position.start(rules)

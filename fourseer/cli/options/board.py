@@ -10,7 +10,7 @@ import typer
 
 from fourseer.cli.output import note, warn
 from fourseer.core.errors import InputError, UsageError
-from fourseer.game.board import STANDARD, Rules
+from fourseer.game.board import MAX_SIDE, STANDARD, Rules, RunTooLongError
 
 if TYPE_CHECKING:
     from fourseer.calibration.choosing import BoardChoices
@@ -37,7 +37,7 @@ SizeOption = Annotated[
     ),
 ]
 ConnectOption = Annotated[
-    int, typer.Option("--connect", metavar="N", min=1, help="The run that wins.")
+    int, typer.Option("--connect", metavar="N", min=1, max=MAX_SIDE, help="The run that wins.")
 ]
 FirstOption = Annotated[
     str | None,
@@ -67,12 +67,9 @@ def rules_from(size: str | None, connect: int = 4) -> Rules:
 
 
 def winnable(rules: Rules) -> Rules:
-    """Refuses a --connect that does not fit the board. The usual run only gets a note."""
-    if rules.can_be_won:
-        return rules
-    if rules.connect != STANDARD.connect:
-        raise UsageError(run_too_long(rules))
-    note(rules.why_nobody_wins())
+    """Notes that the board is too small for the usual run."""
+    if not rules.can_be_won:
+        note(rules.why_nobody_wins())
     return rules
 
 
@@ -152,11 +149,11 @@ class BoardOptions:
         from fourseer.session.setup import Setup
 
         usual = Setup(any_size=True)
-        setup = replay_setup(replayed, choices) if replayed else choices.applied(usual, warn)
-        if choices.connect:
-            winnable(setup.rules)
-        elif not setup.rules.can_be_won:  # a recording has to replay as it was seen
-            note(setup.rules.why_nobody_wins())
+        try:
+            setup = replay_setup(replayed, choices) if replayed else choices.applied(usual, warn)
+        except RunTooLongError as error:
+            raise UsageError(str(error)) from error
+        winnable(setup.rules)
         return replace(setup, far_seat=seat is Seat.OPPOSITE)
 
     def _choices(self) -> "BoardChoices":
