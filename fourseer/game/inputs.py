@@ -1,26 +1,18 @@
 """From what a person or a program gives us, as text, a file or a list, to a legal position."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import msgspec
+
+from fourseer.core import documents
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import read_text
-from fourseer.game import legality, record
+from fourseer.game import legality, notation, record
 from fourseer.game.board import STANDARD, Board, Player, Rules, is_whole
-from fourseer.game.notation import (
-    has_link,
-    is_board,
-    parse_moves,
-    play_moves,
-    player_named,
-    read_board,
-    reordered_columns,
-)
 from fourseer.game.position import Position
 
 Size: TypeAlias = tuple[int, int]  # columns, rows
@@ -30,6 +22,21 @@ Remark: TypeAlias = Callable[[str], None]
 ASSUMED_TURN = "It is taken to be X's turn."
 
 _NOT_READ = {"unsure": "was not read surely", "no_board": "was not found", "error": "was not read"}
+_MAX_BYTES = 1_000_000  # as large as a saved game
+_JSON_REMEDY = "Give a line of what `read --json` prints."
+
+
+class _Report(msgspec.Struct):
+    """What bears on the position in a photo's report."""
+
+    status: str = "ok"
+    problems: list[str] = []
+    board: str | list[Any] | None = None
+    moves: str | list[Any] | None = None
+    first: str | None = None
+    to_move: str | None = ""
+    turn_assumed: bool | None = None
+    colours: dict[Player, str] | None = None
 
 
 def names_a_file(text: str) -> bool:
@@ -40,13 +47,13 @@ def names_a_file(text: str) -> bool:
     if os.path.exists(text):  # noqa: PTH110
         return True
     like_a_path = re.search(r"[/\\]|\w\.[A-Za-z]\w+$", text)
-    like_moves = re.fullmatch(r"\d[\d/ ]*|.*1/2-1/2", text) or has_link(text)
-    return bool(like_a_path) and not (like_moves or is_json(text) or is_board(text))
+    like_moves = re.fullmatch(r"\d[\d/ ]*|.*1/2-1/2", text) or re.search(r"://|[?&#]\w+=", text)
+    return bool(like_a_path) and not (like_moves or is_json(text) or notation.is_board(text))
 
 
 def is_json(text: str) -> bool:
-    """Whether it starts as a JSON object. `{4, 4, 5, 3}` is moves."""
-    return bool(re.match(r'\{\s*"[a-z_]+"\s*:', _unfenced(text)))
+    """Whether a line starts as a JSON object does. `{4, 4, 5, 3}` is moves."""
+    return bool(re.search(r'(?m)^\{\s*"[a-z_]+"\s*:', _unfenced(text)))
 
 
 def read_position(
@@ -67,11 +74,11 @@ def read_position(
         if isinstance(source, Path) and fields.get("format") == "fourseer-game":
             return _end_of(record.load_record(source), size, first, remark)
         return position_from_json(fields, size, connect, first, remark)
-    if is_board(text):
+    if notation.is_board(text):
         return _from_text_board(text, size, connect, first, remark)
-    starter = player_named(first) if first else None
+    starter = notation.player_named(first) if first else None
     rules = _rules(size, connect)
-    return parse_moves(text, rules, first=starter, zero_based=zero_based, remark=remark)
+    return notation.parse_moves(text, rules, first=starter, zero_based=zero_based, remark=remark)
 
 
 def position_from(
@@ -91,53 +98,52 @@ def position_from(
     if given is None:
         raise UsageError("There is no position to analyse. Wait for a legal board to be read.")
     if isinstance(given, Position | Board):
-        starter = player_named(first) if first else None
+        starter = notation.player_named(first) if first else None
         board = given if isinstance(given, Board) else given.board
         _check_size(board, size)
         if isinstance(given, Position) and starter in (None, given.first):
             return given
         return _legal_position(board, starter)
-    if text := _text_of_rows(given):
+    if (items := _items(given)) is None:
+        raise UsageError(
+            f'Cannot analyse {given!r:.40}. Give moves as a string, like "4453", or as a list; '
+            "a list of rows; or a position."
+        )
+    if text := _text_of_rows(items):
         return _from_text_board(text, size, connect, first, remark)
-    starter = player_named(first) if first else Player.X
-    return play_moves(map(str, _items(given)), _rules(size, connect), starter, zero_based)
+    starter = notation.player_named(first) if first else Player.X
+    return notation.play_moves(map(str, items), _rules(size, connect), starter, zero_based)
 
 
 def board_from(given: object, connect: int) -> Board:
     """Any discs, legal or not, from a text board or a list of rows."""
-    text = given if isinstance(given, str) else None
-    if text is None:
-        with suppress(UsageError):  # whose advice is to give moves
-            text = _text_of_rows(given)
+    text = given if isinstance(given, str) else _text_of_rows(_items(given) or ())
     if not text:
         raise UsageError(f'Cannot make a board of {given!r:.40}. Give rows, like ["...", "XO."].')
-    return read_board(text, None, connect, None).board
+    return notation.read_board(text, None, connect, None).board
 
 
 def position_from_json(
     fields: dict[str, Any], size: Size | None, connect: int, first: str | None, remark: Remark
 ) -> Position:
     """From what `read --json` prints, or any object with a `board` or `moves`."""
-    if fields.get("status", "ok") != "ok":
-        problems = fields.get("problems")
-        why = "; ".join(map(str, problems)).rstrip(".") if isinstance(problems, list) else ""
-        status = str(fields["status"])
-        what = _NOT_READ.get(status, f"has the status {status!r:.20} and not 'ok'")
+    report = documents.convert(fields, _Report, "The JSON", _JSON_REMEDY)
+    if report.status != "ok":
+        what = _NOT_READ.get(report.status, f"has the status {report.status!r:.20} and not 'ok'")
+        why = f": {'; '.join(report.problems).rstrip('.'):.400}" if report.problems else ""
         raise InputError(
-            f"The board {what}, so there is no advice{f': {why:.400}' if why else ''}. "
+            f"The board {what}, so there is no advice{why}. "
             "Try another photo, or correct the board in `fourseer explore`."
         )
-    given = fields.get("board") or fields.get("moves")
-    if not isinstance(given, str | list) or is_json(str(given)):
-        raise InputError('The JSON has no "board" or "moves". Give what `read --json` prints.')
+    given = report.board or report.moves
+    if given is None or is_json(str(given)):
+        raise InputError(f'The JSON has no "board" or "moves". {_JSON_REMEDY}')
     # With nobody to move, the board is illegal and its starter a guess, or it tells its own.
-    is_guess = fields.get("turn_assumed") or (fields.get("board") and not fields.get("to_move", 1))
-    if not first and not is_guess and fields.get("first") in ("X", "O"):
-        first = fields["first"]
-    colours = fields.get("colours")
-    if isinstance(colours, dict) and set(colours) == set(Player):
-        remark(f"X is {colours['X']!s:.40} and O is {colours['O']!s:.40}.")
-        first = next((p for p in Player if first and first.lower() == colours[p]), first)
+    if not (report.turn_assumed or (report.board and report.to_move is None)):
+        first = first or report.first
+    if colours := report.colours:
+        remark(" and ".join(f"{player} is {name:.40}" for player, name in colours.items()) + ".")
+        first = next((p for p, name in colours.items() if first and first.lower() == name), first)
     try:
         return position_from(given, size, connect, first, False, remark)
     except UsageError as error:  # the fault may lie in this one input among many
@@ -166,7 +172,7 @@ def checked_connect(connect: Any) -> int:
 
 
 def file_text(path: Path) -> str:
-    text = read_text(path, record.MAX_BYTES)
+    text = read_text(path, _MAX_BYTES)
     if not text.strip():
         raise InputError(f"{path} is empty. Put moves or a board in it.")
     if "\0" in text:
@@ -181,12 +187,7 @@ def _rules(size: Size | None, connect: int) -> Rules:
 
 
 def json_object(text: str) -> dict[str, Any]:
-    try:
-        return json.loads(_unfenced(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            "The text is not one whole JSON object. Give a line of what `read --json` prints."
-        ) from error
+    return documents.parse(_unfenced(text), dict[str, Any], "The JSON", _JSON_REMEDY, _MAX_BYTES)
 
 
 def _unfenced(text: str) -> str:
@@ -203,43 +204,31 @@ def _end_of(
     return position_from(Position(last, game.first, game.moves), size, last.connect, first, False)
 
 
-def _items(given: Any) -> Sequence[Any]:
+def _items(given: Any) -> Sequence[Any] | None:
     items = given.tolist() if hasattr(given, "tolist") else given  # from numpy
-    if not isinstance(items, Sequence) or isinstance(items, bytes | bytearray):
-        raise UsageError(
-            f'Cannot analyse {given!r:.40}. Give moves as a string, like "4453", or as a list; '
-            "a list of rows; or a position."
-        )
-    return items
+    return items if isinstance(items, Sequence) and not isinstance(items, bytes) else None
 
 
-def _text_of_rows(given: object) -> str | None:
-    """A list of rows as a text board; None for anything else."""
-    rows = _items(given)
-    if not (rows and all(map(_is_row, rows))):
-        return None
-    return "\n".join(r if isinstance(r, str) else f"[{','.join(map(_cell, r))}]" for r in rows)
-
-
-def _is_row(item: object) -> bool:
-    if isinstance(item, str):
-        return not re.fullmatch(r"(?i)\d\d?|[a-l]\d{0,2}", item)
-    return isinstance(item, Iterable)
-
-
-def _cell(value: object) -> str:
-    return str(value).strip()[:20] or "."
+def _text_of_rows(rows: Sequence[Any]) -> str | None:
+    """A list of rows as a text board; None for a list of moves."""
+    lines = []
+    for row in rows:
+        if not isinstance(row, Iterable) or re.fullmatch(r"(?i)\d\d?|[a-l]\d{0,2}", str(row)):
+            return None
+        cells = (str(cell).strip()[:20] or "." for cell in row)
+        lines.append(row if isinstance(row, str) else f"[{','.join(cells)}]")
+    return "\n".join(lines)
 
 
 def _from_text_board(
     text: str, size: Size | None, connect: int, first: str | None, remark: Remark
 ) -> Position:
-    board, starter, legend = read_board(text, size, connect, first)
+    board, starter, legend = notation.read_board(text, size, connect, first)
     _check_size(board, size)
     position = _legal_position(board, starter)
     if not size and (words := unusual_size(board)):
         remark(words)
-    if words := reordered_columns(text):
+    if words := notation.reordered_columns(text):
         remark(words)
     if pictured := [f"{player} is {mark}" for mark, player in legend.items() if not mark.isascii()]:
         remark(f"{' and '.join(pictured)}.")

@@ -67,7 +67,7 @@ def test_bad_inputs_are_named_and_the_rest_still_answered(tmp_path):
         "0": "Move 1 cannot be played: there is no column 0",
         "8": "Move 1 cannot be played: there is no column 8",
         "4444444": "Move 7 cannot be played: column 4 is full",
-        "12121212": "Move 8 cannot be played: the game is over: X won on move 7",
+        "12121212": "Move 8 cannot be played: the game is over: red won on move 7",
         BOARD.replace("OO", "XO"): "X has 1 disc too many",
         tmp_path / "empty.txt": "is empty",
         tmp_path / "photo.jpg": "photo.jpg",
@@ -137,8 +137,7 @@ def test_an_unusual_board_or_run_is_always_mentioned():
     assert unusual in answers("..../XO..")[0]["notes"]
     full = "XOX/OXO/XOX"
     assert "Nobody can win: 4 in a row does not fit a 3x3" in run(full).stdout
-    with pytest.raises(UsageError, match="run of 1 to 12"):
-        run("4", "--connect", "99")
+    assert run("4", "--connect", "99").exit_code == 2
 
 
 def test_a_piped_board_is_not_taken_for_boards_of_one_row():

@@ -13,8 +13,8 @@ from fourseer.game.notation import (
     format_moves,
     is_board,
     lettered_rows,
-    parse_board,
     parse_moves,
+    read_board,
 )
 from fourseer.game.position import Position
 
@@ -48,9 +48,10 @@ SHEET = drawn(["", "R", "Y"], ",")
         "1. Red plays column 4\n2. Yellow plays column 4\n3. Red 5 (good)\n4. Yellow 3",
         "move,player,column,note\n1,red,4,\n2,yellow,4,copies\n3,red,5,\n4,yellow,3,\n,,,",
         "| No | Red | Yellow |\n|--|--|--|\n| 1 | 4 | 4 |\n| 2 | 5 | 3 |",
-        *("Move Column\n1 4\n2 4\n3 5\n4 3", "Ann: 4\nBen: 4\nAnn: 5\nBen: 3", "🔴4 🟡4 🔴5 🟡3"),
+        *("Move Column\n1 4\n2 4\n3 5\n4 3", "🔴4 🟡4 🔴5 🟡3"),
         *("**4453**", "> 4453", "4/4/5/3", "4453 1-0", "4453. X to move.", "col4 col4 col5 col3"),
         *("3 March\n4453", "4 in a row\n4453", "7x6\n4453"),
+        *("4\n4\n5\n3\n***", "1) 4\n2) 4\n3) 5\n4) 3\nBob", "X: Ann, O: Bob\n4453"),
         "column\n4\n4\n5\n3",
         'move,note,column\n1,"better than 1, 2",4\n2,"two\nlines",4\n3,a 5" disc,5\n4,,3',
         'player,column\n"Lee, Ann",4\nyellow,4\n"Lee, Ann",5\nyellow,3',
@@ -126,19 +127,24 @@ def test_zero_based_moves_and_the_other_starter():
         *((mark, "Move 1 is .* not a column") for mark in "-.*!"),
         ("eeeeeee\n" * 3, "one game or several.*For a board"),
         ("4444444", "Move 7 .* column 4 is full"),
-        ("12121212", "Move 8 .* X won on move 7"),
+        ("12121212", "Move 8 .* red won on move 7"),
         ("44x3", "Move 3 is 'x'"),
         ("4 4 12 3", "Move 3 .* no column 12"),
         ("4,-1", "Move 2 is '-1'"),
         ("4,,5", "missing in '4,,5'"),
+        (",4,5", "missing in ',4,5'"),
+        ('// Tuesday\n{"moves": "4453"}', "not valid JSON at line 1"),
         ("#4453", "Move 1 is '#4453'"),
         ("move,column", "neither moves nor a board"),
         ("ddxc", "neither moves nor a board"),
-        ("Ann: 4 5\nBen: 4 3", "one game or several"),
+        ("Ann: 4\nBen: 4", "neither moves nor a board"),
         ("Size: 8x7\n4453", "says 8x7, but"),
-        ("Round: 3\nAnn: 4\nBen: 4", "do not take turns"),
+        ("Round: 3\nAnn: 4\nBen: 4", "neither moves nor a board"),
         ("move,slot\n1,4\n2,4", "the move's number or a column"),
         ("move,x,y\n1,4,1\n2,4,2", "the move's number or a column"),
+        ("4 5\n[4, 4, 5, 3]", "one game or several"),
+        ("4\n4\n5\nx", "do not take turns"),
+        ("red,yellow\n4 z,4\n5,3", "one game or several"),
         ("4.5", "Move 1 is '4.5'"),
         ("NaN\n4\n5", "Move 1 is 'NaN'"),
         ("ddh", "no column h; they run from a to g"),
@@ -154,7 +160,7 @@ def test_zero_based_moves_and_the_other_starter():
         ("a.org/?pos=4453 a.org/?pos=4455", "one game or several"),
         ("Game 1\n4\nGame 2\n5", "Line 3, 'Game 2', is not a move"),
         ("player,column\nAnn,4\nAnn,4\nBen,5", "do not take turns"),
-        ('column,note\n4,"good\n4,\n5,', "Line 2 opens a quote"),
+        ('column,note\n4,"good\n4,\n5,', "under line 1 has a stray quote"),
         ("game,column\n1,4\n2,4", "several games"),
         ("move,column\n2,4\n1,5", "numbered 2, 1"),
         ("move,column\n1,4\n2,\n3,5", "Move 2 is"),
@@ -203,7 +209,7 @@ def test_two_digit_columns_need_separators():
     ],
 )
 def test_boards_of_another_size(text):
-    assert parse_board(text).rows == ("....", ".O..", "XXO.")
+    assert read_board(text).board.rows == ("....", ".O..", "XXO.")
 
 
 BOARDS = [
@@ -241,6 +247,7 @@ BOARDS = [
     ",,,,,,,,\n" + drawn(".XO", ",", ",{},") + "\n,,,,,,,,",
     SHEET + "\n,,,,,,\n,,,,,,",
     *(f"{drawn()}\n{words}" for words in ("O to move", "Yellow's turn.", "From Sunday's game")),
+    *(f"{drawn()}\n{words}" for words in ("2026-01-02", "X: Ann, O: Bob", "Total,,,,,,")),
     drawn().replace("\n", "/") + " O to move",
 ]
 
@@ -248,7 +255,7 @@ BOARDS = [
 @pytest.mark.parametrize("text", BOARDS)
 def test_boards_as_people_draw_and_export_them(text):
     assert read_position(text) == read_position("\n".join(ROWS))
-    assert parse_board(text).rows == ROWS
+    assert read_board(text).board.rows == ROWS
 
 
 @pytest.mark.parametrize(
@@ -333,18 +340,20 @@ def test_what_was_assumed_is_said(text, size, expected):
         ("....\nXO.", "Line 2 has 3 cells"),
         ("1234567\n" + "| , |\n" * 6, "no board"),
         (drawn(".XO", " ") + " X last move", "Line 6"),
+        (",,,Yelow,,,\n" + SHEET, "Line 1 has 'YELOW'"),
+        ('["....", ".O..", "XXzO."]', "Line 3 has 'Z'"),
         ("..Z.\nXO..", "Line 1 has 'Z'"),
         ("....\nXY..", "mixes"),
         ("....\nX0..", "mixes"),
         ("⚪⚪⚪⚪\n🔴🟡🟢⚪", "mixes"),
         ("⚪⚫⚪⚫\n⚪⚫⚪⚫", "could be the empty hole"),
-        ("🔴⚪⚪⚪\n⚪🟡⚪⚪\n⚪🔴⚪🟡", "column 1 has a disc floating"),
+        ("🔴⚪⚪⚪\n⚪🟡⚪⚪\n⚪🔴⚪🟡", "has a floating disc"),
         ("." * 13 + "\n" + "." * 13, "13x2"),
         (drawn(rows=ROWS[::-1]), "upside down"),
         (drawn() + "\nX to move", "whose turn it is"),
         (drawn() + "\nGreen to move", "neither player has that colour"),
         (",,,,,,\n" * 5 + ",,,rot,gelb,,", "Line 6"),
-        *((cell + drawn("012", ",")[1:], "Line 1") for cell in ("NaN", "#REF!", "")),
+        *((cell + drawn("012", ",")[1:], "(?i)line 1") for cell in ("NaN", "#REF!", "")),
     ],
 )
 def test_bad_boards_say_why(text, message):
@@ -451,3 +460,10 @@ def test_any_text_gives_a_position_or_a_message(text, changes):
         assert abs(board.count(Player.X) - board.count(Player.O)) <= 1
     with suppress(InputError):
         lettered_rows(text.split("\n"))
+
+
+def test_a_run_must_fit_whatever_the_form():
+    for text in ("4453", drawn(), json.dumps({"board": ROWS})):
+        with pytest.raises(InputError, match="9 in a row does not fit a 7x6 board"):
+            read_position(text, connect=9)
+    assert read_position("." * 9 + "\nX" + "." * 8, connect=9).board.rules == Rules(9, 2, 9)

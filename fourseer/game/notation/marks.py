@@ -34,6 +34,7 @@ def player_named(name: str) -> Player:
 
 def player_called(name: str, legend: Legend) -> Player | None:
     """Who a caption means by a mark or a colour: black is O beside red, but X beside white."""
+    name = name.strip()
     colour = colour_of(name) or name.lower()
     for mark, player in legend.items():
         if name.upper() == mark or colour == colour_of(mark):
@@ -61,42 +62,28 @@ def colour_of(mark: str) -> str | None:
 
 
 def legend_of(rows: Sequence[Sequence[str]]) -> Legend:
-    """Tell the two kinds of disc from the holes, in rows of equal length."""
-    marks = {cell for row in rows for cell in row}
-    holes = marks & HOLES or _pictured_holes(rows, marks)
+    """Tell the two kinds of disc from the holes. A cell marked ? is passed over."""
+    stacks = [[cell for cell in stack if cell != "?"] for stack in zip(*rows, strict=False)]
+    marks = {cell for stack in stacks for cell in stack}
+    holes = marks & HOLES
+    if not holes:  # then it is the picture, or the O beside R and Y, that lies under no other mark
+        holes = {m for m in marks if is_picture(m) and colour_of(m) not in ("red", "yellow")}
+        holes |= marks & {"O"} if marks & set("RY") else set()
+        holes -= {low for stack in stacks for high, low in pairwise(stack) if high != low}
+        if len(holes) > 1:
+            raise InputError(
+                f"Either {' or '.join(sorted(holes))} could be the empty hole. Write . for a hole."
+            )
     discs = marks - holes
     pair = next((pair for pair in _PAIRS if discs <= set(pair)), None)
     if pair is None and len(discs) <= 2 and all(map(is_picture, discs)):
-        pair = _picture_pair(discs)
+        pair = "".join(sorted(discs, key=lambda m: (COLOURS.index(colour_of(m) or "white"), m)))
+        is_light = colour_of(pair[0]) in ("yellow", "white", None)
+        pair = pair.rjust(2) if is_light else pair.ljust(2)  # if only one colour has played
     # A zero beside another hole may be a mistyped O.
     if pair is None or ("0" in holes and len(holes) > 1):
-        raise InputError(f"The board mixes the marks {' '.join(sorted(marks))}. {BOARD_HELP}")
-    return {mark: player for mark, player in zip(pair, Player, strict=True) if mark in discs}
-
-
-def _pictured_holes(rows: Sequence[Sequence[str]], marks: set[str]) -> set[str]:
-    """With no usual mark for a hole, it is the picture that never lies under another mark."""
-    likely = {
-        mark for mark in marks if is_picture(mark) and colour_of(mark) not in ("red", "yellow")
-    }
-    if marks & set("RY"):
-        likely |= marks & {"O"}
-    stacks = zip(*rows, strict=True)
-    holes = likely - {low for stack in stacks for high, low in pairwise(stack) if high != low}
-    if len(holes) > 1:
         raise InputError(
-            f"Either {' or '.join(sorted(holes))} could be the empty hole. Write . for a hole."
+            f"The board mixes the marks {' '.join(sorted(marks))}, or has a floating disc. "
+            + BOARD_HELP
         )
-    if likely and not holes and len(marks) > 2:  # so that the floating disc gets named
-        return {max(sorted(likely), key=rows[0].count)}
-    return holes
-
-
-def _picture_pair(discs: set[str]) -> str:
-    """The marks of X and O, with a space for one that is not on the board."""
-
-    def rank(mark: str) -> tuple[int, str]:
-        return COLOURS.index(colour_of(mark) or "white"), mark
-
-    pair = "".join(sorted(discs, key=rank))
-    return pair.rjust(2) if rank(pair[0])[0] >= COLOURS.index("yellow") else pair.ljust(2)
+    return {mark: player for mark, player in zip(pair, Player, strict=True) if mark in discs}

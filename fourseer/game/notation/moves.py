@@ -3,40 +3,26 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import chain, pairwise
-from typing import NoReturn
 
 from fourseer.core.errors import InputError
 from fourseer.game.board import STANDARD, IllegalMoveError, Player, Rules
-from fourseer.game.notation.games import (
-    COLUMN_LETTERS,
-    FILLER,
-    LINK,
-    NO_VALUE,
-    ONE_GAME,
-    PLAYER,
-    check_counting,
-    find_game,
-    has_link,
-    is_counting,
-)
-from fourseer.game.notation.lines import (
-    TextLine,
-    clean_lines,
-    stated_starter,
-    states_turn,
-    without_turn,
-)
+from fourseer.game.notation.games import COLUMN_LETTERS, FILLER, LINK, NO_TURNS, PLAYER, game_lines
+from fourseer.game.notation.lines import plain_lines, stated_starter
 from fourseer.game.notation.marks import player_named
 from fourseer.game.position import Position
 
 _SQUARE = re.compile(rf"([{COLUMN_LETTERS}])(\d{{0,2}})")
 _SEPARATOR = re.compile(r"""(?:[\s,;|\[\](){}"'`\u2192]|-?>|(?<=\w)[-/](?=\w)|-(?=\s))+""")
-_GAP = re.compile(r"\d *([,;])( *\1)+ *\d")
+_GAP = re.compile(r"\d *([,;])( *\1)+ *\d|\A[,;] *\d.*\Z")
 _MOVE_NUMBER = re.compile(r"(?<![\w.])\(?(\d{1,3}) ?[.):]")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)\s*\Z")
 # "4453 4455", or runs of one move a line with a blank line between them.
-_GROUPS = re.compile(r"\b\d{3,} +\d{3}")
-_BLOCKS = re.compile(r"\d\n\d+\n *\n\d+\n\d")
+_GROUPS = re.compile(r"\b\d{3,} +\d{3}|\d\n\d+\n *\n\d+\n\d")
+_ENDINGS = {Player.X: "red won", Player.O: "yellow won", None: "the board was full"}
+_ONE_GAME = (
+    "may be one game or several. Put one game on one line; `fourseer analyse -` reads a game a "
+    "line from a pipe. For a board, write X and O, with . in each empty hole."
+)
 
 
 class ColumnZeroError(IllegalMoveError):
@@ -52,20 +38,36 @@ def parse_moves(
     remark: Callable[[str], None] = lambda _: None,
 ) -> Position:
     """Play the game in `text` from the empty board. X starts unless `first` or the text says."""
-    lines = clean_lines(text)
+    lines = plain_lines(text)
+    _check_stated_rules("\n".join(lines.values()), rules, first)
+    game = "\n".join(game_lines(lines, rules.columns, remark))
     labels = range(1 - zero_based, rules.columns + 1 - zero_based)
-    game = find_game(lines, rules, first, remark)
-    if not (game or LINK.search(text) or _says_nothing(text, lines)):
-        _refuse(text, rules, zero_based)
-    players = [player_named("".join(n)) for line in game for n in PLAYER.findall(line)]
-    words = _words([PLAYER.sub(" ", line) for line in game], labels)
-    if {_kind(word) for word in words} == {"number", "letter"}:
+    # With no moves, it is the empty game only if it says nothing else.
+    said = [line for line in lines.values() if line.strip(" \t,[](){}\"'")]
+    if not (game or LINK.search(text)) and (said := said or re.findall(r"#.*", text)):
+        if not re.search(r"[^\W\d_]{3}.*:|[^\W\d_]{4}", said[0]):  # to name a mistyped move
+            play_moves(_split(said[0], labels), rules, Player.X, zero_based)
+        raise InputError(
+            "The link has no moves in it, and links are never opened. Give one like ?pos=4453."
+            if "://" in text
+            else f"{said[0][:30]!r} is neither moves nor a board. Write columns as in 4453 or "
+            "ddec, or a board with one row a line."
+        )
+    words = _words(FILLER.sub(" ", PLAYER.sub(" ", game)).strip(), labels)
+    if any(map(str.isdigit, words)) and any(_SQUARE.fullmatch(word.lower()) for word in words):
         raise InputError("The moves mix column numbers and letters. Use one or the other.")
-    if _GROUPS.search("\n".join(game)) or _BLOCKS.search(text):
+    if _GROUPS.search(text):
         remark(f"The groups are read as one game of {len(words)} moves.")
-    if players:
-        first = _starter_of(players, len(words), first)
-    first = stated_starter(lines, len(words), {}, first)
+    if players := [player_named("".join(name)) for name in PLAYER.findall(game)]:
+        if len(players) != len(words) or any(one is other for one, other in pairwise(players)):
+            raise InputError(NO_TURNS)
+        if first not in (None, players[0]):
+            raise InputError(
+                f"{players[0]} makes the first move, but {first} is given as the starter. "
+                "Correct one of them."
+            )
+        first = players[0]
+    first = stated_starter(text, len(words), {}, first)
     return play_moves(words, rules, first or Player.X, zero_based)
 
 
@@ -87,7 +89,7 @@ def play_moves(words: Iterable[str], rules: Rules, first: Player, zero_based: bo
                 f"Write columns from {lowest} to {highest}, as in 4453 or 4,4,5,3."
             )
         if position.is_over:
-            ending = f"{position.winner} won" if position.winner else "the board was full"
+            ending = _ENDINGS[position.winner]
             reason = f"the game is over: {ending} on move {number - 1}"
         elif not 0 <= column < rules.columns:
             unless = "zero-based moves are chosen" if column < 0 else "another size is given"
@@ -109,75 +111,65 @@ def format_moves(moves: Iterable[int], rules: Rules = STANDARD) -> str:
     return (" " if rules.columns > 9 else "").join(str(column + 1) for column in moves)
 
 
-def _says_nothing(text: str, lines: list[TextLine]) -> bool:
-    """Whether it is the empty game: blank, an empty list, or only whose turn it is."""
-    stray = (re.search(r"[^\s,\[\](){}\"']", line) for _, line in lines if not states_turn(line))
-    return not (re.search(r"\w", without_turn(text)) or any(stray))
+def _check_stated_rules(text: str, rules: Rules, first: Player | None) -> None:
+    """A title may give a size, and an address of the analysis board more than its moves."""
+    size = f"{rules.columns}x{rules.rows}"
+    assumed = {"size": size, "connect": str(rules.connect), "first": first or Player.X}
+    for name, value in re.findall(r"[?&#](board|size|connect|first)=([^&#\s]*)", text):
+        if value != assumed.get(name):
+            raise InputError(
+                f"The link also sets {name}={value:.20}. Open it with `fourseer explore`."
+            )
+    found = re.search(r"(?<![\w=/])(\d|1[012])x(\d|1[012])\b", text)
+    if found and {int(found[1]), int(found[2])} != {rules.columns, rules.rows}:
+        raise InputError(f"The text says {found[0]}, but the board is {size}. Give the size.")
 
 
-def _words(lines: list[str], labels: range) -> list[str]:
-    """One word a move."""
-    text = FILLER.sub(" ", "\n".join(lines)).strip()
+def _words(text: str, labels: range) -> list[str]:
+    """One word a move. Numbered entries, or else lines, must all hold one move or all a pair."""
     if gap := _GAP.search(text):
         raise InputError(f"A move is missing in {gap[0][:12]!r}. Fill the gap, or close it.")
-    if _is_numbered(text):
-        return _numbered_words(_RESULT.sub("", text), labels)
-    text = text if 0 in labels else _RESULT.sub("", text)
-    lines = re.split(r"\n|(?<=\]),? *(?=\[)", text)
-    rows = [row for row in (_split(line, labels) for line in lines) if row]
-    counts = [row[0] for row in rows]
-    if len(rows) > 1 and all(len(row) in (2, 3) for row in rows) and is_counting(counts):
-        if all(int(count) in labels for count in counts) and rows[0][1].isdigit():
+    before, *parts = _MOVE_NUMBER.split(re.sub(r"(?m)\.$", "", _RESULT.sub("", text)))
+    # Neither `4.5` nor `(4) (5)` is numbered.
+    if parts and not before and parts[1].strip(" (") and not re.match(r"[02-9]\.\d", text):
+        numbers, turns = parts[::2], [_split(part, labels) for part in parts[1::2]]
+        if not _is_counting(numbers):
+            raise InputError(
+                f"The moves are numbered {', '.join(numbers)[:60]}, so some are missing, out of "
+                "order or from another game. Give one whole game, numbered from 1."
+            )
+    else:
+        turns = _unnumbered_turns(text if 0 in labels else _RESULT.sub("", text), labels)
+    *earlier, last = [len(turn) for turn in turns] or [0]
+    if len(set(earlier)) > 1 and parts:
+        raise InputError("The numbers have different counts of moves. Give each one, or a pair.")
+    if earlier and (set(earlier) not in ({1}, {2}) or last > earlier[0]):
+        raise InputError(f"These {len(turns)} runs of moves {_ONE_GAME}")
+    return list(chain(*turns))
+
+
+def _unnumbered_turns(text: str, labels: range) -> list[list[str]]:
+    lines = [line for line in re.split(r"\n|(?<=\]),? *(?=\[)", text) if re.search(r"[\w?]", line)]
+    turns = [_split(line, labels) for line in lines]
+    if len(turns) < 2:
+        return turns
+    runs_on = all(line.endswith(",") for line in lines[:-1]) and not lines[-1].endswith(",")
+    if text.rfind("[") == 0 or (runs_on and len(turns[-1]) <= len(turns[0])):
+        return [list(chain(*turns))]
+    if all(len(turn) > 1 for turn in turns) and _is_counting([turn[0] for turn in turns]):
+        if int(turns[-1][0]) in labels and int(turns[0][0]) in labels and turns[0][1].isdigit():
             raise InputError(
                 "Each line starts with the next number, which may be the move's number or a "
                 "column. Write `1. 4` for numbered moves, or put the game on one line."
             )
-        rows = [row[1:] for row in rows]
-    elif len(rows) > 1 and all(map(_kind, chain(*rows))) and not _is_one_game(lines, rows):
-        is_grid = len(rows) > 2 and len(set(map(len, rows))) == 1
-        raise InputError(
-            f"These {len(rows)} lines may be one game or several. {ONE_GAME}"
-            + " For a board, write X and O, with . in each empty hole." * is_grid
-        )
-    return list(chain(*rows))
+        return [turn[1:] for turn in turns]
+    if len(turns[0]) == 2 and lines[0].isalnum():  # 44 above 45
+        raise InputError(f"These {len(turns)} lines {_ONE_GAME}")
+    return turns
 
 
-def _is_one_game(lines: list[str], rows: list[list[str]]) -> bool:
-    """A move a line, a move of each player a line, or a list that runs on after a comma."""
-    *earlier, last = map(len, rows)
-    *above, bottom = (line.strip() for line in lines if re.search(r"\w", line))
-    if max(*earlier, last) == 1:
-        return True
-    if set(earlier) == {2} and last <= 2:
-        return not any(line.isalnum() for line in above)
-    runs_on = all(re.search(r"\w,$", line) for line in above) and not bottom.endswith(",")
-    is_list = "".join(lines).count("[") == 1 and lines[0].startswith("[")
-    return is_list or (runs_on and last <= min(earlier))
-
-
-def _is_numbered(text: str) -> bool:
-    """Whether it starts as `1. 4` does. Neither `4.5` nor `(4) (5)` does."""
-    found = _MOVE_NUMBER.match(text)
-    if not found or not (move := re.search(r"\(?\w", rest := text[found.end() :])):
-        return False
-    is_decimal = found[1] != "1" and rest[0].isdigit()
-    return not (is_decimal or _MOVE_NUMBER.match(rest, move.start()))
-
-
-def _numbered_words(text: str, labels: range) -> list[str]:
-    _, *parts = _MOVE_NUMBER.split(re.sub(r"(?m)\.$", "", text))
-    numbers, turns = parts[::2], [_split(part, labels) for part in parts[1::2]]
-    check_counting(numbers)
-    each = len(turns[0])
-    if each > 2 and len(turns) > 1:
-        raise InputError(f"The numbered entries may be one game or several. {ONE_GAME}")
-    for number, turn in zip(numbers, turns, strict=True):
-        if len(turn) > each or (len(turn) < each and number != numbers[-1]):
-            raise InputError(
-                f"Number {number} and number {numbers[0]} have different counts of moves. "
-                "Give every number one move, or one of each player."
-            )
-    return list(chain(*turns))
+def _is_counting(numbers: list[str]) -> bool:
+    return any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1))
 
 
 def _split(text: str, labels: range) -> list[str]:
@@ -185,67 +177,25 @@ def _split(text: str, labels: range) -> list[str]:
     words = [word for word in _SEPARATOR.split(text) if word]
     if len(words) == 1 and re.fullmatch(r"\d(\.\d){2,}", words[0]):
         return words[0].split(".")
-    if not words or not all(word.isalnum() and not NO_VALUE.fullmatch(word) for word in words):
-        return words
-    if all(re.fullmatch(r"(?i)([a-z]\d{0,2})+", word) for word in words):
+    if words and all(re.fullmatch(r"(?i)([a-l]\d{0,2})+", word) for word in words):
         runs = [re.findall(r"\D\d*", word) for word in words]
+    elif not words or not all(re.fullmatch(r"\d[^\W_]*", word) for word in words):
+        return words
     elif labels[-1] <= 9:
-        runs = [[word] if _SQUARE.fullmatch(word.lower()) else list(word) for word in words]
+        runs = [list(word) for word in words]
+    elif len(words) > 1 or words[0] in map(str, labels):
+        return words
+    elif wide := next((label for label in labels[9:] if label > 9 and str(label) in text), None):
+        raise InputError(
+            f"The {wide} in these moves may be one column or two. "
+            "Put spaces or commas between the moves."
+        )
     else:
-        return _wide_columns(words, labels)
+        return list(words[0])
     # Even groups, as in "44 53 1", are runs of moves; the 12 of "4 4 12 3" is a mistake.
     size = len(runs[0])
     if any(len(run) != size for run in runs[:-1]) or len(runs[-1]) > size:
         return words
     if size > 2 and len(runs) > 1 and re.search(r"\w\W*[,;|/\t]\W*\w", text):
-        raise InputError(f"{text[:30]!r} may be one game or several. {ONE_GAME}")
+        raise InputError(f"{text[:30]!r} {_ONE_GAME}")
     return list(chain(*runs))
-
-
-def _kind(word: str) -> str | None:
-    return "number" if word.isdigit() else "letter" if _SQUARE.fullmatch(word.lower()) else None
-
-
-def _wide_columns(words: list[str], labels: range) -> list[str]:
-    wide = [str(label) for label in labels if label > 9]
-    if len(words) > 1 or words[0] in wide:
-        return words
-    for label in wide:
-        if label in words[0]:
-            raise InputError(
-                f"The {label} in these moves may be one column or two. "
-                "Put spaces or commas between the moves."
-            )
-    return list(words[0])
-
-
-def _starter_of(players: list[Player], moves: int, first: Player | None) -> Player:
-    """Where the moves name their players, those must take turns."""
-    if len(players) != moves or any(one is other for one, other in pairwise(players)):
-        raise InputError(
-            "The players named beside the moves do not take turns, one move each. "
-            "Correct them, or give the columns alone."
-        )
-    if first not in (None, players[0]):
-        raise InputError(
-            f"{players[0]} makes the first move, but {first} is given as the starter. "
-            "Correct one of them."
-        )
-    return players[0]
-
-
-def _refuse(text: str, rules: Rules, zero_based: bool) -> NoReturn:
-    """Say why a text with words in it has no line of moves."""
-    if has_link(text):
-        raise InputError(
-            "The link has no moves in it, and links are never opened. "
-            "Give one that ends like ?pos=4453, or the moves themselves."
-        )
-    line = text.strip().splitlines()[0]
-    if not re.search(r"[^\W\d_]{4}", line):  # mistyped moves, whose fault this names
-        labels = range(1 - zero_based, rules.columns + 1 - zero_based)
-        play_moves(_split(line, labels), rules, Player.X, zero_based)
-    raise InputError(
-        f"{line[:30]!r} is neither moves nor a board. Write columns as in 4453 or ddec, or "
-        "a board with one row a line."
-    )
