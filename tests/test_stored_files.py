@@ -1,0 +1,35 @@
+"""Files as the first release wrote them still work in the commands that take them."""
+
+import json
+import shutil
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from fourseer.main import app
+
+TESTS = Path(__file__).parent
+
+
+def printed(*arguments):
+    done = CliRunner().invoke(app, [*map(str, arguments), "--json"])
+    assert done.exit_code == 0, done.output
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_a_recording_replays_as_its_game():
+    events = printed("replay", TESTS / "samples/recording", "--no-advice")
+    assert [event["moves"] for event in events if event["event"] == "position"][-1] == "445"
+
+
+def test_a_saved_game_is_analysed_at_its_end():
+    game = TESTS / "game/samples/game-v1.json"
+    (answer,) = printed("analyse", game, "--engine", "mcts", "--playouts", 50)
+    assert answer["board"] == json.loads(game.read_text())["line"][-1]
+
+
+def test_a_champion_plays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(TESTS / "lab/samples/champion-v1.json", "champion.json")
+    result = printed("play", "evolved:file=champion.json", "random", "--games", 2, "--jobs", 1)[-1]
+    assert result["wins"] + result["draws"] + result["losses"] == 2
