@@ -30,7 +30,9 @@ def played(position, choices):
 
 
 @given(
-    st.builds(Rules, st.integers(1, 12), st.integers(1, 12), st.integers(2, 6)),
+    st.tuples(st.integers(1, 12), st.integers(1, 12), st.integers(2, 6)).map(
+        lambda drawn: Rules(*drawn[:2], drawn[2] if drawn[2] <= max(drawn[:2]) else 4)
+    ),
     st.sampled_from(Player),
     picks,
     st.lists(picks, max_size=4),
