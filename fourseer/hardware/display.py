@@ -19,6 +19,7 @@ _WHITE_NITS = 203  # of paper in an HDR picture, by BT.2408
 _BT2020_TO_BT709 = np.array(  # blue, green, red
     [[1.119, -0.101, -0.018], [-0.008, 1.133, -0.125], [-0.073, -0.588, 1.661]], np.float32
 )
+_STRIP_ROWS = 16  # which stay in the cache, and so take half the time
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}
 
 
@@ -44,8 +45,7 @@ class Display:
         width = round(frame.width * self._stretch)
         image: MatLike = self._to_bgr.reformat(frame, width, format="bgr24").to_ndarray()
         if self._tones is not None:
-            # Exact mixing, in linear light, would cost several times the decoding.
-            image = cv2.transform(cv2.LUT(image, self._tones), _BT2020_TO_BT709)
+            image = _ordinary_colours(np.asarray(image), self._tones)
         if self._is_transposed:
             image = cv2.transpose(image)
         if self._flip is not None:
@@ -53,8 +53,17 @@ class Display:
         return np.ascontiguousarray(image, np.uint8)
 
 
-def _tone_curve(transfer: int) -> NDArray[np.uint8]:
-    """The ordinary level for each HDR one. The formulas are BT.2100's."""
+def _ordinary_colours(image: Image, tones: NDArray[np.uint16]) -> Image:
+    """Primaries mix as light does, and a level's square is near enough to its light."""
+    shown = np.empty_like(image)
+    for top in range(0, len(image), _STRIP_ROWS):
+        squares = cv2.transform(cv2.LUT(image[top : top + _STRIP_ROWS], tones), _BT2020_TO_BT709)
+        shown[top : top + _STRIP_ROWS] = cv2.convertScaleAbs(cv2.sqrt(squares.astype(np.float32)))
+    return shown
+
+
+def _tone_curve(transfer: int) -> NDArray[np.uint16]:
+    """The square of the ordinary level for each HDR one. The formulas are BT.2100's."""
     level = np.linspace(0, 1, 256)
     if transfer == _PQ:
         root = level ** (1 / 78.84375)
@@ -64,4 +73,4 @@ def _tone_curve(transfer: int) -> NDArray[np.uint8]:
         nits = 1000 * np.where(level <= 0.5, level**2 / 3, bright) ** 1.2
     light = nits / _WHITE_NITS
     light /= (1 + light**3) ** (1 / 3)  # highlights roll off, and do not clip
-    return np.round(255 * light ** (1 / 2.4)).astype(np.uint8)
+    return np.asarray((255 * light ** (1 / 2.4)) ** 2, np.uint16)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fourseer.core.errors import InputError, UsageError
+from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.hardware.base import Fault
 from fourseer.hardware.images import decode_image, save_image
 from fourseer.hardware.sources import open_files, open_source
@@ -100,7 +100,7 @@ def test_hdr_comes_in_ordinary_colours(tmp_path, transfer):
     to_hdr = f"zscale=tin=bt709:pin=bt709:min=170m:t={transfer}:p=bt2020:m=bt2020nc:npl=203"
     tags = f"-color_trc {transfer} -color_primaries bt2020 -colorspace bt2020nc"
     hdr = ffmpeg(plain, f"-vf {to_hdr},format=yuv420p10le {tags} -c:v libx265", "hdr.mov")
-    assert np.abs(frames_of(hdr)[0].image[16::32, 16::32] - colours).max() < 30
+    assert np.abs(frames_of(hdr)[0].image[16::32, 16::32] - colours).max() < 25
 
 
 def test_a_varying_frame_rate_keeps_its_times(tmp_path):
@@ -198,6 +198,19 @@ def test_pictures_of_other_sizes_and_gaps_in_time_are_fitted(tmp_path):
     assert [frame.image.shape for frame in frames] == [(48, 64, 3)] * 3
     assert [frame.time for frame in frames] == pytest.approx([0, 0.4, 0.5])
     assert frames[1].image[24, 32].min() > 200 > 50 > frames[1].image[24, 3].max()
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.mkv", "out.avi"])
+def test_a_video_that_does_not_fit_on_the_disk_says_so(tmp_path, name):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        with pytest.raises(FourseerError, match="Cannot write"):
+            write(tmp_path / name, NOISE)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_interrupted_video_leaves_the_old_file(tmp_path):
