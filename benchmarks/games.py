@@ -16,8 +16,8 @@ from joblib import Parallel, delayed
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for training/
 
 import fourseer
+from fourseer.session.events import Settled
 from fourseer.synthetic.film import Film
-from fourseer.vision.events import Settled
 from training.games import Disturbance, score_game, seeded_game
 
 

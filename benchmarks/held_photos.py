@@ -51,7 +51,7 @@ def hold(path, rows, seconds):
         "sure": not watcher.in_doubt,
         "wrong": not all(is_right(rows, board) for board in boards),
         "read wrongly": photo.status == "ok" and not is_right(rows, photo.board),
-        "stuck": photo.board is not None and not (boards or watcher.unsure),
+        "stuck": photo.board is not None and not (boards or watcher.keeper.unsure),
     }
 
 

@@ -20,8 +20,10 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import Loop, Outlets
 from fourseer.app.recording import Recording
+from fourseer.app.saved_games import SavedGames
 from fourseer.app.server.listener import bind
 from fourseer.app.server.server import serving
 from fourseer.app.server.site import Site
@@ -29,8 +31,6 @@ from fourseer.core.frame import Frame
 from fourseer.hardware.base import Source
 from fourseer.mcts.settings import Settings
 from fourseer.session.commands import Request
-from fourseer.session.guides.advice import AdviceGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
 from fourseer.session.setup import Setup
 from fourseer.synthetic.film import demo_film
@@ -107,7 +107,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(Site(footage, Setup(), SavedGames(Path(folder))), listener, None, None) as screen,
-        AdviceGuide(Settings(level="strong")) as coach,  # it soon stops thinking, and adds no noise
+        game_guide(Settings(level="strong"), Setup()) as coach,  # it soon stops thinking
     ):
         outlets = Outlets(
             screen.announce, screens=[screen], recording=Recording(None, Path(folder))

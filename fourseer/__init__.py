@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fourseer.game.board import Board
     from fourseer.game.position import Position
     from fourseer.mcts.advice import Advice
-    from fourseer.vision.events import Event
+    from fourseer.session.events import Event
 
     PositionLike = (
         str | os.PathLike[str] | PhotoReading | Position | Board | Sequence[int] | Sequence[str]
@@ -38,7 +38,7 @@ __all__ = [
 # Imported when first used, since OpenCV and the engine are slow to load.
 _HOMES = {
     "Advice": "fourseer.mcts.advice",
-    "Event": "fourseer.vision.events",
+    "Event": "fourseer.session.events",
     "PhotoReading": "fourseer.api",
     "Watcher": "fourseer.api",
     "read": "fourseer.api",
@@ -99,7 +99,9 @@ def board(rows: "str | Sequence[str] | Sequence[Sequence[object]]", *, connect: 
     """Any discs, whether or not play can reach them, from a text board or a list of its rows."""
     from fourseer.game.inputs import board_from, checked_connect
 
-    return board_from(rows, checked_connect(connect))
+    found = board_from(rows, checked_connect(connect))
+    found.rules.chosen()
+    return found
 
 
 def _number(name: str, value: Any, kind: type) -> Any:
@@ -139,6 +141,8 @@ def _position(
             f"{given!r:.90} is not moves or a board. For a text file, give Path(name); "
             "for a photo, fourseer.read(name)."
         ) from error
+    if run != 4:
+        found.board.rules.chosen()
     was_typed = not hasattr(given, "board") and not hasattr(given, "rows")
     if was_typed and not sides and (remark := inputs.unusual_size(found.board)):
         warnings.warn(f"{remark} Give `size` to confirm it.", stacklevel=3)

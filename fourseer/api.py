@@ -6,26 +6,43 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from fourseer.calibration.choosing import BoardChoices
+from fourseer.core import documents
 from fourseer.core.errors import UsageError
 from fourseer.core.frame import Frame
+from fourseer.game.board import is_whole
 from fourseer.game.inputs import checked_connect, checked_size
 from fourseer.game.position import Position
 from fourseer.hardware.images import Picture, image_from
-from fourseer.vision import reading, watcher
-from fourseer.vision.events import Event
+from fourseer.session.events import Event
+from fourseer.session.photos import PhotoReader
+from fourseer.session.setup import Setup
+from fourseer.session.table import Table
+from fourseer.vision import reading
 from fourseer.vision.geometry import Array
 from fourseer.vision.problems import Audience, Medium
-from fourseer.vision.setup import BoardSetup
 
 Corners = Sequence[Sequence[float]] | Array
 
 _PYTHON = Audience(Medium.PYTHON)
+_REMEDY = (
+    'Give `first` as a colour, like "red", or "X" or "O"; `rotate` as 0, 90, 180 or 270; '
+    "`profile` as a path or a name; and `mirror` and `no_profile` as True or False."
+)
+
+
+class _Keywords(Struct):
+    first: str | None
+    rotate: int | None
+    mirror: bool
+    profile: str | None
+    no_profile: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +78,17 @@ def read(
     see `status`. Bad input raises a `FourseerError` that is also a `ValueError`.
     """
     setup = _setup(size, connect, first, corners, rotate, mirror, profile, no_profile)
-    reader = setup.reader()
-    seen = reader.read(reader.upright(Frame(image_from(picture))))
-    settled = setup.judge(seen)
-    problems = setup.problems_with(seen, settled, _PYTHON)
+    result = PhotoReader(setup, None).read(image_from(picture), _PYTHON)
+    seen, sure = result.reading, result.view.settled
     warnings = tuple(problem.words(_PYTHON) for problem in seen.setup_problems)
-    sure = settled if seen.status is reading.Status.OK else None
     return PhotoReading(
-        **{**vars(seen), "problems": problems, "warnings": warnings},
+        **{**vars(seen), "problems": result.problems, "warnings": warnings},
         position=sure.position if sure else None,
         turn_assumed=bool(sure and sure.turn_assumed),
     )
 
 
-class Watcher(watcher.FrameWatcher):
+class Watcher(Table):
     """Follows one board through the frames that you give it. The keywords are those of `read`."""
 
     def __init__(
@@ -105,8 +119,14 @@ class Watcher(watcher.FrameWatcher):
         image, time = image_from(frame), None if seconds is None else float(seconds)
         return _worded(self.follow(Frame(image, next(self._indices), time)))
 
+    @property
+    def centres(self) -> Array | None:
+        """The holes' pixels in the latest frame, rows by columns by 2; None with no board."""
+        return self.reading.grid.centres if self.reading and self.reading.grid else None
+
     def confirm(self) -> list[Event]:
-        return _worded(super().confirm())
+        """Say that the board on show is right. That lasts while its holes look the same."""
+        return _worded(self.keeper.confirm())
 
     def new_game(self) -> list[Event]:
         return _worded(super().new_game())
@@ -125,16 +145,15 @@ def _setup(
     mirror: bool,
     path: str | os.PathLike[str] | None,
     no_profile: bool,
-) -> BoardSetup:
-    for name, value, kind, wanted in (
-        ("first", first, str | None, 'a colour, like "red", or "X" or "O"'),
-        ("rotate", rotate, Integral | None, "0, 90, 180 or 270"),
-        ("mirror", mirror, bool, "True or False"),
-        ("profile", path, str | os.PathLike | None, "the path or name of a profile"),
-        ("no_profile", no_profile, bool, "True or False"),
-    ):
-        if not isinstance(value, kind):
-            raise UsageError(f"Cannot use {name}={value!r:.40}. Give {wanted}.")
+) -> Setup:
+    given = {
+        "first": str(first) if isinstance(first, str) else first,
+        "rotate": int(rotate) if is_whole(rotate) and rotate is not None else rotate,
+        "mirror": mirror,
+        "profile": os.fspath(path) if isinstance(path, os.PathLike) else path,
+        "no_profile": no_profile,
+    }
+    view = documents.convert(given, _Keywords, "A keyword", _REMEDY)
     if path and no_profile:
         raise UsageError("profile and no_profile contradict each other. Leave one out.")
     choices = BoardChoices(
@@ -142,12 +161,12 @@ def _setup(
         checked_connect(connect),
         first,
         _points(corners),
-        None if rotate is None else int(rotate) % 360,
+        None if view.rotate is None else view.rotate % 360,
         mirror,
         Path(path) if path else None,
         no_profile,
     )
-    return choices.applied(BoardSetup(any_size=True), warnings.warn, _PYTHON)
+    return choices.applied(Setup(any_size=True), warnings.warn, _PYTHON)
 
 
 def _points(corners: Corners | None) -> tuple[tuple[float, float], ...] | None:

@@ -193,7 +193,7 @@ BLANK = np.zeros((8, 8, 3), np.uint8)
         (BLANK[None], {}, "shape"),
         (BLANK, {"size": "7x6"}, "columns, rows"),
         (BLANK, {"connect": "4"}, "connect='4'"),
-        (BLANK, {"first": 1}, "first=1"),
+        (BLANK, {"first": 1}, "in `first`"),
         (BLANK, {"rotate": 45}, "45 degrees"),
         (BLANK, {"corners": [(0, 0)] * 4}, "corners"),
         (BLANK, {"corners": "none"}, "corners"),

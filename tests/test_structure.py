@@ -1,6 +1,8 @@
 """The package is laid out as docs/architecture.md says."""
 
 import ast
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -16,7 +18,7 @@ MAY_IMPORT = {
     "api": BELOW_APP - {"web"},
     "cli": {"app", "lab", *BELOW_APP},
     "app": BELOW_APP,
-    "web": {"session", "app.server", "hardware", *BELOW_SESSION},
+    "web": {"session", *BELOW_SESSION},
     "session": BELOW_SESSION,
     "coach": {"game", "mcts"},
     "lab": {"game", "mcts"},
@@ -96,3 +98,34 @@ def test_every_module_serves_a_command_or_the_api():
 def test_no_modules_import_one_another_in_a_circle():
     order = list(TopologicalSorter(IMPORTS).static_order())
     assert order.index("core.errors") < order.index("main")
+
+
+PORTABLE = ("core", "game", "vision", "coach", "session", "web")
+OUT_OF_REACH = """
+import sys, threading, importlib
+def refuse(*arguments, **keywords):
+    raise AssertionError("a portable package started a thread")
+threading.Thread.start = refuse
+import cv2, msgspec, numpy.random, numpy.typing
+before = set(sys.modules)
+sys.modules.update(dict.fromkeys(["numba", "PIL", "sklearn", "aiohttp", "concurrent.futures"]))
+for name in sys.argv[1:]:
+    importlib.import_module("fourseer." + name.removesuffix(".__init__"))
+loaded = {name.split(".")[0] for name in set(sys.modules) - before if sys.modules[name]}
+print(sorted(loaded - {"numpy", *sys.stdlib_module_names}))
+"""
+
+
+def test_the_portable_packages_load_with_no_compiler_pictures_server_or_threads():
+    modules = [name for name in IMPORTS if layer(name) in PORTABLE]
+    command = [sys.executable, "-c", OUT_OF_REACH, *modules]
+    assert subprocess.check_output(command, cwd=PACKAGE.parent, text=True) == "['fourseer']\n"
+
+
+def test_the_portable_packages_read_no_clock_and_start_nothing():
+    hosts = {"time", "threading", "subprocess", "socket", "asyncio", "multiprocessing"}
+    for path in (path for path in TREES if layer(module_name(path)) in PORTABLE):
+        names = {alias.name for node in nodes_of(path, ast.Import) for alias in node.names}
+        names |= {node.module for node in nodes_of(path, ast.ImportFrom)}
+        assert not names & hosts, path
+        assert "datetime.now(" not in path.read_text(encoding="utf-8"), path

@@ -8,9 +8,9 @@ import numpy as np
 
 from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
+from fourseer.session.events import Settled
 from fourseer.synthetic import paints
 from fourseer.synthetic.scene import Scene
-from fourseer.vision.events import Settled
 from training.disturbances import DisturbedScript
 from training.scenes import random_scene
 
@@ -206,4 +206,4 @@ def _has_true_moves(settled: Settled, ending: Position, unseen: int) -> bool:
         return settled.position.moves == ending.moves
     position = Position.start(ending.board.rules, settled.first)
     boards = [(position := position.play(column)).board for column in ending.moves or ()]
-    return set(boards[unseen - 1 :]) <= set(settled.line)
+    return set(boards[unseen - 1 :]) <= {step.board for step in settled.games[-1].standing}

@@ -16,12 +16,12 @@ import typer
 from joblib import Parallel, delayed
 
 from fourseer.core.files import write_bytes
+from fourseer.session.events import Settled
+from fourseer.session.keeper import Keeper
+from fourseer.session.table import Table
 from fourseer.synthetic.film import Film
-from fourseer.vision.events import Settled
 from fourseer.vision.reading import Reading
-from fourseer.vision.tracking import Tracker
 from fourseer.vision.tracking.parameters import SHIPPED, Parameters, load_parameters
-from fourseer.vision.watcher import FrameWatcher
 from training.games import StagedGame, TrackingScore, score_game, seeded_game
 
 _RATES = (4, 4, 12)  # frames a second, by seed
@@ -33,7 +33,7 @@ _WORTHWHILE = 0.4  # a smaller gain is only luck
 
 def readings_of(seed: int) -> list[Reading]:
     cv2.setNumThreads(1)
-    watcher, readings = FrameWatcher(), []
+    watcher, readings = Table(), []
     for frame in Film.of(game_of(seed).script, _RATES[seed % len(_RATES)]):
         watcher.follow(frame)
         assert watcher.reading
@@ -46,8 +46,8 @@ def game_of(seed: int) -> StagedGame:
 
 
 def score_of(game: StagedGame, readings: list[Reading], parameters: Parameters) -> TrackingScore:
-    tracker = Tracker(parameters=parameters)
-    events = [event for reading in readings for event in tracker.update(reading)]
+    keeper = Keeper(parameters=parameters)
+    events = [event for reading in readings for event in keeper.update(reading)]
     return score_game(game, [event for event in events if isinstance(event, Settled)])
 
 

@@ -29,9 +29,9 @@ from fourseer.hardware.sources import attached_devices
 from fourseer.hardware.speech import Voice
 from fourseer.hardware.window import display_problem
 from fourseer.mcts.sizes import table_sizes
+from fourseer.session.table import Table
 from fourseer.session.view import View
 from fourseer.synthetic.film import demo_film
-from fourseer.vision.watcher import FrameWatcher
 
 DEVICE_MODEL = Path("/proc/device-tree/model")
 _GROUPS = {"video": ("video*", "media*"), "gpio": ("gpiochip*",)}
@@ -210,12 +210,12 @@ def _profiles(data: Path) -> Iterator[Finding]:
 def _speed() -> Finding:
     """Every frame is read in full, as it is while something moves."""
     first, *frames = islice(demo_film(), _TIMED_FRAMES + 1)
-    watcher, overlay = FrameWatcher(), Overlay()
-    watcher.follow(first)  # the search for the grid happens only once
+    table, overlay = Table(), Overlay()
+    table.follow(first)  # the search for the grid happens only once
     started = time.perf_counter()
     for seconds, frame in enumerate(frames, 1):  # so far apart that no reading is used twice
-        watcher.follow(replace(frame, time=seconds))
-        overlay.draw(View(frame.image, watcher.reading))
+        table.follow(replace(frame, time=seconds))
+        overlay.draw(View(frame.image, table.reading))
     rate = len(frames) / (time.perf_counter() - started)
     detail = f"This machine reads and draws {rate:.0f} frames of 640x480 a second."
     if rate < _LEAST_RATE:

@@ -14,10 +14,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from fourseer.app.run import Reporter, RunOptions, run, serve_without_camera
+from fourseer.app.saved_games import SavedGames
 from fourseer.app.server.site import NoCamera, PageOptions, Site
 from fourseer.coach.deck import Deck
 from fourseer.coach.game_folder import GameFolder
 from fourseer.coach.practice import Practice
+from fourseer.core.files import free_name
 from fourseer.game.board import Board
 from fourseer.hardware.base import Source
 from fourseer.hardware.camera import CameraError
@@ -26,7 +28,6 @@ from fourseer.hardware.sources import open_files, open_live
 from fourseer.hardware.window import display_problem
 from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.session.guides.puzzles import PuzzleGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.setup import Setup
 from fourseer.web.explore.starts import Opening
 
@@ -81,7 +82,8 @@ def demo(
     window, out = options.window and not options.out, options.out
     if window and (problem := display_problem()):
         folder = Path.cwd() if os.access(".", os.W_OK) else Path(tempfile.mkdtemp())
-        window, out = False, folder / _DEMO_VIDEO
+        with free_name(folder / _DEMO_VIDEO) as out:  # it is written whole, and much later
+            window = False
         reporter.inform(f"{problem}, so the demo goes into {out} (or add --web to watch it).")
     linger = options.page is not None and not out
     # For someone watching it plays like a camera, which does not wait for the engine.
@@ -92,7 +94,13 @@ def demo(
 
 def deck_for(setup: Setup, person: str | None, grade: int | None, reporter: Reporter) -> Deck:
     """The puzzles of one sitting, with the person's latest mistakes among them."""
-    deck = Deck(GameFolder(), setup.rules, person, grade)
+    deck = Deck(
+        GameFolder(),
+        setup.rules,
+        person,
+        grade,
+        warn=lambda words: reporter.inform(f"Warning: {words}"),
+    )
     with reporter.progress("Looking for your mistakes", None) as advance:
         deck.collect(_MISTAKES_A_SITTING, advance)
     return deck

@@ -1,30 +1,39 @@
 """What a recording holds beside its frames, so that it replays as it was seen."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from fourseer.calibration.choosing import BoardChoices
 from fourseer.calibration.profile_file import load_profile, save_profile
-from fourseer.core.errors import InputError
-from fourseer.core.files import read_document, write_document
+from fourseer.core import documents
 from fourseer.game.board import Rules
 from fourseer.game.record import load_record, save_record
-from fourseer.hardware.recording import MANIFEST, CompressedFrame, Recorder, read_manifest
+from fourseer.hardware.recording import (
+    MANIFEST,
+    CompressedFrame,
+    Manifest,
+    RecordedOptions,
+    Recorder,
+    read_manifest,
+    recording_in,
+)
+from fourseer.session.game_state import GameState
 from fourseer.session.setup import Profiles, Setup
-from fourseer.vision.events import Settled
 from fourseer.vision.geometry import Orientation
 from fourseer.vision.setup import BoardSetup
 
-_GAME = "game.json"
-_LOG, _KIND, _VERSION, _LIMIT = "profiles.json", "recorded-profiles", 1, 1_000_000
+_GAME, _LOG = "game.json", "profiles.json"
 
 
 class RecordedState(NamedTuple):
     """The options and the game, with its turn and corrections, in force at one moment."""
 
     setup: BoardSetup
-    game: Settled | None
+    game: GameState | None
     profile: str | None = None  # the name of the one in use
 
 
@@ -38,9 +47,9 @@ class RecordingWriter:
     def add_frame(self, frame: CompressedFrame, now: RecordedState) -> None:
         recorder, setup = self.recorder, now.setup
         if not recorder.frames:
-            options = {**asdict(setup.rules), **asdict(setup.orientation)}
-            options.update(corners=setup.corners, first=setup.first, any_size=setup.any_size)
-            recorder.begin({"options": options})
+            rules, turn = setup.rules, setup.orientation
+            board = rules.columns, rules.rows, rules.connect, turn.rotate, turn.mirror
+            recorder.begin(RecordedOptions(*board, setup.corners, setup.first, setup.any_size))
             self.add_game(now)
         self._profiles.note(
             frame.index if recorder.frames else None, Profiles.of(setup), now.profile
@@ -49,7 +58,8 @@ class RecordingWriter:
 
     def add_game(self, now: RecordedState) -> None:
         if now.game and self.recorder.has_begun:
-            save_record(self.recorder.folder / _GAME, now.game.record())
+            standing = replace(now.game, reached=now.game.standing, seen=now.game.seen[-1:])
+            save_record(self.recorder.folder / _GAME, standing.stored(datetime.now().astimezone()))
 
 
 def replay_setup(path: Path, choices: BoardChoices) -> Setup:
@@ -61,46 +71,39 @@ def replay_setup(path: Path, choices: BoardChoices) -> Setup:
     return replace(setup, later_profiles={}) if is_resized else setup
 
 
-def recorded_setup(folder: Path, profiles: bool) -> Setup | None:
-    """None unless `folder` is a recording that holds its options."""
-    options = read_manifest(folder).get("options") if (folder / MANIFEST).is_file() else None
-    if options is None:
+def recorded_setup(path: Path, profiles: bool) -> Setup | None:
+    """None unless `path` is a recording that holds its options."""
+    if not ((folder := recording_in(path)) and (options := read_manifest(folder).options)):
         return None
-    try:
-        rules, corners, orientation, first = _parsed(options)
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(
-            f"{folder / MANIFEST} has damaged options. Remove that field, or record again."
-        ) from error
+    with documents.checking(folder / MANIFEST, Manifest):
+        rules = Rules(options.columns, options.rows, options.connect)
+        orientation, corners = Orientation(options.rotate, options.mirror), options.corners
+        if corners is not None and not len(corners) == len(set(corners)) == 4:
+            raise ValueError("its `corners` are not four different points")
     at_first, later = _recorded_profiles(folder) if profiles else (Profiles(), {})
     return Setup(
         rules,
         at_first.given,
         corners,
         orientation,
-        first,
+        options.first,
         game=load_record(folder / _GAME) if (folder / _GAME).exists() else None,
         remembered=at_first.remembered,
         later_profiles=later,
-        any_size=options.get("any_size") is True,
+        any_size=options.any_size,
     )
 
 
-def _parsed(
-    options: Any,
-) -> tuple[Rules, tuple[tuple[float, float], ...] | None, Orientation, str | None]:
-    numbers = [options[name] for name in ("columns", "rows", "connect", "rotate")]
-    mirror, corners, first = options["mirror"], options["corners"], options["first"]
-    if corners is not None:
-        corners = tuple((float(x), float(y)) for x, y in corners)
-    if not (
-        all(type(number) is int for number in numbers)
-        and isinstance(mirror, bool)
-        and isinstance(first, str | None)
-        and (corners is None or len(corners) == len(set(corners)) == 4)
-    ):
-        raise ValueError
-    return Rules(*numbers[:3]), corners, Orientation(numbers[3], mirror), first
+class _Period(Struct):
+    frame: int | None
+    given: str | None
+    picked: list[str]
+
+
+class _Periods(documents.Document):
+    KIND, REMEDY = "recorded-profiles", "Replay with --no-profile, or record again."
+
+    periods: list[_Period]
 
 
 class ProfileLog:
@@ -111,7 +114,7 @@ class ProfileLog:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._profiles = folder, Profiles()
-        self._periods: list[dict[str, Any]] = []
+        self._periods: list[_Period] = []
 
     def note(self, frame: int | None, profiles: Profiles, in_use: str | None) -> None:
         """Before each `frame`, which is None for the first."""
@@ -119,25 +122,26 @@ class ProfileLog:
             self._profiles, given = profiles, profiles.given
             if given:
                 save_profile(_given_path(self._folder, frame), given)
-            self._periods.append({"frame": frame, "given": given and given.name, "picked": []})
+            self._periods.append(_Period(frame, given.name if given else None, []))
             self._write()
         if not profiles.given and (picked := profiles.called(in_use)):
             period = self._periods[-1]
-            if in_use not in period["picked"]:
-                place = len(period["picked"])
-                save_profile(_picked_path(self._folder, period["frame"], place), picked)
-                period["picked"].append(in_use)
+            if picked.name not in period.picked:
+                place = len(period.picked)
+                save_profile(_picked_path(self._folder, period.frame, place), picked)
+                period.picked.append(picked.name)
                 self._write()
 
     def _write(self) -> None:
-        write_document(self._folder / _LOG, _KIND, _VERSION, {"periods": self._periods})
+        documents.save(self._folder / _LOG, _Periods(self._periods))
 
 
 def _recorded_profiles(folder: Path) -> tuple[Profiles, dict[int, Profiles]]:
     """Those at the start, and the later ones by their first frames."""
     periods: dict[int | None, Profiles] = {}
     if (folder / _LOG).exists():
-        for frame, given, picked in _periods_in(folder / _LOG):
+        for period in documents.load(folder / _LOG, _Periods).periods:
+            frame, given, picked = period.frame, period.given, period.picked
             paths = [_picked_path(folder, frame, place) for place in range(len(picked))]
             periods[frame] = Profiles(
                 replace(load_profile(_given_path(folder, frame)), name=given) if given else None,
@@ -149,21 +153,6 @@ def _recorded_profiles(folder: Path) -> tuple[Profiles, dict[int, Profiles]]:
             if (path := _given_path(folder, frame)).exists():
                 periods[frame] = Profiles(load_profile(path))
     return periods.get(None, Profiles()), {at: p for at, p in periods.items() if at is not None}
-
-
-def _periods_in(path: Path) -> list[tuple[int | None, str | None, list[str]]]:
-    stored, periods = read_document(path, _KIND, _VERSION, _LIMIT).get("periods"), []
-    for period in stored if isinstance(stored, list) else [None]:
-        match period:
-            case {
-                "frame": int() | None as frame,
-                "given": str() | None as given,
-                "picked": list(picked),
-            } if all(isinstance(name, str) for name in picked):
-                periods.append((frame, given, picked))
-            case _:
-                raise InputError(f"{path} is damaged. Replay with --no-profile, or record again.")
-    return periods
 
 
 def _given_path(folder: Path, frame: int | None) -> Path:

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from fourseer.app.desktop import COACH_HINTS, PUZZLE_HINTS, DesktopScreen
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.app.overlay import Overlay
-from fourseer.app.page_settings import load_settings, settings_path
+from fourseer.app.page_settings import applied, load_settings, settings_path
 from fourseer.app.recording import Recording
-from fourseer.app.server.site import PageOptions, Site, page_audience
+from fourseer.app.saved_games import SavedGames
+from fourseer.app.server.site import PageOptions, Site, run_of
 from fourseer.app.signals import lighting, speaking
 from fourseer.app.teaching.keys import TeachingKeys
 from fourseer.core.errors import InputError
@@ -25,13 +27,11 @@ from fourseer.hardware.video import writing_video
 from fourseer.hardware.window import Window
 from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.session.commands import Screen
-from fourseer.session.guides.game import GameGuide
+from fourseer.session.events import Event
 from fourseer.session.guides.puzzles import PuzzleGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
 from fourseer.session.setup import Setup
 from fourseer.session.view import View
-from fourseer.vision.events import Event
 
 if TYPE_CHECKING:
     from fourseer.app.server.screen import WebScreen
@@ -77,13 +77,13 @@ def run(
     """Follow `source`, and close it. Returns how many parts of it could not be read."""
     if options.led_pins or options.puzzles:  # they are for one size
         setup = replace(setup, any_size=False)
-    audience = page_audience(source, setup) if options.page else None
+    audience = run_of(source, setup).audience if options.page else None
     with ExitStack() as stack:
         stack.enter_context(source)
         if spec and options.page and options.inherits:
             setup, spec = _with_page_settings(setup, spec, reporter.inform)
-        guide = stack.enter_context(GameGuide(spec, setup)) if spec else options.puzzles
-        outlets = _outlets(stack, source, setup, options, reporter, advises=spec is not None)
+        guide = stack.enter_context(game_guide(spec, setup)) if spec else options.puzzles
+        outlets = _outlets(stack, source, setup, options, reporter, spec)
         stack.callback(source.close)  # first, since the rest may take a while to stop
         loop = Loop(source, Session(setup, guide, audience), outlets, options.patient)
         with suppress(*[KeyboardInterrupt] * options.linger):  # the only way to end
@@ -113,7 +113,7 @@ def _with_page_settings(
     setup: Setup, spec: AdvisorSpec, inform: Callable[[str], None]
 ) -> tuple[Setup, AdvisorSpec]:
     try:
-        chosen = load_settings(settings_path()).applied(setup, spec)
+        chosen = applied(load_settings(settings_path()), setup, spec)
     except InputError as error:
         inform(f"Warning: {error}")
         return setup, spec
@@ -128,7 +128,7 @@ def _outlets(
     setup: Setup,
     options: RunOptions,
     reporter: Reporter,
-    advises: bool,
+    spec: AdvisorSpec | None,
 ) -> Outlets:
     def announce(event: Event) -> None:
         if page:
@@ -143,14 +143,14 @@ def _outlets(
     games = _games(stack, options)
     screens: list[Screen] = []
     if options.window:
-        keys = PUZZLE_HINTS if options.puzzles else COACH_HINTS if advises else ()
+        keys = PUZZLE_HINTS if options.puzzles else COACH_HINTS if spec else ()
         desktop = DesktopScreen(stack.enter_context(Window()), source.is_live, keys)
         if games and source.is_live:
             desktop.teaching = TeachingKeys(setup, games.folder.parent, desktop.notify)
         screens.append(desktop)
     page = None
     if options.page and games:
-        site = Site(source, setup, games, puzzles_on_board=options.puzzles is not None)
+        site = Site(source, setup, games, spec=spec, puzzles_on_board=options.puzzles is not None)
         screens.append(page := _page(stack, site, options.page, options.linger, reporter))
     recorder = Recorder(options.record) if options.record else None  # last: it uses up the folder
     folder = games.folder.parent if games and screens and source.is_live else None

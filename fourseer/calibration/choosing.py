@@ -53,10 +53,11 @@ class BoardChoices:
         rotate = usual.orientation.rotate if self.rotate is None else self.rotate
         connect = usual.rules.connect if self.connect is None else self.connect
         any_size = usual.any_size and not (self.size or self.profile or self.corners)
+        rules = Rules(*(self.size or size), connect)
         return replace(
             usual,
             any_size=any_size,
-            rules=Rules(*(self.size or size), connect),
+            rules=rules.chosen() if self.connect else rules,
             corners=self.corners or usual.corners,
             orientation=Orientation(rotate, self.mirror or usual.orientation.mirror),
             first=self.first or usual.first,

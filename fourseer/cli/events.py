@@ -8,9 +8,7 @@ from fourseer.coach.wording import sentences
 from fourseer.game.naming import column_number
 from fourseer.game.notation import format_moves
 from fourseer.session.captions import advice_caption, position_caption
-from fourseer.session.guides import Remarked
-from fourseer.session.guides.advice import Advised
-from fourseer.vision.events import (
+from fourseer.session.events import (
     BoardFound,
     BoardLost,
     Event,
@@ -22,6 +20,8 @@ from fourseer.vision.events import (
     Unsure,
     Warned,
 )
+from fourseer.session.guides import Remarked
+from fourseer.session.guides.advice import Advised
 from fourseer.vision.problems import Audience
 
 
@@ -72,10 +72,9 @@ def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | No
     match event:
         case Settled(position=position, board=board):
             words = str(position_caption(event)) if position else "The board changed."
-            if position and position.moves:
+            if event.moves:
                 moves = [
-                    column_number(move, board.rules.columns, far_seat) - 1
-                    for move in position.moves
+                    column_number(move, board.rules.columns, far_seat) - 1 for move in event.moves
                 ]
                 words = f"{format_moves(moves, board.rules)}  {words}"
             elif board.count():
@@ -87,7 +86,7 @@ def _in_words(event: Event, far_seat: bool, settled: Settled | None) -> str | No
             words = f"{settled.colours.names[player]} played column {number(column)}"
             if advised is not None and advised != column:
                 words += f"; the advice was column {number(advised)}"
-            words = sentences(words)
+            words = sentences(words + ", at a point that was not seen" * (not event.ordered))
         case TakenBack(player=player, column=column) if settled:
             words = sentences(f"{settled.colours.names[player]} took back column {number(column)}")
         case GameBegan():

@@ -11,9 +11,6 @@ from fourseer.game.board import Player
 if TYPE_CHECKING:
     from fourseer.coach.past_games import PastGame
 
-_CHARTED = 36  # games
-_TALLEST = 6  # rows
-
 
 def games(
     name: Annotated[
@@ -25,7 +22,7 @@ def games(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the saved games, and chart each player's slips over time."""
+    """List the saved games, with each player's slips."""
     from fourseer.coach.game_folder import GameFolder
     from fourseer.coach.past_games import mistakes_over_time, past_games
     from fourseer.coach.slips import WHAT_A_SLIP_IS
@@ -49,34 +46,23 @@ def games(
         say("Deeper mistakes are not counted: `fourseer review GAME` finds them.")
         for person, series in mistakes_over_time(found).items():
             if name is None or person.casefold() == name.strip().casefold():
-                say(f"\n{_chart(person, series[-_CHARTED:])}")
+                average = sum(count for _, count in series) / len(series)
+                say(f"{person}: {average:.1f} slips a game")
 
 
 def _table(found: list["PastGame"]) -> str:
+    players = tuple(Player)
     rows = [("Started", "Players", "Level", "Result", "Slips", "Game")]
     rows += [
         (
-            f"{game.started:%Y-%m-%d %H:%M}",
-            " v ".join(map(game.introduced, Player)),
-            game.seating.level or "",
-            game.result,
-            ", ".join(str(game.slips[one].total()) if game.seen[one] else "?" for one in Player),
-            game.path.stem,
+            f"{game.summary.started:%Y-%m-%d %H:%M}",
+            " v ".join(map(game.introduced, players)),
+            game.summary.seating.level or "",
+            game.summary.result,
+            ", ".join(str(game.slips(one)) if game.summary.seen[one] else "?" for one in players),
+            game.name,
         )
         for game in found
     ]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def _chart(person: str, series: list[tuple["PastGame", int]]) -> str:
-    """A bar a game. One that is too tall to draw ends in a plus."""
-    counts = [count for _, count in series]
-    lines = [f"{person}: {sum(counts) / len(counts):.1f} slips a game"]
-    for height in range(min(max(*counts, 1), _TALLEST), 0, -1):
-        marks = ("+" if n > height == _TALLEST else "#" if n >= height else " " for n in counts)
-        lines.append(f"{height:3} | {' '.join(marks)}".rstrip())
-    first, last = series[0][0].started, series[-1][0].started
-    return "\n".join(
-        [*lines, f"    +{'--' * len(counts)}", f"      {first:%Y-%m-%d} to {last:%Y-%m-%d}"]
-    )

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from fourseer.cli.options.board import BoardOptions, run_too_long
+from fourseer.cli.options.board import BoardOptions
 from fourseer.core.errors import InputError, UsageError
 from fourseer.core.files import decode_text
 from fourseer.core.text import as_text
@@ -113,8 +113,8 @@ class PositionReader:
                 "This is one row of a board, and each piped line is a position of its own. "
                 "Name the board's file instead, or put / between its rows."
             )
-        if not rules.can_be_won and self.board.connect != STANDARD.connect:
-            raise InputError(run_too_long(rules))
+        if self.board.connect != STANDARD.connect:
+            rules.chosen()
         if not rules.can_be_won:
             notes.append(rules.why_nobody_wins())
         turn = f"{inputs.ASSUMED_TURN} If it is O's, add --first O."

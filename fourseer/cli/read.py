@@ -1,6 +1,5 @@
 """`fourseer read`"""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +11,7 @@ from fourseer.cli.options.board import BoardOptions
 from fourseer.cli.options.engine import AdviceOptions
 from fourseer.cli.output import complain, note, print_json, say, with_progress
 from fourseer.core.errors import FourseerError
+from fourseer.core.files import free_name
 
 if TYPE_CHECKING:
     from fourseer.session.photos import PhotoResult
@@ -30,11 +30,12 @@ def read(
 ) -> None:
     """Read the board in each photo, and advise."""
     spec, setup = advice.spec(), advice.applied(board.setup())
+    from fourseer.app.engines import photo_advisor
     from fourseer.hardware.images import load_image
     from fourseer.session.photos import PhotoReader, failed_photo_report, photo_report
 
-    reader = PhotoReader(setup, spec)
-    save = _saver(out, images) if out else None
+    reader = PhotoReader(setup, photo_advisor(spec) if spec else None)
+    save = _saver(out) if out else None
     failed = False
     for path in with_progress(images, "Reading", len(images)):
         try:
@@ -61,25 +62,16 @@ def read(
         raise typer.Exit(1)
 
 
-def _saver(folder: Path, inputs: list[str]) -> Callable[[str, "PhotoResult"], None]:
-    """Saves under the photo's own name, unless that would overwrite an input or an output."""
+def _saver(folder: Path) -> Callable[[str, "PhotoResult"], None]:
+    """Saves under the photo's own name, or the next that is free."""
     from fourseer.app.overlay import Overlay
     from fourseer.hardware.images import WRITABLE_SUFFIXES, save_image
-
-    def identity(path: str | Path) -> str:
-        return os.path.realpath(path).casefold()
-
-    taken = set(map(identity, inputs))
 
     def save(source: str, result: "PhotoResult") -> None:
         photo = Path(source)
         suffix = photo.suffix if photo.suffix.lower() in WRITABLE_SUFFIXES else ".jpg"
-        path, number = folder / f"{photo.stem}{suffix}", 1
-        while identity(path) in taken:
-            number += 1
-            path = folder / f"{photo.stem}-{number}{suffix}"
-        taken.add(identity(path))
-        save_image(path, Overlay().draw(result.view))
+        with free_name(folder / f"{photo.stem}{suffix}") as path:
+            save_image(path, Overlay().draw(result.view))
         note(f"Wrote {path}")
 
     return save
@@ -89,6 +81,7 @@ def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
     from fourseer.coach.wording import sentences
     from fourseer.game.naming import column_number
     from fourseer.session.captions import caption_of
+    from fourseer.session.photos import judged
     from fourseer.vision.problems import NAMED_HOLES, Audience
     from fourseer.vision.reading import Status
 
@@ -116,7 +109,7 @@ def _in_words(path: str, result: "PhotoResult", setup: "Setup") -> str:
         holes = ", ".join(audience.hole_name(cell, columns) for cell in reading.doubtful)
         lines.append(f"Doubtful, with rows from the top: {holes}.")
     # The caption gives the doubts about an unsure board, or why a sure one is no game.
-    is_sure, settled = reading.status is Status.OK, setup.judge(reading)
+    is_sure, settled = reading.status is Status.OK, judged(reading, setup)
     doubts, colours = reading.doubts if is_sure else (), setup.colour_problems(reading.colours)
     lines += [
         sentences(one.words(audience)) for one in (*doubts, *reading.setup_problems, *colours)

@@ -9,13 +9,14 @@ from fourseer.cli.options import with_groups
 from fourseer.cli.options.board import BoardOptions, ZeroBasedOption
 from fourseer.cli.options.engine import AdviceOptions, MatchOptions
 from fourseer.cli.options.outlets import OutletOptions, VideoOption
+from fourseer.cli.output import say
 from fourseer.core.errors import FourseerError, InputError, UsageError
 from fourseer.game.board import Rules
 from fourseer.game.inputs import file_text, names_a_file
 from fourseer.game.notation import format_moves, parse_moves
 
 if TYPE_CHECKING:
-    from fourseer.vision.events import Settled
+    from fourseer.session.events import Settled
 
 _LARGEST = [Rules(9, 12), Rules(12, 12)]  # one for each way of writing columns
 
@@ -26,7 +27,9 @@ def replay(
     advice: AdviceOptions,
     match: MatchOptions,
     outlets: OutletOptions,
-    source: Annotated[Path, typer.Argument(help="A video, a folder of pictures or a recording.")],
+    source: Annotated[
+        Path, typer.Argument(help="A video, a folder of pictures, or a recording or its zip.")
+    ],
     out: VideoOption = None,
     fps: Annotated[
         float | None,
@@ -52,6 +55,7 @@ def replay(
     options = outlets.run_options(setup.rules.columns, out)
 
     from fourseer.app import modes
+    from fourseer.app.films import game_line
     from fourseer.cli.events import EventPrinter
 
     seen = EventPrinter(outlets.as_json, setup.far_seat)
@@ -62,6 +66,9 @@ def replay(
         )
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")
+    if not outlets.as_json:
+        for number, game in enumerate((one for one in seen.last.games if one.reached), 1):
+            say(game_line(number, game.stored(), setup.far_seat))
     if text is not None:
         rules = seen.last.board.rules
         _check(_expected(text, [rules], zero_based), seen.first, seen.last, rules)
@@ -84,10 +91,10 @@ def _check(expected: tuple[int, ...], first: "Settled", last: "Settled", rules: 
     wanted, position = format_moves(expected, rules), last.position
     if position is None:
         found = f"ends on a board that is not a legal game: {'; '.join(last.problems)}"
-    elif position.moves is not None:
-        if position.moves == expected:
+    elif last.moves is not None:
+        if last.moves == expected:
             return
-        found = f"shows {format_moves(position.moves, rules) or 'no moves'}"
+        found = f"shows {format_moves(last.moves, rules) or 'no moves'}"
     elif parse_moves(wanted, rules, first=last.first).board != last.board:
         found = "ends on another board"
     elif first.board.count():

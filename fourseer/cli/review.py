@@ -1,35 +1,32 @@
 """`fourseer review`: a game's mistakes."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from fourseer.cli.inputs import PositionReader, is_picture, one_argument, source_of
+from fourseer.cli.inputs import PositionReader, PositionSource, is_picture, one_argument, source_of
 from fourseer.cli.options import JsonOption, with_groups
-from fourseer.cli.options.board import (
-    BoardOptions,
-    ConnectOption,
-    FirstOption,
-    Seat,
-    SeatOption,
-    SizeOption,
-    ZeroBasedOption,
-)
+from fourseer.cli.options.board import BoardOptions, Seat, SeatOption, ZeroBasedOption
 from fourseer.cli.options.engine import EngineOptions
 from fourseer.cli.output import note, print_json, progress_bar, say
-from fourseer.core.errors import InputError, UsageError
-from fourseer.core.files import check_replaceable, check_writable, read_text, write_bytes
+from fourseer.core.documents import check_replaceable
+from fourseer.core.errors import FourseerError, InputError, UsageError
+from fourseer.core.files import check_writable, read_text, write_bytes
 from fourseer.game.board import Player
 from fourseer.game.inputs import names_a_file
+from fourseer.game.line import with_order
+from fourseer.game.naming import counted
 from fourseer.game.notation import is_board
 from fourseer.game.position import Position
-from fourseer.game.record import MAX_BYTES
+from fourseer.game.record import MAX_BYTES, GameRecord, decode_record
 
 if TYPE_CHECKING:
-    from fourseer.coach.review import Game
+    from fourseer.coach.review import Game, Review
     from fourseer.mcts.advice import Advice
+    from fourseer.mcts.settings import Settings
 
 _PAGE_START = b"<!doctype html"
 _NO_MOVES = (
@@ -41,65 +38,115 @@ GameName = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="GAME",
-        help="A saved game, moves such as 4453, a file of moves, or - for standard input.  "
-        "[default: last, the latest saved game]",
+        help="A saved game, a video, a folder of stills, a recording, moves such as 4453, a file "
+        "of moves, or - for standard input.  [default: last, the latest saved game]",
     ),
 ]
 Out = Annotated[
-    Path | None, typer.Option("--out", metavar="FILE", help="Also write the review as HTML.")
+    Path | None, typer.Option("--out", metavar="FILE", help="Also write the reviews as HTML.")
 ]
+Orders = Annotated[
+    list[str] | None,
+    typer.Option("--order", metavar="MOVES", help="The moves of a gap. Repeat it for each gap."),
+]
+Save = Annotated[bool, typer.Option("--save", help="Add a film's games to the saved games.")]
+
+
+class _Opened(NamedTuple):
+    """Either `records`, or the position that `typed` moves lead to."""
+
+    source: str
+    records: list[GameRecord]
+    typed: Position | None = None
+    faults: int = 0
 
 
 @with_groups
 def review(
     thinking: EngineOptions,
+    board: BoardOptions,
     game: GameName = None,
     out: Out = None,
+    save: Save = False,
+    orders: Orders = None,
     as_json: JsonOption = False,
     seat: SeatOption = Seat.SAME,
-    size: SizeOption = None,
-    connect: ConnectOption = 4,
-    first: FirstOption = None,
     zero_based: ZeroBasedOption = False,
 ) -> None:
-    """Grade the moves of a game, and find what decided it."""
-    settings = thinking.settings()
-    given = one_argument(game)
-    source, played = _open("last" if given is None else given, size, connect, first, zero_based)
-    if out and names_a_file(source) and out.resolve() == Path(source).resolve():
-        raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
-    if out:
-        check_writable(out)
-        check_replaceable(out)
-        _check_is_a_page(out)
+    """Grade the moves of a game, or of each game in a film, and find what decided it."""
+    settings, far_seat, given = thinking.settings(), seat is Seat.OPPOSITE, one_argument(game)
+    given = "last" if given is None else given
+    is_film = _is_a_film(given)
+    if save and not is_film:
+        raise UsageError("--save is for a video, a folder of stills or a recording. Leave it out.")
+    opened = None if is_film else _open(given, board, zero_based)
+    if out:  # before a film is followed, which takes a while
+        _check_out(out, opened.source if opened else given)
+    opened = opened or _film(Path(given), board)
+    records = _with_orders(opened.records, orders or [], far_seat, zero_based)
+    if save:
+        _save(records)
 
-    from fourseer.coach.review import review_game
+    from fourseer.app.films import game_line
     from fourseer.coach.review_page import review_page
     from fourseer.coach.review_text import review_text
+
+    games = _games(opened, records)
+    if not any(one.turns for one in games):
+        raise InputError(_NO_MOVES)
+    reviews = _reviewed(games, settings, far_seat)
+    for number, one in enumerate(reviews, 1):
+        if as_json:
+            print_json(
+                {"source": opened.source, **({"game": number} if is_film else {}), **one.to_json()}
+            )
+            continue
+        if is_film:
+            say("\n" * (number > 1) + game_line(number, records[number - 1], far_seat) + "\n")
+        if one.moves:
+            say(review_text(one, timed=is_film and bool(one.game.times)))
+    if not as_json and any(one.unseen for one in games):
+        note("If you know the moves of a gap, give their columns, as in --order 435.")
+    if zero_based and not as_json:
+        note("The review counts columns from 1.")
+    if out:
+        write_bytes(out, review_page(*(r for r in reviews if r.moves), timed=is_film).encode())
+        note(f"Wrote {out}")
+    if opened.faults:
+        raise FourseerError(f"Part of {given} could not be read. See the warnings.")
+
+
+def _games(opened: _Opened, records: list[GameRecord]) -> list["Game"]:
+    from fourseer.coach.review import Game
+
+    if opened.typed:
+        return [Game.from_moves(opened.typed, {Player.X: "red", Player.O: "yellow"})]
+    # An order that the user has given is no guess.
+    pairs = zip(map(Game.from_record, records), map(Game.from_record, opened.records), strict=True)
+    return [replace(game, guessed=as_seen.guessed) for game, as_seen in pairs]
+
+
+def _reviewed(games: list["Game"], settings: "Settings", far_seat: bool) -> list["Review"]:
+    from fourseer.coach.review import review_game
     from fourseer.mcts.advisor import Advisor
 
     advisor = Advisor(settings)
-    with progress_bar("Reviewing", len(played.turns)) as advance:
+    with progress_bar("Reviewing", sum(len(game.turns) for game in games)) as advance:
 
         def advise(position: Position) -> "Advice":
             advice = advisor.advise(position)
             advance()
             return advice
 
-        result = review_game(played, advise, seat is Seat.OPPOSITE)
-    if as_json:
-        print_json({"source": source, **result.to_json()})
-    else:
-        say(review_text(result))
-        if zero_based:
-            note("The review counts columns from 1.")
-    if out:
-        write_bytes(out, review_page(result).encode())
-        note(f"Wrote {out}")
+        return [review_game(game, advise, far_seat) for game in games]
 
 
-def _check_is_a_page(out: Path) -> None:
+def _check_out(out: Path, given: str) -> None:
     """Refuse to write over a file that is not a web page."""
+    if names_a_file(given) and out.resolve() == Path(given).resolve():
+        raise UsageError(f"--out {out} is the game itself. Name another file, such as review.html.")
+    check_writable(out)
+    check_replaceable(out)
     if not out.is_file() or out.suffix.lower() in (".html", ".htm"):
         return
     with out.open("rb") as file:
@@ -108,69 +155,101 @@ def _check_is_a_page(out: Path) -> None:
         raise InputError(f"{out} is not a web page, and is kept. Name a file such as review.html.")
 
 
-def _open(
-    game: str, size: str | None, connect: int, first: str | None, zero_based: bool
-) -> tuple[str, "Game"]:
+def _is_a_film(given: str) -> bool:
+    if given.strip().lower() == "last" or not names_a_file(given):
+        return False
+    path = Path(given)
+    return path.is_dir() or path.suffix.lower() == ".zip" or is_picture(path)
+
+
+def _film(path: Path, board: BoardOptions) -> _Opened:
+    from fourseer.app.films import games_in
+    from fourseer.cli.events import EventPrinter
+    from fourseer.hardware.images import SUFFIXES, count_frames
+
+    if path.is_file() and path.suffix.lower() in SUFFIXES and count_frames(path) == 1:
+        raise InputError(_NO_MOVES)
+    records, faults = games_in(path, board.setup(replayed=path), EventPrinter(False, False))
+    return _Opened(str(path), records, faults=faults)
+
+
+def _open(game: str, board: BoardOptions, zero_based: bool) -> _Opened:
     from fourseer.coach.game_folder import GameFolder
-    from fourseer.coach.review import Game
-    from fourseer.game.record import load_record
 
     if game.startswith("game-") and not Path(game).exists():
         game = str(GameFolder().named(game) or game)
-    is_file = names_a_file(game)
-    if is_file and is_picture(Path(game)):
-        raise InputError(_NO_MOVES)
-    is_latest = game.strip().lower() == "last"
-    if is_latest or (is_file and _is_saved_game(Path(game))):
-        if size or first or connect != 4:
+    is_latest, source = game.strip().lower() == "last", source_of(game)
+    text = read_text(Path(game), MAX_BYTES) if names_a_file(game) and not is_latest else ""
+    # Any JSON but moves or a position, so that a damaged game is reported as one.
+    if is_latest or (
+        "{" in text and '"' in text and not re.match(r'\s*\{\s*"(moves|board|source)"', text)
+    ):
+        if board.size or board.first or board.connect != 4:
             raise UsageError(
                 "A saved game has its own size, run and starter. "
                 "Leave out --size, --connect and --first."
             )
-        source, played = (
-            _latest() if is_latest else (game, Game.from_record(load_record(Path(game))))
-        )
-    else:
-        reader = PositionReader(BoardOptions(size=size, connect=connect, first=first), zero_based)
-        try:
-            end, notes = reader.read(source_of(game))
-        except InputError as error:
-            if is_file or not _is_a_name(game):
-                raise
-            raise InputError(
-                f"There is no saved game or file {game!r:.90}. `fourseer games` lists the games."
-            ) from error
-        for words in notes if end.moves else ():
-            note(words)
-        source, played = game, Game.from_moves(end, {Player.X: "red", Player.O: "yellow"})
-    if not played.turns:
-        raise InputError(_NO_MOVES)
-    return source, played
-
-
-def _is_saved_game(path: Path) -> bool:
-    """Any JSON but moves or a position, so that a damaged game is reported as one."""
-    text = read_text(path, MAX_BYTES)
-    return "{" in text and '"' in text and not re.match(r'\s*\{\s*"(moves|board|source)"', text)
+        return _latest() if is_latest else _Opened(game, [decode_record(text.encode(), game)])
+    if text and not Path(game).is_file():  # a pipe, which is empty now
+        source = PositionSource(game, text)
+    try:
+        end, notes = PositionReader(board, zero_based).read(source)
+    except InputError as error:
+        if names_a_file(game) or not _is_a_name(game):
+            raise
+        raise InputError(
+            f"There is no saved game or file {game!r:.90}. `fourseer games` lists the games."
+        ) from error
+    for words in notes if end.moves else ():
+        note(words)
+    return _Opened(game, [], end)
 
 
 def _is_a_name(text: str) -> bool:
     """Whether it looks like a game's name, and not like mistyped moves such as 44x5."""
     like_a_name = re.fullmatch(r"(?i)(?![a-g\d ]+$)[^\W\d][\w' -]*", text.strip())
-    return bool(like_a_name) and not is_board(text)
+    return bool(like_a_name) and (text.startswith("game-") or not is_board(text))
 
 
-def _latest() -> tuple[str, "Game"]:
+def _latest() -> _Opened:
     from fourseer.coach.game_folder import GameFolder
-    from fourseer.coach.review import Game
 
     saved = GameFolder()
     for path, record in saved.newest_first(lambda error: note(f"Skipped: {error}")):
-        played = Game.from_record(record)
-        if played.turns:
+        if any(step.column is not None for step in record.steps):
             note(f"Reviewing {path}")
-            return str(path), played
+            return _Opened(str(path), [record])
     raise InputError(
         f"There is no saved game with moves in {saved.folder}. "
         "Play one with `fourseer live`, or give its moves, as in `fourseer review 4453`."
     )
+
+
+def _with_orders(
+    records: list[GameRecord], orders: list[str], far_seat: bool, zero_based: bool
+) -> list[GameRecord]:
+    """Each order fills the first gap that it bridges."""
+    records = list(records)
+    for order in orders:
+        for place, record in enumerate(records):
+            width = record.rules.columns
+            typed = re.findall("[0-9]" if width < 10 else "[0-9]{1,2}", order)
+            columns = [int(number) - (not zero_based) for number in typed]
+            columns = [width - 1 - column for column in columns] if far_seat else columns
+            if steps := with_order(record.steps, columns):
+                records[place] = replace(record, steps=steps)
+                break
+        else:
+            raise InputError(
+                f"--order {order:.60} does not lead from the board before any gap to the board "
+                "after it. Give only that gap's columns, in the order played."
+            )
+    return records
+
+
+def _save(records: list[GameRecord]) -> None:
+    from fourseer.coach.game_folder import GameFolder
+
+    new = sum(map(GameFolder().add, records))
+    known = f" {len(records) - new} had been saved already." * (new < len(records))
+    note(f"Saved {counted(new, 'game')}.{known}")

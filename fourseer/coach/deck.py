@@ -48,10 +48,10 @@ class Deck:
         """Search the latest games until `enough` mistakes are waiting, or none is left."""
         games, progress = self._past_games(), self._file.read()
         for game in games:
-            known = progress.games.get(game.path.stem)
-            if game.end.board.rules != self._rules or not self._players_in(game):
+            known = progress.games.get(game.name)
+            if game.board.rules != self._rules or not self._players_in(game):
                 continue
-            if known and known.board == str(game.end.board):
+            if known and known.board == str(game.board):
                 continue
             if len(list(self._own(progress, games))) >= enough:
                 break
@@ -89,8 +89,8 @@ class Deck:
 
     def _own(self, progress: Progress, games: list[PastGame]) -> Iterator[Puzzle]:
         for game in games:
-            searched = progress.games.get(game.path.stem)
-            if searched and game.end.board.rules == self._rules:
+            searched = progress.games.get(game.name)
+            if searched and game.board.rules == self._rules:
                 yield from (
                     puzzle
                     for puzzle in map(puzzle_of, searched.mistakes)
@@ -131,7 +131,7 @@ class Deck:
 
 
 def _note_search(game: PastGame, mistakes: list[Mistake], progress: Progress) -> None:
-    known = progress.games.get(game.path.stem)
+    known = progress.games.get(game.name)
     # Only a deleted game is forgotten: one that cannot be read now may be mended.
     progress.games = {
         name: searched
@@ -139,7 +139,7 @@ def _note_search(game: PastGame, mistakes: list[Mistake], progress: Progress) ->
         if os.path.lexists(game.path.parent / f"{name}.json")
     }
     solved = known.solved if known else []
-    progress.games[game.path.stem] = SearchedGame(str(game.end.board), mistakes, solved)
+    progress.games[game.name] = SearchedGame(str(game.board), mistakes, solved)
 
 
 def _note_solved(puzzle: Puzzle, person: str, progress: Progress) -> None:

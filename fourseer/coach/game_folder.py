@@ -1,15 +1,55 @@
 """The folder of saved games, which several running copies of Fourseer may share."""
 
 import math
+import os
 import secrets
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
+import msgspec
+
 from fourseer.core.errors import FourseerError, InputError
-from fourseer.core.files import data_folder, file_version, read_document
-from fourseer.game.board import Board
-from fourseer.game.record import MAX_BYTES, VERSION, GameRecord, load_record, save_record
+from fourseer.core.files import data_folder, read_bytes, remove_file, write_bytes
+from fourseer.game.board import Board, Player
+from fourseer.game.record import GameRecord, Seating, load_record, save_record
+
+_INDEX_KIND, _INDEX_VERSION, _INDEX_LIMIT = "fourseer-game-index", 1, 500_000_000
+_WORTH_INDEXING = 100  # files that had to be opened only to put them in order
+
+
+class Summary(msgspec.Struct, array_like=True):
+    """`seen` counts each player's moves of known order, and `slips` the mistakes among them."""
+
+    started: datetime
+    colours: dict[Player, str]
+    seating: Seating
+    rows: tuple[str, ...]
+    connect: int
+    moves: str | None
+    is_over: bool
+    winner: Player | None
+    result: str
+    seen: dict[Player, int]
+    slips: dict[Player, dict[str, int]]
+
+
+class _Entry(msgspec.Struct, array_like=True):
+    version: tuple[int, int, int]  # the file's date, inode and size
+    order: int | None  # None if it is damaged
+    is_a_game: bool
+    summary: Summary | None = None
+
+
+class _Index(msgspec.Struct):
+    """What has been worked out about each file. It can be deleted, and is then made again."""
+
+    format: str
+    version: int
+    games: dict[str, _Entry]
 
 
 @dataclass(eq=False)
@@ -27,7 +67,8 @@ class GameFolder:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or data_folder()).expanduser() / "games"
         self._writer = secrets.token_hex(4)
-        self._orders: dict[Path, tuple[tuple[int, int, int], float]] = {}
+        self._index = self.folder.with_name("game-index.json")
+        self._entries: dict[str, _Entry] | None = None
 
     def newest_first(
         self, skipped: Callable[[InputError], None] = lambda _: None
@@ -41,7 +82,36 @@ class GameFolder:
 
     def paths(self) -> list[Path]:
         """The latest first."""
-        return [path for *_, path in sorted(self._ranks(), reverse=True)]
+        return [self.folder / name for name in self._scan()]
+
+    def summaries(
+        self, summarise: Callable[[GameRecord], Summary], skipped: Callable[[InputError], None]
+    ) -> list[tuple[str, Summary]]:
+        """Each game's name and summary, latest first. Only a new or changed file is opened."""
+        entries, has_news = self._scan(), False
+        for name, entry in entries.items():
+            if entry.is_a_game and entry.summary is None:
+                try:
+                    entry.summary, has_news = summarise(load_record(self.folder / name)), True
+                except InputError as error:
+                    skipped(error)
+        if has_news:
+            self._save_index(entries)
+        named = ((name.removesuffix(".json"), entry.summary) for name, entry in entries.items())
+        return [(name, summary) for name, summary in named if summary]
+
+    def add(self, record: GameRecord) -> bool:
+        """Save a game from a film, and say if it is new. Saved again, it can only lose gaps."""
+        mark = sha256(repr([(s.frame, s.board.rows) for s in record.seen]).encode()).hexdigest()[
+            :12
+        ]
+        if path := next(self.folder.glob(f"game-*-{mark}.json"), None):
+            saved = load_record(path)
+            if len(record.steps) > len(saved.steps):
+                save_record(path, replace(saved, steps=record.steps, first=record.first))
+        else:
+            self._save(self._path_for(record, mark), record)
+        return path is None
 
     def named(self, name: str) -> Path | None:
         """The file of the game that is listed under `name`."""
@@ -51,7 +121,7 @@ class GameFolder:
     def delete(self, name: str) -> None:
         if (path := self.named(name)) is None:
             raise InputError(f"There is no saved game {name!r:.90}. `fourseer games` lists them.")
-        _remove(path)
+        remove_file(path)
 
     def write(self, file: GameFile, record: GameRecord | None) -> None:
         """Save `record` as the latest game, or with None remove the file.
@@ -61,16 +131,21 @@ class GameFolder:
         path = file.path if self._owns(file) else None
         if record is None:
             if path:
-                _remove(path)
+                remove_file(path)
             file.line = None
             return
         if path is None and file.line == record.line and self._was_deleted(file):
             return  # putting its discs away must not bring it back
-        name = f"game-{record.started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
-        path = path or self.folder / name
-        latest = max((order for order, *_ in self._ranks() if order < math.inf), default=0)
-        save_record(path, replace(record, order=int(latest) + 1, writer=self._writer))
+        path = path or self._path_for(record, secrets.token_hex(3))
+        self._save(path, record)
         file.path, file.line = path, record.line
+
+    def _path_for(self, record: GameRecord, mark: str) -> Path:
+        return self.folder / f"game-{record.started:%Y%m%d-%H%M%S}-{mark}.json"
+
+    def _save(self, path: Path, record: GameRecord) -> None:
+        latest = max((entry.order or 0 for entry in self._scan().values()), default=0)
+        save_record(path, replace(record, order=latest + 1, writer=self._writer))
 
     def _was_deleted(self, file: GameFile) -> bool:
         try:
@@ -79,34 +154,58 @@ class GameFolder:
             return False
 
     def _owns(self, file: GameFile) -> bool:
-        stamp = _stamp(file.path) if file.path else None
+        saved = _opened(file.path) if file.path else None
+        stamp = (saved.order, saved.writer) if saved else None
         return stamp is not None and (stamp == file.opened_as or stamp[1] == self._writer)
 
-    def _ranks(self) -> Iterator[tuple[float, int, Path]]:
-        """A sort key for each file: its `order`, then its date. Damaged files rank highest."""
-        for path in self.folder.glob("game-*.json"):
-            if (version := file_version(path)) is None:
-                continue
-            # Every save asks, so only the files that have changed are read.
-            if path not in self._orders or self._orders[path][0] != version:
-                stamp = _stamp(path)
-                self._orders[path] = version, stamp[0] if stamp else math.inf
-            yield self._orders[path][1], version[0], path
+    def _scan(self) -> dict[str, _Entry]:
+        """The files by their `order` and then their date, latest first. Damaged ones lead."""
+        known = self._load_index() if self._entries is None else self._entries
+        entries, opened = {}, 0
+        for name, version in _versions(self.folder):
+            if (entry := known.get(name)) is None or entry.version != version:
+                saved, opened = _opened(self.folder / name), opened + 1
+                entry = _Entry(
+                    version, saved.order if saved else None, not saved or bool(saved.steps)
+                )
+            entries[name] = entry
+
+        def rank(name: str) -> tuple[float, int, str]:
+            entry = entries[name]
+            return math.inf if entry.order is None else entry.order, entry.version[0], name
+
+        entries = {name: entries[name] for name in sorted(entries, key=rank, reverse=True)}
+        if opened >= _WORTH_INDEXING:
+            self._save_index(entries)
+        self._entries = entries
+        return entries
+
+    def _load_index(self) -> dict[str, _Entry]:
+        # Not core.documents, which is too slow for so many entries. Nobody edits this file.
+        with suppress(InputError, msgspec.MsgspecError):
+            index = msgspec.json.decode(read_bytes(self._index, _INDEX_LIMIT), type=_Index)
+            if (index.format, index.version) == (_INDEX_KIND, _INDEX_VERSION):
+                return index.games
+        return {}
+
+    def _save_index(self, entries: dict[str, _Entry]) -> None:
+        with suppress(FourseerError):  # it only saves time
+            write_bytes(
+                self._index, msgspec.json.encode(_Index(_INDEX_KIND, _INDEX_VERSION, entries))
+            )
 
 
-def _remove(path: Path) -> None:
+def _versions(folder: Path) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    with suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            if file.name.startswith("game-") and file.name.endswith(".json"):
+                with suppress(OSError):  # it was deleted meanwhile
+                    status = file.stat()
+                    yield file.name, (status.st_mtime_ns, status.st_ino, status.st_size)
+
+
+def _opened(path: Path) -> GameRecord | None:
     try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise FourseerError(
-            f"Cannot remove {path}: {error.strerror}. Check the folder's permissions."
-        ) from error
-
-
-def _stamp(path: Path) -> tuple[int, str] | None:
-    try:
-        document = read_document(path, "game", VERSION, MAX_BYTES)
+        return load_record(path)
     except InputError:
         return None
-    order, writer = document.get("order", 0), document.get("writer", "")
-    return (order, writer) if type(order) is int and type(writer) is str else None

@@ -1,8 +1,9 @@
 """Games with Fourseer as the opponent, the coach or both. It runs no engine itself."""
 
-from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from fourseer.coach import hints
 from fourseer.coach.remarks import Marks, Remark, discs_of, threat_marks
@@ -11,10 +12,11 @@ from fourseer.coach.slips import Tag, costly_slip
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Player
 from fourseer.game.position import Position
-from fourseer.mcts.advice import Advice, Outcome
+from fourseer.mcts.advice import Advice, Outcome, bare_advice
 from fourseer.mcts.reasons import in_moves
 
 _Key = tuple[Board, Player]
+Turn = tuple[Position, int]  # a column, and the position that it was played in
 
 
 class CoachMode(StrEnum):
@@ -23,36 +25,13 @@ class CoachMode(StrEnum):
     HINTS = "hints"
 
 
-class Score:
-    """Counts each game that is watched to its end once. A replayed ending replaces the first."""
-
-    def __init__(self) -> None:
-        self.results: list[str] = []  # "you", "me" or "draw"
-        self._watched = self._counted = False
-        self._discs = self._ending = 0
-
-    def see(self, position: Position, own: Player | None, new_game: bool) -> None:
-        discs = position.board.count()
-        if new_game or (self._counted and 2 * discs < self._ending):
-            self._watched = self._counted = False
-        # Discs that only come out are being put away, but one that goes in reopens the game.
-        if self._counted and (position.is_over or discs > self._discs):
-            self.results.pop()
-            self._counted = False
-        if position.is_over and self._watched and own:
-            self.results.append({own: "me", None: "draw"}.get(position.winner, "you"))
-            self._counted, self._ending = True, discs
-        self._watched |= not position.is_over
-        self._discs = discs
-
-    @property
-    def tally(self) -> dict[str, int]:
-        counts = Counter(self.results)
-        return {"you": counts["you"], "me": counts["me"], "draws": counts["draw"]}
+class Score(NamedTuple):
+    you: int = 0
+    me: int = 0
+    draws: int = 0
 
     def __str__(self) -> str:
-        you, me, draws = self.tally.values()
-        return f"You {you}, me {me}" + (f", drawn {draws}" if draws else "")
+        return f"You {self.you}, me {self.me}" + (f", drawn {self.draws}" if self.draws else "")
 
 
 class Match:
@@ -67,27 +46,34 @@ class Match:
         self.coached: Player | None = None
         self.hint_step = 0
         self._position: Position | None = None
-        self._last: tuple[Position, int] | None = None  # the move that led here
-        self._moves: dict[_Key, Advice] = {}  # kept, so that a take-back cannot change its mind
+        self._played: Sequence[Turn] = ()
+        self._moves: dict[Board, Advice] = {}
         self._judged: dict[_Key, Advice] = {}
-        self._was_under_way = False
 
-    def see(self, position: Position | None, new_game: bool = False) -> None:
-        """Take note of the settled position, which is None for a board that no game reaches."""
-        earlier, self._position, self.hint_step = self._position, position, 0
-        self._last = _last_move(position, earlier) if position else None
-        if position is None:
-            return
-        # Its first disc may go into the wrong column and out again, which is no rematch.
-        if new_game and self._was_under_way:
-            self._moves, self._judged, self._was_under_way = {}, {}, False
-        self._was_under_way |= position.board.count() > 1
-        self.score.see(position, self.own, new_game)
+    def see(
+        self, position: Position | None, played: Sequence[Turn], chosen: Mapping[Board, int]
+    ) -> None:
+        """Take note of the settled position, which is None for a board that no game reaches.
+
+        The moves just `played` have led to it. The opponent keeps to the columns that it has
+        `chosen`, so that a take-back cannot change its mind.
+        """
+        self._position, self._played, self.hint_step = position, played, 0
+        now = [before for before, _ in played] + [position] if position else []
+        self._moves = {
+            p.board: bare_advice(p, chosen[p.board], 0) for p in now if p.board in chosen
+        }
+        if position and position.board.count() < 2:
+            self._judged = {}
 
     def reconsider(self) -> None:
-        """Forget the opponent's choices that were not yet played, as after a change of level."""
-        made = _key(self._last[0]) if self._last else None
-        self._moves = {key: advice for key, advice in self._moves.items() if key == made}
+        """Forget the opponent's choice that is not yet played, as after a change of level."""
+        if self._position:
+            self._moves.pop(self._position.board, None)
+
+    @property
+    def _last(self) -> Turn | None:
+        return self._played[-1] if self._played else None
 
     def ask_for_hint(self) -> None:
         if self.can_hint:
@@ -103,7 +89,7 @@ class Match:
         """The position in which the opponent has yet to choose."""
         position = self._position
         is_due = position and self.own and position.to_move is self.own
-        return position if position and is_due and _key(position) not in self._moves else None
+        return position if position and is_due and position.board not in self._moves else None
 
     @property
     def wants_judgement(self) -> Position | None:
@@ -116,10 +102,10 @@ class Match:
         """The opponent's choice, once the move before it has been judged."""
         if self._position is None or self._position.to_move is not self.own or self._is_judging:
             return None
-        return self._moves.get(_key(self._position))
+        return self._moves.get(self._position.board)
 
     def hear_move(self, advice: Advice) -> None:
-        self._moves[_key(advice.position)] = advice
+        self._moves[advice.position.board] = advice
 
     def hear_judgement(self, advice: Advice) -> None:
         self._judged[_key(advice.position)] = advice
@@ -138,13 +124,8 @@ class Match:
         if warning := self._wrong_column(wording):
             return warning
         if warning := self._blunder(position, wording):
-            move = self.move
-            onward = "play on"
-            if move and move.column is not None:
-                onward += f": my move is {wording.column(move.column)}"
-            detail = sentences(warning.detail, f"Take it back, or {onward}")
-            is_complete = move or position.to_move is not self.own
-            say = sentences(warning.headline, detail) if is_complete else None
+            detail = sentences(warning.detail, f"Take it back, or {self._onward(wording)}")
+            say = sentences(warning.headline, detail) if self._has_answered else None
             return replace(warning, detail=detail, say=say)
         return turn
 
@@ -168,17 +149,28 @@ class Match:
         return Remark("result", headline, standing, position.winner, say=say)
 
     def _wrong_column(self, wording: Wording) -> Remark | None:
-        if self._last is None or self._last[0].to_move is not self.own:
+        """Its disc may have come together with the player's next."""
+        own = [turn for turn in self._played[-2:] if turn[0].to_move is self.own]
+        chosen = self._moves.get(own[-1][0].board) if own else None
+        if chosen is None or chosen.column in (None, own[-1][1]):
             return None
-        (before, column), chosen = self._last, self._moves.get(_key(self._last[0]))
-        if chosen is None or chosen.column is None or chosen.column == column:
-            return None
-        (dropped,), (meant,) = discs_of(before, [column]), discs_of(before, [chosen.column])
-        headline = f"My move was {wording.column(chosen.column)}"
-        detail = f"That disc is in {wording.column(column)}. Move it across, or play on."
-        marks = Marks(drop=(meant,), remove=(dropped.cell,))
-        say = sentences(headline, detail)
+        (before, column), meant = own[-1], chosen.column or 0
+        (dropped,), (wanted,) = discs_of(before, [column]), discs_of(before, [meant])
+        headline = f"My move was {wording.column(meant)}"
+        detail = (
+            f"That disc is in {wording.column(column)}. Move it across, or {self._onward(wording)}."
+        )
+        marks = Marks(drop=(wanted,), remove=(dropped.cell,))
+        say = sentences(headline, detail) if self._has_answered else None
         return Remark("wrong_column", headline, detail, self.own, marks, warning=True, say=say)
+
+    def _onward(self, wording: Wording) -> str:
+        column = self.move.column if self.move else None
+        return "play on" if column is None else f"play on: my move is {wording.column(column)}"
+
+    @property
+    def _has_answered(self) -> bool:
+        return bool(self.move or not self._position or self._position.to_move is not self.own)
 
     def _blunder(self, position: Position, wording: Wording) -> Remark | None:
         if self._last is None or not self._is_watched(self._last[0]) or self._is_judging:
@@ -211,19 +203,6 @@ class Match:
 
 def _key(position: Position) -> _Key:
     return position.board, position.first
-
-
-def _last_move(position: Position, earlier: Position | None) -> tuple[Position, int] | None:
-    if position.moves:
-        column = position.moves[-1]
-        top = next(row for row, marks in enumerate(position.board.rows) if marks[column] != ".")
-        board = position.board.with_cell((top, column), None)
-        return Position(board, position.first, position.moves[:-1]), column
-    if earlier and earlier.first is position.first:
-        for column in earlier.legal_columns():
-            if earlier.play(column).board == position.board:
-                return earlier, column
-    return None
 
 
 def blunder(

@@ -1,19 +1,19 @@
 """The review of a game: each move graded against the best one, and what decided it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from fourseer.coach.remarks import Marks, discs_of, threat_marks
-from fourseer.coach.slips import Slip, Tag, costly_slip, slips_of
+from fourseer.coach.slips import Slip, Tag, slips_of
 from fourseer.coach.wording import Wording, sentences
 from fourseer.game.board import Board, Names, Player
+from fourseer.game.line import moves_of
 from fourseer.game.naming import counted, listed
 from fourseer.game.notation import format_moves
-from fourseer.game.order import orders_between
 from fourseer.game.position import Position
 from fourseer.game.record import GameRecord
 from fourseer.mcts.advice import Advice, Verdict
@@ -39,7 +39,8 @@ class Grade(StrEnum):
 class Game:
     """`turns` holds each move whose place in the game is known, and the position before it.
 
-    `guessed` holds the numbers of those whose place was worked out and not seen.
+    `guessed` holds the numbers of those whose place was worked out and not seen. `times` has
+    the second at which each move was seen, by its number.
     """
 
     names: Names
@@ -47,6 +48,7 @@ class Game:
     end: Position
     guessed: tuple[int, ...] = ()
     turn_assumed: bool = False
+    times: Mapping[int, float] = field(default_factory=dict)
 
     @classmethod
     def from_moves(cls, end: Position, names: Names) -> "Game":
@@ -58,24 +60,30 @@ class Game:
 
     @classmethod
     def from_record(cls, record: GameRecord) -> "Game":
-        boards, turns = (Board.empty(record.rules), *record.line), []
-        for start, end in pairwise(boards):
-            orders = orders_between(start, end, record.first)
-            position = Position(start, record.first)
-            for cell in orders[0] if orders and len(orders) == 1 else ():
-                turns.append((position, cell.column))
-                position = position.play(cell.column)
+        known = [step for step in record.steps if step.column is not None]
+        turns = tuple((step.before, step.column or 0) for step in known)
         # By count, since the board may have been turned round or its colours renamed since.
         seen = {0, *(sighting.board.count() for sighting in record.seen)}
-        counts = (position.board.count() for position, _ in turns)
-        guessed = tuple(count + 1 for count in counts if not {count, count + 1} <= seen)
-        end_of_game = Position(boards[-1], record.first, record.moves)
-        return cls(record.names, tuple(turns), end_of_game, guessed, record.turn_assumed)
+        numbers = [step.board.count() for step in known]
+        guessed = tuple(number for number in numbers if not {number - 1, number} <= seen)
+        times = {step.board.count(): step.time for step in known if step.time is not None}
+        end = Position(Board.empty(record.rules), record.first)
+        if record.steps:
+            end = Position(record.line[-1], record.steps[-1].first, moves_of(record.steps))
+        is_assumed = record.turn_assumed and end.moves is not None
+        return cls(record.names, turns, end, guessed, is_assumed, times)
 
     @property
     def unseen(self) -> int:
         """How many discs were played at an unknown point in the game."""
         return self.end.board.count() - len(self.turns)
+
+    @property
+    def gaps(self) -> list[range]:
+        """The numbers of the moves in each stretch whose order is unknown."""
+        known = [0, *(position.board.count() + 1 for position, _ in self.turns)]
+        bounds = pairwise([*known, self.end.board.count() + 1])
+        return [range(before + 1, after) for before, after in bounds if after > before + 1]
 
     def result(self) -> str:
         count = self.end.board.count()
@@ -107,11 +115,13 @@ class Move:
 
     @cached_property
     def slips(self) -> tuple[Slip, ...]:
-        return slips_of(self.advice.position, self.column)
+        """Those that another column would have avoided. A best move has none."""
+        slips = () if self.grade is Grade.BEST else slips_of(self.advice.position, self.column)
+        return tuple(slip for slip in slips if slip.instead)
 
     @property
     def costly_slip(self) -> Slip | None:
-        return costly_slip(self.advice.position, self.column)
+        return next(iter(self.slips), None)
 
     @property
     def best_columns(self) -> tuple[int, ...]:
@@ -263,7 +273,8 @@ class Review:
         move, wording = self.deciding_move, self.wording
         if move is None or (slip := move.costly_slip) is None:
             return ""
-        lead = "decided the game" if self.game.end.is_over else "matters most"
+        could_turn = self.turning_point or self.game.unseen
+        lead = "decided the game" if self.game.end.is_over and could_turn else "matters most"
         best = [column for column in move.best_columns if column in slip.instead] or slip.instead
         remedy = f"{wording.column(*best)} would have avoided that"
         winner = wording.name(move.player.opponent)
@@ -335,8 +346,10 @@ class Review:
     def caveats(self) -> list[str]:
         game, caveats = self.game, []
         if game.unseen:
+            spans = (f"{gap[0]} to {gap[-1]}" if len(gap) > 1 else gap[0] for gap in game.gaps)
             caveats.append(
-                f"Left out, as their order was not seen: {counted(game.unseen, 'disc')}."
+                f"Left out, as their order was not seen: {counted(game.unseen, 'disc')} "
+                f"(move{'s' * (game.unseen > 1)} {listed(spans)})."
             )
         if game.guessed:
             moves = f"move{'s' * (len(game.guessed) > 1)} {listed(game.guessed)}"
@@ -363,6 +376,7 @@ class Review:
             "deciding_move": deciding.number if deciding else None,
             "summary": sentences(self.game.result(), plain.lesson(), plain.story()),
             "caveats": self.caveats(),
+            "gaps": [{"move": gap.start, "discs": len(gap)} for gap in self.game.gaps],
             "reviewed": [
                 {
                     "move": move.number,
@@ -374,6 +388,9 @@ class Review:
                     "after": move.taken.outcome,
                     "proved": move.proved,
                     "scores": move.advice.scores,
+                    "time": None
+                    if (t := self.game.times.get(move.number)) is None
+                    else round(t, 3),
                     "tags": [slip.tag for slip in move.slips],
                     "guessed": move.number in self.game.guessed or self.game.turn_assumed,
                 }

@@ -7,7 +7,7 @@ from html import escape
 
 from fourseer.coach.drawing import board_svg, paints_of
 from fourseer.coach.review import Grade, Move, Review
-from fourseer.coach.wording import sentences
+from fourseer.coach.wording import clock, sentences
 from fourseer.game.board import Player
 from fourseer.game.notation import format_moves
 from fourseer.mcts.reasons import capitalised
@@ -22,7 +22,7 @@ body { font: 16px/1.4 system-ui, sans-serif; max-width: 52rem; margin: auto; pad
   background: var(--page); color: var(--ink); overflow-wrap: anywhere }
 h1 { margin: 0; font-size: 1.4rem } h2 { margin: 0; font-size: 1.05rem } p { margin: .3rem 0 }
 .soft { color: var(--soft); font-size: .9rem } .error b { color: var(--bad) }
-main { position: relative; margin-top: .6rem }
+.moves { position: relative; margin-top: .6rem } article + article { margin-top: 2rem }
 .card { background: var(--card); border-radius: .6rem; padding: .7rem; margin-bottom: .6rem }
 input { position: fixed; top: 0; opacity: 0; pointer-events: none }
 .step { display: none; gap: .5rem 1.2rem; grid-template-columns: minmax(0, 1fr) }
@@ -51,7 +51,28 @@ nav span { opacity: .4 } label { cursor: pointer }
 """
 
 
-def review_page(review: Review) -> str:
+def review_page(*reviews: Review, timed: bool = False) -> str:
+    """If `timed`, each move has its time in the film."""
+    title = reviews[0].game.result() if len(reviews) == 1 else f"{len(reviews)} games"
+    numbers = range(1, len(reviews) + 1) if len(reviews) > 1 else [0]
+    games = (_game(review, n, timed) for n, review in zip(numbers, reviews, strict=True))
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Fourseer review: {escape(title)}</title>
+<style>{_STYLE}</style>
+<main>
+{"".join(games)}<p class="soft">On the board, a ring marks the disc played and a dashed ring a
+better column. A diamond is a hole that would win, and numbered discs show how a mistake is
+punished.</p></main>
+</html>
+"""
+
+
+def _game(review: Review, number: int, timed: bool) -> str:
+    """`number` is 0 for the only game on its page. `name` keeps its buttons apart from others'."""
+    name = f"game-{number}-move" if number else "move"
     game, wording, shown = review.game, review.wording, review.deciding_move or review.moves[-1]
     x, o = paints_of(game.names)
     numbers = [wording.number(column) - 1 for column in game.end.moves or ()]
@@ -62,34 +83,27 @@ def review_page(review: Review) -> str:
         f"Moves: {format_moves(numbers, game.end.board.rules)}" if numbers else "",
     ]
     current = ", ".join(
-        f'#move-{move.number}:checked ~ div [for="move-{move.number}"]' for move in review.moves
+        f'#{name}-{move.number}:checked ~ div [for="{name}-{move.number}"]' for move in review.moves
     )
-    steps = "".join(_step(review, index, shown) for index in range(len(review.moves)))
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Fourseer review: {escape(game.result())}</title>
-<style>{_STYLE}:root {{ --X: {x}; --O: {o} }}
-{current} {{ background: var(--raised) }}</style>
-<h1>{escape(game.result())}</h1>
+    steps = "".join(_step(review, index, shown, name, timed) for index in range(len(review.moves)))
+    return f"""<article style="--X: {x}; --O: {o}">
+<style>{current} {{ background: var(--raised) }}</style>
+<h1>{f"Game {number}: " * bool(number)}{escape(game.result())}</h1>
 <p><strong>{escape(review.lesson() or review.story())}</strong></p>
-<main>
+<div class="moves">
 {steps}<div class="card"><h2>Who was winning, with best play</h2>
 <p class="soft">{escape(wording.name(Player.X))} above the line, and
 {escape(wording.name(Player.O))} below.</p>
-<div class="chart">{"".join(_bar(move, review) for move in review.moves)}</div>
+<div class="chart">{"".join(_bar(move, review, name) for move in review.moves)}</div>
 <p class="soft">The taller the bar, the nearer the win. A pale bar is an estimate, and ! marks a
 mistake. Press a bar to see its move.</p></div>
-{_slips(review)}</main>
+{_slips(review, name)}</div>
 {"".join(f'<p class="soft">{escape(note)}</p>' for note in notes if note)}
-<p class="soft">On the board, a ring marks the disc played and a dashed ring a better column. A
-diamond is a hole that would win, and numbered discs show how a mistake is punished.</p>
-</html>
+</article>
 """
 
 
-def _step(review: Review, index: int, shown: Move) -> str:
+def _step(review: Review, index: int, shown: Move, name: str, timed: bool) -> str:
     move, wording = review.moves[index], review.wording
     title = f"Move {move.number}: {wording.name(move.player)}, {wording.column(move.column)}"
     is_best = move.grade is Grade.BEST
@@ -99,11 +113,14 @@ def _step(review: Review, index: int, shown: Move) -> str:
         f"Best: {wording.column(*better)}" if better else "",
     )
     board = board_svg(move.board, wording, review.marks(move))
-    links = _link(review, index - 1, "&lsaquo; Back") + _link(review, index + 1, "Next &rsaquo;")
+    links = _link(review, index - 1, name, "&lsaquo; Back")
+    links += _link(review, index + 1, name, "Next &rsaquo;")
+    if timed and move.number in review.game.times:
+        title += f", at {clock(review.game.times[move.number])}"
     guess = " The order is a guess here." * (move.number in review.game.guessed)
     grade = move.costly_slip.tag.label if move.costly_slip else move.grade
     return (
-        f'<input type="radio" name="move" id="move-{move.number}" aria-label="{escape(title)}"'
+        f'<input type="radio" name="{name}" id="{name}-{move.number}" aria-label="{escape(title)}"'
         f"{' checked' * (move is shown)}>"
         f'<section class="card step{" error" * move.is_mistake}">{board}'
         f'<nav>{links}</nav><div class="words"><h2>{escape(title)}</h2>'
@@ -113,13 +130,13 @@ def _step(review: Review, index: int, shown: Move) -> str:
     )
 
 
-def _link(review: Review, index: int, words: str) -> str:
+def _link(review: Review, index: int, name: str, words: str) -> str:
     if not 0 <= index < len(review.moves):
         return f"<span>{words}</span>"
-    return f'<label for="move-{review.moves[index].number}">{words}</label>'
+    return f'<label for="{name}-{review.moves[index].number}">{words}</label>'
 
 
-def _bar(move: Move, review: Review) -> str:
+def _bar(move: Move, review: Review, name: str) -> str:
     height = max(abs(move.lead) * 48, 2)
     top = 50 - height * (1 if move.lead > 0 else 0 if move.lead else 0.5)
     kind = f"{move.leader or 'even'}{' estimate' * (not move.taken.proved)}"
@@ -127,16 +144,16 @@ def _bar(move: Move, review: Review) -> str:
     mark = f'<b style="{"top" if move.lead > 0 else "bottom"}: 52%">{sign}</b>'
     is_numbered = len(review.moves) <= 14 or move.number % 5 == 0
     return (
-        f'<label for="move-{move.number}" '
+        f'<label for="{name}-{move.number}" '
         f'title="Move {move.number}: {escape(move.standing(review.game.names))}">'
         f'<i class="{kind}" style="top: {top:.0f}%; height: {height:.0f}%"></i>'
         f"{mark * move.is_mistake}{f'<span>{move.number}</span>' * is_numbered}</label>"
     )
 
 
-def _slips(review: Review) -> str:
+def _slips(review: Review, name: str) -> str:
     rows = "".join(
-        f'<label for="move-{move.number}"><strong>Move {move.number}.</strong> '
+        f'<label for="{name}-{move.number}"><strong>Move {move.number}.</strong> '
         f"{escape(move.costly_slip.words(review.wording))}.</label>"
         for move in review.moves
         if move.costly_slip

@@ -3,18 +3,19 @@
 import textwrap
 
 from fourseer.coach.review import Move, Review
+from fourseer.coach.wording import clock
 from fourseer.game.board import Player
 from fourseer.mcts.reasons import capitalised
 
 _BAR = 8
 
 
-def review_text(review: Review) -> str:
+def review_text(review: Review, timed: bool = False) -> str:
     """A row a move. The chart runs down the right: a bar leans to the side that is winning."""
     names = {player: capitalised(name) for player, name in review.game.names.items()}
     axis = f"{names[Player.X]:>{_BAR}.{_BAR}}|{names[Player.O]:<{_BAR}.{_BAR}}"
     turning, deciding, wording = review.turning_point, review.deciding_move, review.wording
-    rows = [("Move", "Player", "Played", "Best", "Grade", axis, "Then", "")]
+    rows: list[tuple[str, ...]] = [("Move", "Player", "Played", "Best", "Grade", axis, "Then", "")]
     rows += [
         (
             f"{'!' * (move is deciding)}{'>' * (move is turning)}{move.number}".rjust(4),
@@ -28,6 +29,10 @@ def review_text(review: Review) -> str:
         )
         for move in review.moves
     ]
+    if timed:
+        times = [review.game.times.get(move.number) for move in review.moves]
+        clocks = ["Time", *("" if time is None else clock(time) for time in times)]
+        rows = [(row[0], when, *row[1:]) for row, when in zip(rows, clocks, strict=True)]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     tallies = [f"{review.tally(player)}." for player in Player]

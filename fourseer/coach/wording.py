@@ -31,3 +31,13 @@ class Wording:
 def sentences(*parts: str) -> str:
     """Each part with a capital and a full stop."""
     return " ".join(f"{capitalised(part).rstrip('.')}." for part in parts if part)
+
+
+def clock(seconds: float) -> str:
+    """A time in a film, as players show it: 2:07, or 1:02:07."""
+    minutes, second = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{second:02}"
+        if minutes >= 60
+        else f"{minutes}:{second:02}"
+    )

@@ -2,21 +2,17 @@
 
 import errno
 import io
-import json
-import math
 import os
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.text import as_text
 
-_LARGEST_DOCUMENT = 100_000_000
 _SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.partial(\.[^.]*)?")
 _ABANDONED_AFTER = 24 * 3600  # seconds; a paused replay may leave its video alone for hours
 _LOCK_SECONDS = 10
@@ -194,87 +190,3 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         number += text.count("\n", counted, line.start())
         counted = line.start()
         yield number, line[0]
-
-
-def without_fences(text: str) -> str:
-    """Blank the lines that fence off code in Markdown, so that the others keep their numbers."""
-    return re.sub(r"(?m)^```\w* *$", "", text)
-
-
-def json_fault(error: Exception) -> str:
-    """Where and why the text could not be parsed, to follow "not valid JSON"."""
-    if not isinstance(error, json.JSONDecodeError):
-        return f" ({error})" if isinstance(error, ValueError) else ""
-    place = f" at line {error.lineno}, column {error.colno}"
-    nearby = error.doc[max(error.pos - 40, 0) : error.pos + 40]
-    if error.doc.startswith(("//", "/*", "#"), error.pos):
-        return f"{place}, which starts a comment"
-    if re.search(r",\s*[]}]", nearby):
-        return f"{place}, where a comma has nothing after it"
-    if error.doc.startswith(("'", "\u201c", "\u201d"), error.pos):
-        return f"{place}, where only a plain double quote will do"
-    return place
-
-
-def write_document(path: Path, kind: str, version: int, fields: Mapping[str, Any]) -> None:
-    """Store `fields` as JSON, marked with what it is and the version of its format."""
-    document = {"format": f"fourseer-{kind}", "version": version, **fields}
-    write_bytes(path, (json.dumps(document, allow_nan=False) + "\n").encode())
-
-
-def read_document(path: Path, kind: str, newest: int, limit: int) -> dict[str, Any]:
-    """Load what `write_document` stored, refusing other kinds and versions after `newest`."""
-    text = without_fences(read_text(path, limit))
-    if not text.strip():
-        raise InputError(f"{path} is empty. Check the path, or make the {kind} again.")
-    try:
-        document = json.loads(text, parse_float=_number, parse_constant=_number)
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not a Fourseer {kind}, or is damaged: it is not valid JSON"
-            f"{json_fault(error)}. Check the path, or make the file again."
-        ) from error
-    if not isinstance(document, dict) or document.get("format") != f"fourseer-{kind}":
-        raise InputError(f"{path} is not a Fourseer {kind}. Check the path.")
-    version = document.get("version")
-    if type(version) is not int or version < 1:
-        raise InputError(
-            f"{path} is a damaged {kind}: it has no format version as a whole number. "
-            "Make it again."
-        )
-    if version > newest:
-        raise InputError(f"{_too_new(path, kind, version, newest)} Upgrade Fourseer to open it.")
-    return document
-
-
-def check_replaceable(path: Path, kind: str | None = None, newest: int = 0) -> None:
-    """Refuse to write over a stored document, unless it is a `kind` that we could have written."""
-    if not path.is_file():
-        return
-    try:
-        document = json.loads(read_text(path, _LARGEST_DOCUMENT))
-    except (ValueError, RecursionError):
-        return
-    match document:
-        case {"format": str(found), "version": int(version)} if found.startswith("fourseer-"):
-            if kind is None or found != f"fourseer-{kind}":
-                raise InputError(f"{path} is a {found:.40} file, and is kept. Write elsewhere.")
-            if version > newest:
-                raise InputError(
-                    f"{_too_new(path, kind, version, newest)} It is kept: "
-                    "write elsewhere, or upgrade Fourseer."
-                )
-
-
-def _too_new(path: Path, kind: str, version: int, newest: int) -> str:
-    return (
-        f"{path} is a {kind} of format version {version}, and this Fourseer reads up to {newest}."
-    )
-
-
-def _number(text: str) -> float:
-    """An int if it is whole, since people and other programs write a count as 1.0."""
-    # Python's JSON takes NaN and 1e999, which `write_document` could not store again.
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text} is not a finite number")
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -66,12 +66,16 @@ class Rules:
             )
         if not 1 <= self.connect <= MAX_SIDE:
             raise InputError(f"A run of {self.connect} cannot win. Use a run of 1 to {MAX_SIDE}.")
+
+    def chosen(self) -> "Rules":
+        """These rules, if a person may choose them. A stored game may have any."""
         # Nobody chose the usual run, so a board too small for it is allowed.
         if not self.can_be_won and self.connect != USUAL_CONNECT:
             raise RunTooLongError(
                 f"{self.why_nobody_wins()} Give a --connect of 1 to "
                 f"{max(self.columns, self.rows)}, or a larger --size."
             )
+        return self
 
     @property
     def can_be_won(self) -> bool:

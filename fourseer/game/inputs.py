@@ -183,7 +183,7 @@ def file_text(path: Path) -> str:
 
 
 def _rules(size: Size | None, connect: int) -> Rules:
-    return Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect)
+    return Rules(*(size or (STANDARD.columns, STANDARD.rows)), connect).chosen()
 
 
 def json_object(text: str) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """In what order the discs between two boards were played."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from fourseer.game.board import Board, Cell, Player
@@ -24,15 +23,14 @@ def holds(board: Board, part: Board) -> bool:
     return not discs_missing(part, board)
 
 
-def moves_along(line: Sequence[Board], first: Player) -> tuple[int, ...] | None:
-    """The columns played from the empty board through `line`; None unless only one order fits."""
-    moves: list[int] = []
-    for start, end in pairwise((Board.empty(line[0].rules), *line) if line else ()):
-        orders = orders_between(start, end, first)
-        if not orders or len(orders) > 1:
-            return None
-        moves += (cell.column for cell in orders[0])
-    return tuple(moves)
+def within(part: Board, board: Board) -> bool:
+    """Whether `board` holds `part`, either way round."""
+    return holds(board, part) or holds(board.mirrored(), part)
+
+
+def distance(board: Board, other: Board) -> int:
+    """The discs to take out and put in to turn one board into the other."""
+    return discs_missing(board, other) + discs_missing(other, board)
 
 
 def orders_between(

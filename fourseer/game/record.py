@@ -4,22 +4,23 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Annotated, NamedTuple, TypeAlias
 
-from fourseer.core.errors import InputError, UsageError
-from fourseer.core.files import read_document, write_document
+from msgspec import Meta, Struct
+
+from fourseer.core import documents
+from fourseer.core.errors import UsageError
+from fourseer.core.files import read_bytes
+from fourseer.core.text import is_printable
 from fourseer.game import legality
 from fourseer.game.board import EMPTY, Board, Cell, Names, Player, Rules
+from fourseer.game.line import Step, Steps, moves_of, steps_between
 from fourseer.game.notation import format_moves, parse_moves
-from fourseer.game.order import discs_missing
-from fourseer.game.position import Position
+from fourseer.game.order import holds
 
-VERSION = 1
 MAX_SIGHTINGS = 1_000
 MAX_BYTES = 1_000_000
 _MAX_NAME = 40
-
-_T = TypeVar("_T")
 
 # Each hole that the user has corrected, with what the camera takes it to hold.
 Corrections: TypeAlias = tuple[tuple[Cell, Player | None], ...]
@@ -46,6 +47,20 @@ class Seating:
         people = {player.opponent: name for player, name in self.people.items()}
         return Seating(people, self.opponent and self.opponent.opponent, self.level)
 
+    def over(self, earlier: "Seating") -> "Seating":
+        """Each colour keeps its `earlier` player, unless this gives it another."""
+        engine = self if self.opponent or earlier.opponent in self.people else earlier
+        people = {**earlier.people, **self.people}
+        named = {player: name for player, name in people.items() if player is not engine.opponent}
+        return replace(engine, people=named)
+
+
+class Choice(NamedTuple):
+    """A move that Fourseer announced as its own."""
+
+    column: int
+    level: str | None
+
 
 def checked_name(name: object) -> str:
     """A person's name, as it can be stored."""
@@ -58,23 +73,24 @@ def checked_name(name: object) -> str:
 
 @dataclass(frozen=True)
 class GameRecord:
-    """`line` holds the game's legal boards up to the last disc played, less those taken back.
+    """`steps` go up to the last disc played, less those taken back.
 
-    `moves` are the same game as 0-based columns, or None when their order is unknown. `order` grows
-    with each save in a folder, whatever the clock says, and `writer` names the run that saved it.
+    `first` is the starter by whom the turn is counted now, and `choice` is for the last board seen.
+    `order` grows with each save in a folder, whatever the clock says, and `writer` names the run
+    that saved it.
     """
 
     started: datetime
     names: Names
     first: Player
     turn_assumed: bool
-    moves: tuple[int, ...] | None
-    line: tuple[Board, ...]
+    steps: Steps
     seen: tuple[Sighting, ...]
     corrections: Corrections = ()
+    seating: Seating = field(default_factory=Seating)
+    choice: Choice | None = None
     order: int = 0
     writer: str = ""
-    seating: Seating = field(default_factory=Seating)
 
     @property
     def board(self) -> Board:
@@ -86,8 +102,13 @@ class GameRecord:
         return self.board.rules
 
     @property
-    def is_finished(self) -> bool:
-        return bool(self.line) and Position(self.line[-1]).is_over
+    def line(self) -> tuple[Board, ...]:
+        return tuple(step.board for step in self.steps)
+
+    @property
+    def moves(self) -> tuple[int, ...] | None:
+        """The 0-based columns that lead from `first` to the end of the line, if they are known."""
+        return moves_of(self.steps) if self.steps and self.steps[0].first is self.first else None
 
     def lettered_as(self, names: Names) -> "GameRecord":
         """This game, with X and O exchanged if `names` has its colours the other way round."""
@@ -97,129 +118,135 @@ class GameRecord:
             self,
             names={player: self.names[player.opponent] for player in Player},
             first=self.first.opponent,
-            line=tuple(board.relettered() for board in self.line),
+            steps=tuple(step.relettered() for step in self.steps),
             seen=tuple(replace(one, board=one.board.relettered()) for one in self.seen),
             corrections=tuple((cell, read and read.opponent) for cell, read in self.corrections),
             seating=self.seating.relettered(),
         )
 
 
+class _StoredSighting(Struct):
+    frame: int
+    time: float | None
+    board: tuple[str, ...]
+
+
+class _StoredStep(Struct, omit_defaults=True):
+    first: Player
+    gap: bool = False
+    time: float | None = None
+
+
+class _StoredChoice(Struct):
+    column: Annotated[int, Meta(ge=1)]
+    level: str | None
+
+
+class StoredGame(documents.Document, omit_defaults=True):
+    KIND, LIMIT = "game", MAX_BYTES
+    REMEDY = "Use another saved game, or give its moves."
+
+    started: str
+    connect: int
+    colours: dict[Player, str]
+    first: Player
+    turn_assumed: bool
+    moves: str | None
+    line: list[tuple[str, ...]]
+    seen: list[_StoredSighting]
+    steps: list[_StoredStep] | None = None
+    corrections: list[tuple[int, int, str]] = []  # noqa: RUF012
+    players: dict[Player, str] | None = None
+    opponent: Player | None = None
+    level: str | None = None
+    announced: _StoredChoice | None = None
+    order: int = 0
+    writer: str = ""
+
+
 def save_record(path: Path, record: GameRecord) -> None:
     """Write the whole record or leave the old file as it was."""
-    fields: dict[str, Any] = {
-        "started": record.started.isoformat(timespec="seconds"),
-        "connect": record.rules.connect,
-        "colours": {player.value: record.names[player] for player in Player},
-        "first": record.first.value,
-        "turn_assumed": record.turn_assumed,
-        "moves": None if record.moves is None else format_moves(record.moves, record.rules),
-        "line": [board.rows for board in record.line],
-        "seen": [
-            {"frame": one.frame, "time": one.time, "board": one.board.rows} for one in record.seen
-        ],
-    }
-    if record.corrections:
-        fields["corrections"] = [[*cell, read or EMPTY] for cell, read in record.corrections]
-    if record.seating != Seating():
-        seating = record.seating
-        fields.update(players=dict(seating.people), opponent=seating.opponent, level=seating.level)
-    if record.order:
-        fields.update(order=record.order, writer=record.writer)
-    write_document(path, "game", VERSION, fields)
+    seating, choice = record.seating, record.choice
+    stored = StoredGame(
+        record.started.isoformat(timespec="seconds"),
+        record.rules.connect,
+        dict(record.names),
+        record.first,
+        record.turn_assumed,
+        None if record.moves is None else format_moves(record.moves, record.rules),
+        [board.rows for board in record.line],
+        [_StoredSighting(one.frame, one.time, one.board.rows) for one in record.seen],
+        [_StoredStep(step.first, step.column is None, step.time) for step in record.steps],
+        [(*cell, read or EMPTY) for cell, read in record.corrections],
+        dict(seating.people) if seating != Seating() else None,
+        seating.opponent,
+        seating.level,
+        _StoredChoice(choice.column + 1, choice.level) if choice else None,
+        record.order,
+        record.writer,
+    )
+    documents.save(path, stored)
 
 
 def load_record(path: Path) -> GameRecord:
-    document = read_document(path, "game", VERSION, MAX_BYTES)
-    try:
-        return _record_from(document)
-    except (KeyError, TypeError, ValueError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise InputError(
-            f"{path} is a damaged game: {cause}. Use another saved game, or give its moves."
-        ) from error
+    return decode_record(read_bytes(path, MAX_BYTES), path)
 
 
-def _record_from(document: dict[str, Any]) -> GameRecord:
-    connect = _field(document, "connect", int)
-    first = Player(_field(document, "first", str))
-    seen = tuple(_sighting(entry, connect) for entry in _field(document, "seen", list))
-    line = tuple(_board(rows, connect) for rows in _field(document, "line", list))
+def decode_record(content: bytes, source: Path | str) -> GameRecord:
+    stored = documents.decode(content, source, StoredGame)
+    with documents.checking(source, StoredGame):
+        return _record_from(stored)
+
+
+def _record_from(stored: StoredGame) -> GameRecord:
+    seen = tuple(Sighting(s.frame, s.time, Board(s.board, stored.connect)) for s in stored.seen)
+    line = [Board(rows, stored.connect) for rows in stored.line]
     sizes = {board.rules for board in (*line, *(one.board for one in seen))}
     if not seen or len(sizes) != 1:
         raise ValueError("it needs at least one board, and all of one size")
-    rules = sizes.pop()
-    for before, board in pairwise(line):
-        if before == board or discs_missing(before, board):
-            raise ValueError("the boards of its 'line' do not follow from one another")
-    if line and legality.problems(line[-1], first=first):
-        raise ValueError("its 'line' is not a legal game")
-    moves = None
-    if document["moves"] is not None:
-        position = parse_moves(_field(document, "moves", str), rules, first=first)
+    rules, steps = sizes.pop(), _steps_from(stored, line, seen)
+    if stored.moves is not None:
+        position = parse_moves(stored.moves, rules, first=stored.first)
         if position.board != (line[-1] if line else Board.empty(rules)):
             raise ValueError("its 'moves' do not lead to the last board of its 'line'")
-        moves = position.moves
-    colours = _field(document, "colours", dict)
-    names = {player: _field(colours, player.value, str) for player in Player}
-    if not all(map(_is_a_name, names.values())):
-        raise ValueError(f"a colour's name must be 1 to {_MAX_NAME} printable characters")
-    started = datetime.fromisoformat(_field(document, "started", str))
-    turn_assumed = _field(document, "turn_assumed", bool)
-    document = {"corrections": [], "order": 0, "writer": ""} | document
-    corrections = tuple(_correction(one, rules) for one in _field(document, "corrections", list))
-    return GameRecord(
-        started,
-        names,
-        first,
-        turn_assumed,
-        moves,
-        line,
-        seen,
-        corrections,
-        order=_field(document, "order", int),
-        writer=_field(document, "writer", str),
-        seating=_seating(document),
+    seating = Seating(stored.players or {}, stored.opponent, stored.level)
+    words = [stored.colours.get(player, "") for player in Player]
+    words += [*seating.people.values(), *([] if stored.level is None else [stored.level])]
+    if not all(map(_is_a_name, words)):
+        raise ValueError(f"a colour, name or level must be 1 to {_MAX_NAME} printable characters")
+    corrections = tuple(
+        (Cell(row, column), None if read == EMPTY else Player(read))
+        for row, column, read in stored.corrections
     )
+    if not {cell for cell, _ in corrections} <= set(seen[0].board.cells()):
+        raise ValueError("an entry of 'corrections' is off the board")
+    choice = (
+        Choice(stored.announced.column - 1, stored.announced.level) if stored.announced else None
+    )
+    if choice and choice.column not in seen[-1].board.open_columns():
+        raise ValueError("its 'announced' column cannot be played")
+    started = datetime.fromisoformat(stored.started)
+    game = started, stored.colours, stored.first, stored.turn_assumed, steps, seen
+    return GameRecord(*game, corrections, seating, choice, stored.order, stored.writer)
 
 
-def _seating(document: dict[str, Any]) -> Seating:
-    people, opponent, level = (document.get(key) for key in ("players", "opponent", "level"))
-    if not isinstance(people, dict | None):
-        raise TypeError("its 'players' has the wrong type")
-    words = [*(people or {}).values(), *([] if level is None else [level])]
-    if not all(isinstance(word, str) and _is_a_name(word) for word in words):
-        raise ValueError(
-            f"a player's name or a level must be 1 to {_MAX_NAME} printable characters"
-        )
-    named = {Player(player): name for player, name in (people or {}).items()}
-    return Seating(named, None if opponent is None else Player(opponent), level)
+def _steps_from(stored: StoredGame, line: list[Board], seen: tuple[Sighting, ...]) -> Steps:
+    """A file with no `steps` has a gap wherever more than one order fits."""
+    if any(before == board or not holds(board, before) for before, board in pairwise(line)):
+        raise ValueError("the boards of its 'line' do not follow from one another")
+    times = {one.board: one.time for one in seen}
+    notes = stored.steps or [_StoredStep(stored.first, False, times.get(board)) for board in line]
+    if len(notes) != len(line):
+        raise ValueError("it needs one entry of 'steps' for each board of its 'line'")
+    if line and legality.problems(line[-1], first=notes[-1].first):
+        raise ValueError("its 'line' is not a legal game")
+    steps, last = list[Step](), Board.empty(seen[0].board.rules)
+    for board, note in zip(line, notes, strict=True):
+        gap = (Step(board, note.first, None, note.time),)
+        steps += gap if note.gap else steps_between(last, board, note.first, note.time)
+        last = board
+    return tuple(steps)
 
 
 def _is_a_name(text: str) -> bool:
-    return text.isprintable() and 0 < len(text) <= _MAX_NAME
-
-
-def _correction(entry: Any, rules: Rules) -> tuple[Cell, Player | None]:
-    match entry:
-        case [row, column, "." | "X" | "O" as read] if type(row) is type(column) is int:
-            if 0 <= row < rules.rows and 0 <= column < rules.columns:
-                return Cell(row, column), None if read == EMPTY else Player(read)
-    raise ValueError("an entry of 'corrections' needs a row, a column and a mark")
-
-
-def _sighting(entry: Any, connect: int) -> Sighting:
-    if not isinstance(entry, dict) or type(entry["time"]) not in (int, float, type(None)):
-        raise TypeError("an entry of 'seen' needs a frame, a time and a board")
-    return Sighting(_field(entry, "frame", int), entry["time"], _board(entry["board"], connect))
-
-
-def _board(rows: Any, connect: int) -> Board:
-    if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
-        raise TypeError("a board must be a list of rows")
-    return Board(tuple(rows), connect)
-
-
-def _field(fields: dict[str, Any], name: str, kind: type[_T]) -> _T:
-    if type(fields[name]) is not kind:
-        raise TypeError(f"its '{name}' has the wrong type")
-    return fields[name]
+    return is_printable(text) and len(text) <= _MAX_NAME

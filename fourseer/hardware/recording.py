@@ -4,25 +4,32 @@ A frame is written before its line of the log, and the log is only ever appended
 any moment leaves at worst one unlisted picture or half a last line, and both are ignored.
 """
 
+import atexit
 import json
 import shutil
+import tempfile
+import zipfile
+import zlib
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, TypeAlias
+from functools import cache
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal, TypeAlias
 
 import cv2
 import numpy as np
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from fourseer.core import documents
 from fourseer.core.errors import FourseerError, InputError
 from fourseer.core.files import (
     check_writable,
+    file_version,
     numbered_lines,
-    read_document,
     read_text,
-    write_document,
 )
 from fourseer.core.frame import Frame
 from fourseer.hardware.base import (
@@ -40,13 +47,30 @@ from fourseer.hardware.images import load_image
 
 MANIFEST = "recording.json"
 LOG = "frames.jsonl"
-VERSION = 1
 MAX_LOG_BYTES = 100_000_000  # about a day at 30 frames a second
 
 _CLIP_SECONDS = 10.0
 _SPARE_BYTES = 500_000_000  # left free for the saved games and the system; less on a small disk
 _LONGEST_SIDE = 65_500  # JPEG's limit
 _QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
+
+
+class RecordedOptions(Struct):
+    columns: int
+    rows: int
+    connect: int
+    rotate: int
+    mirror: bool
+    corners: tuple[tuple[float, float], ...] | None
+    first: str | None
+    any_size: bool = False
+
+
+class Manifest(documents.Document, omit_defaults=True):
+    KIND, LIMIT = "recording", 100_000
+    REMEDY = "Remove its `options`, or record again."
+
+    options: RecordedOptions | None = None
 
 
 @dataclass(frozen=True)
@@ -89,10 +113,10 @@ class Recorder:
         self.folder, self.frames, self.has_begun = folder, 0, False
         self._logged = 0  # bytes
 
-    def begin(self, fields: Mapping[str, Any]) -> None:
-        """Make the folder, with `fields` in its manifest."""
+    def begin(self, options: RecordedOptions | None = None) -> None:
+        """Make the folder and its manifest."""
         self._check_room(0)
-        write_document(self.folder / MANIFEST, "recording", VERSION, fields)
+        documents.save(self.folder / MANIFEST, Manifest(options))
         self.has_begun = True
 
     def add(self, item: CompressedFrame | Correction) -> None:
@@ -100,7 +124,7 @@ class Recorder:
         if not self.has_begun:
             if not isinstance(item, CompressedFrame):
                 return
-            self.begin({})
+            self.begin()
         line = (json.dumps(_fields(item)) + "\n").encode()
         if self._logged + len(line) > MAX_LOG_BYTES:
             raise FourseerError(
@@ -184,9 +208,9 @@ _Stamp: TypeAlias = tuple[int, float | None]
 class RecordingSource(Source):
     """Plays what a Recorder wrote."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str | None = None) -> None:
         read_manifest(folder)
-        self.name, self._folder = str(folder), folder
+        self.name, self._folder = name or str(folder), folder
         self._entries = _read_log(folder / LOG) if (folder / LOG).exists() else []
         stamps = [entry for entry in self._entries if isinstance(entry, tuple)]
         self.length = len(stamps)
@@ -207,12 +231,70 @@ class RecordingSource(Source):
                 yield Frame(image, *entry)
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    return read_document(folder / MANIFEST, "recording", VERSION, limit=100_000)
+def read_manifest(folder: Path) -> Manifest:
+    return documents.load(folder / MANIFEST, Manifest)
+
+
+def recording_in(path: Path) -> Path | None:
+    """The folder of the recording that `path` is, or that it alone holds as a folder or a zip."""
+    if path.is_file() and path.suffix.lower() == ".zip":
+        return _unpacked(path, file_version(path))
+    if (path / MANIFEST).is_file():
+        return path
+    inside = list(islice((one for one in path.glob("*") if one.name[0] not in "._"), 2))
+    return inside[0] if len(inside) == 1 and (inside[0] / MANIFEST).is_file() else None
+
+
+@cache
+def _unpacked(path: Path, version: object) -> Path:
+    """A scratch folder, kept until the program ends. `version` tells the cache of a change."""
+    scratch = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            files = {
+                PurePosixPath(one.filename): one for one in archive.infolist() if not one.is_dir()
+            }
+            homes = [name.parent for name in files if name.name == MANIFEST]
+            if len(homes) != 1:
+                raise InputError(f"{path} does not hold one recording. Unpack it, and name a part.")
+            wanted = {name.name: one for name, one in files.items() if name.parent == homes[0]}
+            room = min(shutil.disk_usage(scratch).free, MAX_LOG_BYTES + 10 * path.stat().st_size)
+            if sum(one.file_size for one in wanted.values()) > room:
+                raise InputError(
+                    f"{path} is too large once unpacked. Unpack it, and name the folder."
+                )
+            for name, member in wanted.items():
+                member.filename = f"{path.stem}/{name}"
+                archive.extract(member, scratch)
+    except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"Cannot unpack {path}: {error}. Download it again.") from error
+    return next(scratch.iterdir())
 
 
 def _picture(folder: Path, index: int) -> Path:
     return folder / f"{index:07d}.jpg"
+
+
+class _Line(Struct, omit_defaults=True):
+    """A line of the log is a frame, or one correction."""
+
+    frame: Annotated[int, Meta(ge=0, lt=10**9)] | None = None
+    time: Annotated[float, Meta(gt=-1e10, lt=1e10)] | UnsetType | None = UNSET
+    correct: tuple[int, int] | None = None
+    value: Literal["X", "O", "."] | None = None
+    flip_turn: bool = False
+    confirm: bool = False
+    new_game: bool = False
+    undo: bool = False
+
+
+_PLAIN: dict[str, Correction] = {
+    "flip_turn": TurnFlip(),
+    "confirm": Confirm(),
+    "new_game": NewGame(),
+    "undo": Undo(),
+}
 
 
 def _fields(item: CompressedFrame | Correction) -> dict[str, Any]:
@@ -221,17 +303,15 @@ def _fields(item: CompressedFrame | Correction) -> dict[str, Any]:
     if isinstance(item, CellCorrection):
         value = {} if item.value is None else {"value": item.value}
         return {"correct": [item.row, item.column], **value}
-    if isinstance(item, Undo | Confirm):
-        return {"undo" if isinstance(item, Undo) else "confirm": True}
-    return {"new_game" if isinstance(item, NewGame) else "flip_turn": True}
+    return {name: True for name, plain in _PLAIN.items() if plain == item}
 
 
 def _read_log(path: Path) -> list[_Stamp | Correction]:
     entries = []
     for number, line in numbered_lines(read_text(path, MAX_LOG_BYTES)):
         try:
-            entries.append(_entry(json.loads(line)))
-        except (ValueError, RecursionError) as error:
+            entries.append(_entry(documents.parse(line, _Line, "It", "")))
+        except (InputError, StopIteration) as error:
             if line.endswith("\n"):  # a kill can cut short only the last line
                 raise InputError(
                     f"{path} is damaged at line {number}. Remove that line, or record again."
@@ -239,27 +319,9 @@ def _read_log(path: Path) -> list[_Stamp | Correction]:
     return entries
 
 
-def _entry(fields: object) -> _Stamp | Correction:
-    match fields:
-        case {"frame": bool()} | {"time": bool()}:
-            pass  # Python would take them for numbers
-        case {"frame": int(index), "time": None} if 0 <= index < 10**9:
-            return index, None
-        case {"frame": int(index), "time": int(time) | float(time)} if 0 <= index < 10**9:
-            if abs(time) < 10**10:
-                return index, time
-        case {"correct": [bool(), _] | [_, bool()]}:
-            pass
-        case {"correct": [int(row), int(column)], "value": "X" | "O" | "." as value}:
-            return CellCorrection(row, column, value)
-        case {"correct": [int(row), int(column)], **rest} if "value" not in rest:
-            return CellCorrection(row, column)
-        case {"confirm": True}:
-            return Confirm()
-        case {"undo": True}:
-            return Undo()
-        case {"flip_turn": True}:
-            return TurnFlip()
-        case {"new_game": True}:
-            return NewGame()
-    raise ValueError("not an entry of a recording")
+def _entry(line: _Line) -> _Stamp | Correction:
+    if line.frame is not None and line.time is not UNSET:
+        return line.frame, line.time
+    if line.correct:
+        return CellCorrection(*line.correct, line.value)
+    return next(plain for name, plain in _PLAIN.items() if getattr(line, name))

@@ -10,11 +10,17 @@ from fourseer.core.frame import Frame
 from fourseer.hardware import recording
 from fourseer.hardware.base import Cause, Fault, Item, Source
 from fourseer.hardware.camera import Camera, CameraError, Device, Resolution, open_camera
-from fourseer.hardware.images import MAX_FRAME_PIXELS, SUFFIXES, list_images, load_image
+from fourseer.hardware.images import (
+    MAX_FRAME_PIXELS,
+    SUFFIXES,
+    count_frames,
+    list_images,
+    load_image,
+)
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.hardware.pi_camera import PiCamera, pi_cameras
 from fourseer.hardware.stream import Stream
-from fourseer.hardware.video import VideoFile
+from fourseer.hardware.video import Animation, VideoFile
 from fourseer.hardware.webcam import Webcam, webcams
 
 _SHORTEST_SIDE = 64
@@ -107,19 +113,19 @@ def _attached_device_called(words: str) -> Device | None:
 
 
 def open_files(path: Path, fps: float | None = None) -> Source:
-    """A video, a picture, a folder of pictures or a recording."""
+    """A video, a picture, a folder of pictures, or a recording or its zip."""
     if not path.exists():
         # An address typed without its scheme may hold a password.
         shown = f"...@{str(path).rpartition('@')[2]}" if re.search(":.*@", str(path)) else path
         raise InputError(f"{shown} does not exist. Check the path.")
-    if (path / recording.MANIFEST).is_file():
-        return recording.RecordingSource(path)
+    if folder := recording.recording_in(path):
+        return recording.RecordingSource(folder, str(path))
     if path.is_dir():
         if pictures := list_images(path):
             return Stills(str(path), pictures, fps)
         raise InputError(f"{path} holds no pictures. Name a folder of JPEG, PNG or HEIC files.")
     if path.suffix.lower() in SUFFIXES:
-        return Stills(str(path), [path], fps)
+        return Animation(path, fps) if count_frames(path) > 1 else Stills(str(path), [path], fps)
     if path.is_file() and not path.stat().st_size:
         raise InputError(f"{path} is empty. Save or copy the video again.")
     with path.open("rb"):  # names a lack of permission, as OpenCV would not

@@ -10,8 +10,8 @@ from fourseer.game.board import Names, Player
 from fourseer.hardware.base import Cause, Fault
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.reasons import capitalised
+from fourseer.session.events import Settled
 from fourseer.session.view import View
-from fourseer.vision.events import Settled
 from fourseer.vision.problems import Audience
 
 # Whoever reads the page may be nowhere near a terminal.

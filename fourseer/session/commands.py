@@ -1,18 +1,14 @@
 """What the loop shows its views on, and what the person watching can ask of it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from fourseer.coach.match import CoachMode
-from fourseer.game.board import Player
+from fourseer.coach.match import Score
 from fourseer.game.record import Seating
 from fourseer.hardware.base import Correction
-from fourseer.mcts.advisors import AdvisorSpec
-from fourseer.mcts.settings import Settings
-from fourseer.session.setup import Profiles
+from fourseer.session.setup import Choose, Preferences, Profiles
 from fourseer.session.view import View
 
 
@@ -38,37 +34,6 @@ class SetPaused:
 
 
 @dataclass(frozen=True)
-class SetLevel:
-    level: str
-
-
-@dataclass(frozen=True)
-class SetSide:
-    side: str | None
-
-
-@dataclass(frozen=True)
-class HideHints:
-    hidden: bool
-
-
-@dataclass(frozen=True)
-class SetPlay:
-    colour: str | None
-
-
-@dataclass(frozen=True)
-class SetCoach:
-    mode: CoachMode
-
-
-@dataclass(frozen=True)
-class SetName:
-    player: Player
-    name: str
-
-
-@dataclass(frozen=True)
 class Explain:
     """Show where a column leads, or for None the best line. Asking again hides it."""
 
@@ -80,25 +45,20 @@ class StepReview:
     moves: int
 
 
-Setting: TypeAlias = SetLevel | SetSide | HideHints | SetPlay | SetCoach | SetName
-Command: TypeAlias = Request | SetPaused | Correction | Setting | Explain | StepReview | Profiles
+Command: TypeAlias = Request | SetPaused | Correction | Choose | Explain | StepReview | Profiles
 
 
 @dataclass(frozen=True)
 class Coaching:
-    """Who is advised and how. `withheld` is true while a hint waits to be asked for."""
+    """The `preferences` in force, and what has come of them.
 
-    spec: AdvisorSpec
-    side: str | None = None
-    hints_hidden: bool = False
-    withheld: bool = False
-    mode: CoachMode = CoachMode.OFF
-    seating: Seating = field(default_factory=Seating)
-    score: Mapping[str, int] | None = None
+    `withheld` is true while a hint waits to be asked for.
+    """
 
-    @property
-    def level(self) -> str | None:
-        return self.spec.level if isinstance(self.spec, Settings) else None
+    preferences: Preferences
+    withheld: bool
+    seating: Seating
+    score: Score | None
 
 
 @dataclass(frozen=True)
@@ -111,6 +71,7 @@ class Controls:
     ended: bool = False
     save_problem: str | None = None  # why the game is not being saved
     can_undo: bool = False
+    can_confirm: bool = False
 
 
 class Screen(Protocol):

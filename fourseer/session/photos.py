@@ -1,19 +1,21 @@
 """One photo: its board, whether that is a game, the advice, and the JSON of all three."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from fourseer.coach.wording import sentences
 from fourseer.core.frame import Frame, Image
 from fourseer.game.naming import cell_json
-from fourseer.mcts.advisors import AdvisorSpec, AgentSpec, AnyAdvisor, make_advisor
+from fourseer.game.position import Position
+from fourseer.mcts.advice import Advice
+from fourseer.session.changes import joined_at
+from fourseer.session.events import Settled, centres_json, centres_of, colours_json, turn_json
 from fourseer.session.guides.advice import is_advice_due
 from fourseer.session.setup import Setup
 from fourseer.session.view import View
-from fourseer.vision.events import centres_json, centres_of, colours_json, turn_json
 from fourseer.vision.problems import TERMINAL, Audience
-from fourseer.vision.reading import Reading, Status
+from fourseer.vision.reading import Reading, Status, player_called
 
 
 @dataclass(frozen=True)
@@ -26,33 +28,34 @@ class PhotoResult:
 
 
 class PhotoReader:
-    def __init__(self, setup: Setup, spec: AdvisorSpec | None) -> None:
-        self._setup, self._reader, self._spec = setup, setup.reader(), spec
+    def __init__(self, setup: Setup, advise: Callable[[Position], Advice | None] | None) -> None:
+        self._setup, self._reader, self._advise = setup, setup.reader(), advise
 
     def read(self, image: Image, audience: Audience = TERMINAL) -> PhotoResult:
         """Advice is given only for a board that is surely read and that a game can reach."""
         setup = self._setup
         frame = self._reader.upright(Frame(image))
         reading = self._reader.read(frame)
-        settled, advice = setup.judge(reading), None
-        problems = setup.problems_with(reading, settled, audience)
+        settled, advice = judged(reading, setup), None
+        problems = [one.words(audience) for one in (*reading.doubts, *reading.setup_problems)]
+        if settled:
+            problems += settled.problems
+            problems += (one.words(audience) for one in setup.colour_problems(reading.colours))
         if reading.status is not Status.OK:
             doubts = (one.words(audience) for one in reading.doubts)
             doubt = sentences(*doubts) or "Try another photo."
             view = View(frame.image, reading, in_doubt=True, doubt=doubt, far_seat=setup.far_seat)
-            return PhotoResult(reading, view.turned(reading.turned), problems)
-        if settled and settled.position and self._spec:
-            reports_the_end = settled.position.is_over and not isinstance(self._spec, AgentSpec)
-            wanted = reports_the_end or is_advice_due(settled, setup.side)
-            advice = self._advisor.advise(settled.position) if wanted else None
+            return PhotoResult(reading, view.turned(reading.turned), tuple(problems))
+        if settled and settled.position and self._advise:
+            is_wanted = settled.position.is_over or is_advice_due(settled, setup.preferences.side)
+            advice = self._advise(settled.position) if is_wanted else None
         view = View(frame.image, reading, settled, advice, far_seat=setup.far_seat)
-        return PhotoResult(reading, view.turned(reading.turned), problems)
+        return PhotoResult(reading, view.turned(reading.turned), tuple(problems))
 
-    @cached_property
-    def _advisor(self) -> AnyAdvisor:
-        """Slow to load, and not every photo needs it."""
-        assert self._spec is not None
-        return make_advisor(self._spec)
+
+def judged(reading: Reading, setup: Setup) -> Settled | None:
+    stated = player_called(setup.first, reading.colours)
+    return joined_at(reading.board, stated, reading.colours) if reading.board else None
 
 
 def photo_report(source: str, result: PhotoResult) -> dict[str, Any]:

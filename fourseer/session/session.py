@@ -1,5 +1,6 @@
-"""The state of one run: frames and corrections go in, events and views come out."""
+"""One run: frames and commands go in, and events and views come out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,18 +9,23 @@ from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording, sentences
 from fourseer.core.frame import Frame
 from fourseer.game.board import Cell, Player
+from fourseer.game.line import is_finished
+from fourseer.game.record import Choice, GameRecord
 from fourseer.hardware.base import CellCorrection, Confirm, Correction, Fault, NewGame, Undo
 from fourseer.mcts.advice import Advice
 from fourseer.session.captions import fault_words
+from fourseer.session.changes import settled_of
+from fourseer.session.events import Event, Moved, Settled, Warned
+from fourseer.session.game_state import GameState
 from fourseer.session.guides import Guide, Remarked
-from fourseer.session.motion import MotionDetector
-from fourseer.session.setup import Profiles, Setup
+from fourseer.session.guides.advice import Advised
+from fourseer.session.record import Chosen, Seated
+from fourseer.session.resuming import game_from
+from fourseer.session.setup import Profiles, Setup, colours_named
+from fourseer.session.table import Table
 from fourseer.session.view import View
-from fourseer.vision.events import Event, Moved, Settled, Warned
 from fourseer.vision.problems import Audience, BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading
-from fourseer.vision.tracking import Tracker
-from fourseer.vision.watcher import FrameWatcher
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds, so that a passing hand is not reported
 _LOSS_SHOWS_AFTER = 0.5
@@ -35,11 +41,13 @@ class Session:
         self, setup: Setup, guide: Guide | None = None, audience: Audience | None = None
     ) -> None:
         self.audience = audience or Audience(far_seat=setup.far_seat)
-        self.watcher = FrameWatcher(setup)
+        self.table = Table(setup)
+        self.watcher, self.keeper = self.table.watcher, self.table.keeper
         self.guide = guide
         self.profile = setup.profile.name if setup.profile else None  # the one in use
         self._setup = setup
-        self._motion = MotionDetector()
+        self._considered: Settled | None = None
+        self._left: Settled | None = None  # the game that the last run left on the board
         self._fault: Fault | None = None
         self._doubt: str | None = None
         self._doubt_since: float | None = None
@@ -49,20 +57,30 @@ class Session:
         # A recording that starts in mid-game may hold corrections from before its board settles.
         self._early: list[Correction] | None = None
         if setup.game:
-            self.tracker.resume([setup.game])
+            self.keeper.resume([setup.game], is_current=True)
             self._early = []
 
     @property
-    def tracker(self) -> Tracker:
-        return self.watcher.tracker
+    def games(self) -> tuple[GameState, ...]:
+        return self.keeper.record.state.games
+
+    def resume(self, saved: Sequence[GameRecord]) -> None:
+        """Offer the latest games, of which one is taken up if the first board continues it."""
+        if not saved or self._setup.game:
+            return
+        self.keeper.resume(saved)
+        game = game_from(
+            saved[0], colours_named(*(saved[0].names[one] for one in Player)) or RED_AND_YELLOW
+        )
+        if game.board == saved[0].board and game.reached and not is_finished(game.reached):
+            self._left = settled_of((game,), 0, None)
 
     def see(self, frame: Frame) -> list[Event]:
         profiles = self._setup.later_profiles.get(frame.index)
         events = self.use(profiles) if profiles else []
-        events += self._follow_up(self.watcher.follow(frame))
-        self._motion.see(frame)
+        events += self._follow_up(self.table.follow(frame))
         self._fault = None
-        if self._early is not None and self.tracker.settled:
+        if self._early is not None and (self.keeper.settled or self.keeper.unsure):
             early, self._early = self._early, None
             events += [event for correction in early for event in self.correct(correction)]
         if self.watcher.reading:
@@ -71,13 +89,13 @@ class Session:
 
     def use(self, profiles: Profiles) -> list[Event]:
         self.profile = profiles.given.name if profiles.given else None
-        return self._follow_up(self.watcher.use_profile(profiles.given, profiles.remembered))
+        return self._follow_up(self.table.use_profile(profiles.given, profiles.remembered))
 
     def lose_camera(self, fault: Fault) -> list[Event]:
         """Withdraw the advice until the next frame. The game is kept."""
         before, self._fault = self._fault, fault
         is_news = not (fault.is_expected or (before and before.cause is fault.cause))
-        lost = self.watcher.lose_sight(BoardProblem.NO_PICTURE)
+        lost = self.table.lose_sight(BoardProblem.NO_PICTURE)
         return [self.warning(fault.message), *lost] if is_news else lost
 
     def correct(self, correction: Correction) -> list[Event]:
@@ -91,22 +109,22 @@ class Session:
     def _corrected(self, correction: Correction) -> list[Event]:
         match correction:
             case NewGame():
-                return self.watcher.new_game()
+                return self.table.new_game()
             case Confirm():
-                return self.watcher.confirm()
+                return self.keeper.confirm()
             case Undo():
-                return self.watcher.undo()
+                return self.keeper.undo()
             case CellCorrection(row, column, None):
-                return self.tracker.correct(Cell(row, column))
+                return self.keeper.correct(Cell(row, column))
             case CellCorrection(row, column, str(value)):
                 disc = None if value == "." else Player(value)
-                return self.watcher.set_hole(Cell(row, column), disc)
-        return self.tracker.flip_turn()
+                return self.keeper.set_hole(Cell(row, column), disc)
+        return self.keeper.flip_turn()
 
     @property
     def is_still(self) -> bool:
         """Whether nothing has moved for a while."""
-        return self._fault is None and self._motion.still_seconds >= _STILL_AFTER
+        return self._fault is None and self.watcher.motion.still_seconds >= _STILL_AFTER
 
     @property
     def owes_advice(self) -> bool:
@@ -116,20 +134,21 @@ class Session:
         """The final advice for the position, if it has come, and any new remark."""
         if not (self.guide and (self._may_advise or self._is_reviewing)):
             return []
-        events = self.guide.conclude(*self.watcher.now, wait)
+        events = self.guide.conclude(*self.table.now, wait)
+        for event in events:
+            if isinstance(event, Advised) and event.is_own_move and event.advice.column is not None:
+                self.keeper.note(Chosen(Choice(event.advice.column, self.guide.seating.level)))
         self._advice = self.guide.advice or self._advice
         remark, before = self._remark(), self._remarked
         if remark and remark.kind == "thinking":
             return events
         self._remarked = remark
         return (
-            [*events, Remarked(*self.watcher.now, remark)]
-            if remark and remark != before
-            else events
+            [*events, Remarked(*self.table.now, remark)] if remark and remark != before else events
         )
 
     def warning(self, message: str) -> Warned:
-        return Warned(*self.watcher.now, message)
+        return Warned(*self.table.now, message)
 
     def view(self) -> View | None:
         watcher = self.watcher
@@ -138,10 +157,10 @@ class Session:
         return View(
             watcher.frame.image if watcher.frame else _NO_PICTURE,
             watcher.reading,
-            self.tracker.settled,
+            self.keeper.settled or (self._left if self._fault and not self.games else None),
             self.guide.advice if self.guide and self._may_advise else None,
-            in_doubt=watcher.in_doubt,
-            unsure=watcher.unsure,
+            in_doubt=self.keeper.in_doubt,
+            unsure=self.keeper.unsure,
             profile=self.profile,
             doubt=self._doubt_in_words(),
             fault=fault_words(self._fault, self.audience) if self._fault else None,
@@ -150,28 +169,28 @@ class Session:
             far_seat=self._setup.far_seat,
             captured=watcher.captured,
             remark=self._remark(),
-            picture_number=self._motion.changes,
+            picture_number=self.watcher.motion.changes,
             is_still=self.is_still,
         ).turned(watcher.turned)
 
     def _remark(self) -> Remark | None:
         """Before any board has settled, only a remark with its own diagram is shown."""
-        settled, setup = self.tracker.settled, self.watcher.setup
+        settled, setup = self.keeper.settled, self.watcher.setup
         names = (settled.colours if settled else RED_AND_YELLOW).names
         wording = Wording(names, setup.rules.columns, self._setup.far_seat)
         remark = self.guide.remark(wording) if self.guide else None
-        is_sure = settled and not self.watcher.unsure
+        is_sure = settled and not self.keeper.unsure
         return remark if remark and (is_sure or remark.board) else None
 
     def _doubt_in_words(self) -> str | None:
-        watcher = self.watcher
-        if watcher.unsure and watcher.reading and watcher.reading.grid:
-            return sentences(watcher.unsure.worded_for(self.audience).message)
-        return self._doubt if watcher.in_doubt else None
+        unsure, reading = self.keeper.unsure, self.watcher.reading
+        if unsure and reading and reading.grid:
+            return sentences(unsure.worded_for(self.audience).message)
+        return self._doubt if self.keeper.in_doubt else None
 
     @property
     def _may_advise(self) -> bool:
-        return not (self.watcher.in_doubt or self._fault)
+        return not (self.keeper.in_doubt or self._fault)
 
     @property
     def _is_reviewing(self) -> bool:
@@ -182,20 +201,22 @@ class Session:
     def _follow_up(self, events: list[Event]) -> list[Event]:
         if (reading := self.watcher.reading) and reading.evidence:  # keep the name while hidden
             self.profile = reading.profile
-        for event in events:
-            if self.guide and isinstance(event, Settled):
-                self.guide.consider(event)
+        if self.guide and self.keeper.settled is not self._considered:
+            self._considered = self.keeper.settled
+            self.guide.consider(self._considered)
+            if self._considered:
+                self.keeper.note(Seated(self.guide.seating))
         return [self._with_advice(one) if isinstance(one, Moved) else one for one in events]
 
     def _with_advice(self, move: Moved) -> Moved:
         advice, self._advice = self._advice, None
-        if advice is None or advice.position.board != move.before:
+        if advice is None or advice.position.board != move.before or not move.ordered:
             return move
         is_theirs = advice.position.to_move is move.player
         return replace(move, advised=advice.column if is_theirs else None)
 
     def _word_doubt(self, reading: Reading) -> None:
-        if not self.watcher.in_doubt:
+        if not self.keeper.in_doubt:
             self._doubt = self._doubt_since = None
             return
         if reading.time is not None:

@@ -1,10 +1,13 @@
 """What the user has said about the board, the camera and the players."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from fourseer.coach.match import CoachMode
 from fourseer.game.record import GameRecord
+from fourseer.mcts.settings import Level
+from fourseer.vision.colours import SWATCHES, colours_called
 from fourseer.vision.problems import Problem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reading import Colours
@@ -31,26 +34,56 @@ class Profiles:
 
 
 @dataclass(frozen=True)
-class Setup(BoardSetup):
-    """`side` is a colour's name, or X or O. Only that side is advised, if it is given.
+class Choose:
+    """Set one of the `Preferences`. For `names`, the value has one player's, or "" for none."""
 
-    `play` is the colour that Fourseer plays. `people` holds names by colour; "" is its rival.
-    `stated` holds "level" and "coach" if an option gave them, even at the default value.
+    preference: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """Who is advised, played and coached, and how. A colour is its name, or X or O.
+
+    Only the `side` is advised, if it is given. `play` is the colour that Fourseer plays. `names`
+    go by colour, and "" is its rival's. `level` is None for an agent, which has none.
+    """
+
+    level: str | None = Level.PERFECT
+    side: str | None = None
+    play: str | None = None
+    coach: CoachMode = CoachMode.OFF
+    hide_hints: bool = False
+    names: Mapping[str, str] = field(default_factory=dict)
+
+    def after(self, choice: Choose) -> "Preferences":
+        value = choice.value
+        if choice.preference == "names":
+            value = {colour: name for colour, name in {**self.names, **value}.items() if name}
+        return replace(self, **{choice.preference: value})
+
+
+@dataclass(frozen=True)
+class Setup(BoardSetup):
+    """`stated` holds the preferences that an option gave, even at the default value.
+
     A recording adds the `game` that it starts in, and `later_profiles` by their first frames.
     """
 
-    side: str | None = None
+    preferences: Preferences = field(default_factory=Preferences)
     far_seat: bool = False
-    play: str | None = None
-    coach_mode: CoachMode = CoachMode.OFF
-    people: Mapping[str, str] = field(default_factory=dict)
-    hide_hints: bool = False
     stated: frozenset[str] = frozenset()
     game: GameRecord | None = None
     later_profiles: Mapping[int, Profiles] = field(default_factory=dict)
 
     def colour_problems(self, colours: Colours) -> list[Problem]:
-        named = [("for", self.side), ("play", self.play)]
-        named += [("name", colour) for colour in self.people if colour]
+        chosen = self.preferences
+        named = [("for", chosen.side), ("play", chosen.play)]
+        named += [("name", colour) for colour in chosen.names if colour]
         unknown = (problem for option in named for problem in colour_problem(*option, colours))
         return [*super().colour_problems(colours), *unknown]
+
+
+def colours_named(x: str, o: str) -> Colours | None:
+    """None unless they are two of the names that the reader gives."""
+    return colours_called(x, o) if x != o and {x, o} <= SWATCHES.keys() else None

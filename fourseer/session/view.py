@@ -7,7 +7,7 @@ from fourseer.coach.remarks import Marks, Remark
 from fourseer.core.frame import Frame, Image
 from fourseer.game.board import Board, Cell, Line
 from fourseer.mcts.advice import Advice
-from fourseer.vision.events import Settled, Unsure
+from fourseer.session.events import Settled, Unsure
 from fourseer.vision.geometry import Orientation
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
 

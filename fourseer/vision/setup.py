@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 
 from fourseer.game.board import STANDARD, Rules
-from fourseer.vision.events import Settled
 from fourseer.vision.geometry import Orientation
-from fourseer.vision.problems import Audience, Problem, UnknownColour
+from fourseer.vision.problems import Problem, UnknownColour
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import Reader
-from fourseer.vision.reading import Colours, Reading, player_called
-from fourseer.vision.tracking.history import History
+from fourseer.vision.reading import Colours, player_called
 
 
 @dataclass(frozen=True)
@@ -32,23 +30,6 @@ class BoardSetup:
     def reader(self) -> Reader:
         view = self.corners, self.orientation
         return Reader(self.rules, self.profile, *view, self.remembered, self.any_size)
-
-    def judge(self, reading: Reading) -> Settled | None:
-        """The position on one photo's board, as if the tracker had joined a game there."""
-        if reading.board is None:
-            return None
-        history = History.begin(reading.board, player_called(self.first, reading.colours))
-        return history.settled(reading.frame, reading.time, reading.colours)
-
-    def problems_with(
-        self, reading: Reading, settled: Settled | None, audience: Audience
-    ) -> tuple[str, ...]:
-        """The reader's, then the rules', then the options', in words."""
-        problems = [one.words(audience) for one in (*reading.doubts, *reading.setup_problems)]
-        if settled:
-            problems += settled.problems
-            problems += (one.words(audience) for one in self.colour_problems(reading.colours))
-        return tuple(problems)
 
     def colour_problems(self, colours: Colours) -> list[Problem]:
         """One for each option that names a colour which this set does not have."""

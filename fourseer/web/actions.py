@@ -1,28 +1,21 @@
 """From the JSON that is posted to /api/control to the loop's commands."""
 
-from fourseer.app.server.guards import Refusal
-from fourseer.app.server.site import NoCamera, Site
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
 from fourseer.coach.match import CoachMode
-from fourseer.game.board import Player, Rules
+from fourseer.core import documents
 from fourseer.game.record import checked_name
 from fourseer.hardware.base import CellCorrection, Confirm, NewGame, TurnFlip, Undo
 from fourseer.mcts.settings import Level
-from fourseer.session.commands import (
-    Command,
-    Controls,
-    Explain,
-    HideHints,
-    Request,
-    SetCoach,
-    SetLevel,
-    SetName,
-    SetPaused,
-    SetPlay,
-    SetSide,
-    Setting,
-)
+from fourseer.session.commands import Command, Controls, Explain, Request, SetPaused
+from fourseer.session.setup import Choose
 from fourseer.session.view import View
+from fourseer.web.site import Refusal, Run
 
+MAX_BYTES = 1_000
+_Number = Annotated[int, Meta(ge=1)]
 _PLAIN: dict[str, Command] = {
     "flip_turn": TurnFlip(),
     "new_game": NewGame(),
@@ -31,7 +24,6 @@ _PLAIN: dict[str, Command] = {
     "hint": Request.HINT,
     "next_puzzle": Request.NEXT_PUZZLE,
     "best_line": Explain(None),
-    "pause": Request.PAUSE,
     "step": Request.STEP,
     "save_clip": Request.SAVE_CLIP,
     "next_camera": Request.NEXT_CAMERA,
@@ -43,69 +35,107 @@ _FOR_CAMERAS = (
     Request.START_RECORDING,
     Request.STOP_RECORDING,
 )
+_REMEDY = (
+    f"Give an action: {', '.join(_PLAIN)}; pause; level, with a value of {', '.join(Level)}; "
+    f"side or play, with X, O or null; coach, with {', '.join(CoachMode)}; "
+    "name, with a player and a value; explain, with a column; "
+    "hide_hints or record, with true or false; "
+    "or correct, with a row, a column and, if you like, a value."
+)
 
 
-def command_from(fields: object, site: Site, view: View | None, controls: Controls) -> Command:
-    command, coaching = _parse(fields, site.rules_in(view)), controls.coaching
-    if isinstance(site.source, NoCamera):
+class _Named(Struct):
+    action: str
+
+
+class _Action(Struct, tag_field="action"):
+    pass
+
+
+class _Level(_Action, tag="level"):
+    value: Level
+
+
+class _Side(_Action, tag="side"):
+    value: Literal["X", "O"] | None
+
+
+class _Play(_Side, tag="play"):
+    pass
+
+
+class _Coach(_Action, tag="coach"):
+    value: CoachMode
+
+
+class _HideHints(_Action, tag="hide_hints"):
+    value: bool
+
+
+class _Name(_Action, tag="name"):
+    player: Literal["X", "O"]
+    value: str
+
+
+class _Record(_Action, tag="record"):
+    value: bool
+
+
+class _Pause(_Action, tag="pause"):
+    value: bool | None = None
+
+
+class _Explain(_Action, tag="explain"):
+    column: _Number
+
+
+class _Correct(_Action, tag="correct"):
+    row: _Number
+    column: _Number
+    value: Literal["X", "O", "."] | None = None
+
+
+_Preference = _Level | _Side | _Play | _Coach | _HideHints
+_WithFields = _Preference | _Name | _Record | _Pause | _Explain | _Correct
+
+
+def command_from(body: bytes, run: Run, view: View | None, controls: Controls) -> Command:
+    command, coaching = _parse(body, run, view), controls.coaching
+    if run.kind == "none":
         raise Refusal(409, "There is no camera. Start Fourseer with `fourseer live` to play.")
-    if site.puzzles_on_board and command in (Request.HINT, Request.NEXT_PUZZLE):
+    if run.puzzles_on_board and command in (Request.HINT, Request.NEXT_PUZZLE):
         return command
     if command is Request.NEXT_PUZZLE:
         raise Refusal(409, "No puzzle is on the board. Start Fourseer with `fourseer practise`.")
-    if command in (_FOR_FILES if site.source.is_live else _FOR_CAMERAS):
-        needed = "a replay" if site.source.is_live else "a camera"
-        raise Refusal(409, f"That works only with {needed}.")
-    if command is Request.HINT or isinstance(command, Setting | Explain):
+    if command in (_FOR_FILES if run.is_live else _FOR_CAMERAS):
+        raise Refusal(409, f"That works only with {'a replay' if run.is_live else 'a camera'}.")
+    if command is Request.HINT or isinstance(command, Choose | Explain):
         if coaching is None:
             raise Refusal(409, "No advice is being given. Start Fourseer without --no-advice.")
-        if isinstance(command, SetLevel) and coaching.level is None:
+        is_level = isinstance(command, Choose) and command.preference == "level"
+        if is_level and coaching.preferences.level is None:
             raise Refusal(409, "An agent has no levels. Start Fourseer without --agent.")
     return command
 
 
-def _counts(number: int, most: int) -> bool:
-    """Python takes JSON's true for 1."""
-    return not isinstance(number, bool) and 1 <= number <= most
-
-
-def _parse(fields: object, rules: Rules) -> Command:
-    match fields:
-        case {"action": "pause", "value": paused} if paused is not None:
-            if isinstance(paused, bool):
-                return SetPaused(paused)
-            raise Refusal(400, "Give a value of true or false, or none to toggle.")
-        case {"action": str(name)} if name in _PLAIN:
-            return _PLAIN[name]
-        case {"action": "level", "value": str(level)} if level in tuple(Level):
-            return SetLevel(level)
-        case {"action": "side", "value": ("X" | "O" | None) as side}:
-            return SetSide(side)
-        case {"action": "play", "value": ("X" | "O" | None) as colour}:
-            return SetPlay(colour)
-        case {"action": "coach", "value": str(mode)} if mode in tuple(CoachMode):
-            return SetCoach(CoachMode(mode))
-        case {"action": "name", "player": ("X" | "O") as player, "value": str(name)}:
-            return SetName(Player(player), name.strip() and checked_name(name))
-        case {"action": "explain", "column": int(column)} if _counts(column, rules.columns):
+def _parse(body: bytes, run: Run, view: View | None) -> Command:
+    name, rules = documents.parse(body, _Named, "The action", _REMEDY).action, run.rules_in(view)
+    if name in _PLAIN:
+        return _PLAIN[name]
+    match action := documents.parse(body, _WithFields, "The action", _REMEDY):
+        case _Name(player, value):
+            return Choose("names", {player: value.strip() and checked_name(value)})
+        case _Record(is_on):
+            return Request.START_RECORDING if is_on else Request.STOP_RECORDING
+        case _Pause(is_on):
+            return Request.PAUSE if is_on is None else SetPaused(is_on)
+        case _Explain(column) if column <= rules.columns:
             return Explain(column - 1)
-        case {"action": "hide_hints", "value": bool(hidden)}:
-            return HideHints(hidden)
-        case {"action": "record", "value": bool(on)}:
-            return Request.START_RECORDING if on else Request.STOP_RECORDING
-        case {"action": "correct", "row": int(row), "column": int(column), **rest}:
-            if (value := rest.get("value")) not in (None, "X", "O", "."):
-                raise Refusal(400, 'Give a value of "X", "O" or "." for empty, or none.')
-            if _counts(row, rules.rows) and _counts(column, rules.columns):
-                return CellCorrection(row - 1, column - 1, value)
+        case _Correct(row, column, mark) if row <= rules.rows and column <= rules.columns:
+            return CellCorrection(row - 1, column - 1, mark)
+        case _Explain() | _Correct():
             raise Refusal(
                 400, f"Give a row of 1 to {rules.rows} and a column of 1 to {rules.columns}."
             )
-    raise Refusal(
-        400,
-        f"Give an action: {', '.join(_PLAIN)}; level, with a value of {', '.join(Level)}; "
-        f"side or play, with X, O or null; coach, with {', '.join(CoachMode)}; "
-        "name, with a player and a value; explain, with a column; "
-        "hide_hints or record, with true or false; "
-        "or correct, with a row, a column and, if you like, a value.",
-    )
+        case _:
+            return Choose(name, action.value)

@@ -3,21 +3,20 @@
 from functools import lru_cache
 from typing import Any
 
-from fourseer.app.server.site import NoCamera, Site
 from fourseer.coach.remarks import Marks
 from fourseer.game.board import Player
 from fourseer.game.naming import cell_json
-from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.advice import Advice
 from fourseer.session.captions import Caption, Tone, caption_of, spoken
 from fourseer.session.commands import Controls
 from fourseer.session.view import View
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, player_called
+from fourseer.web.site import Run
 
 
-def state_report(site: Site, view: View | None, controls: Controls) -> dict[str, Any]:
+def state_report(run: Run, view: View | None, controls: Controls) -> dict[str, Any]:
     """It changes only when there is news, so it holds no frame count."""
-    colours, rules = view.colours if view else RED_AND_YELLOW, site.rules_in(view)
+    colours, rules = view.colours if view else RED_AND_YELLOW, run.rules_in(view)
     settled, advice = (view.settled, view.advice) if view else (None, None)
     line, coaching = view.winning_line if view else None, controls.coaching
     unsure = view.unsure if view else None
@@ -26,32 +25,34 @@ def state_report(site: Site, view: View | None, controls: Controls) -> dict[str,
         "position": settled.to_json() if settled else None,
         "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
-        "unsure": unsure.worded_for(site.audience).to_json() if unsure else None,
+        "unsure": unsure.worded_for(run.audience).to_json() if unsure else None,
         "fault": view.fault if view else None,
         "camera_off": bool(view and view.camera_off),
         "winning_line": [cell_json(cell) for cell in line] if line else None,
         "status": status_report(caption_of(view) if view else Caption("Starting")),
         "say": spoken(view) if view else None,
         "size": {"columns": rules.columns, "rows": rules.rows},
-        "seat": "opposite" if site.setup.far_seat else "same",
+        "seat": "opposite" if run.setup.far_seat else "same",
         "discs": discs_report(colours),
-        "source": {"kind": _kind(site), "name": site.source.name},
+        "source": {"kind": run.kind, "name": run.name},
         "coaching": coaching
         and {
-            "level": coaching.level,
-            "side": player_called(coaching.side, colours),
-            "hide_hints": coaching.hints_hidden,
+            "level": coaching.preferences.level,
+            "side": player_called(coaching.preferences.side, colours),
+            "hide_hints": coaching.preferences.hide_hints,
             "hint_waiting": coaching.withheld,
             "play": coaching.seating.opponent,
-            "coach": coaching.mode,
+            "coach": coaching.preferences.coach,
             "names": coaching.seating.people,
-            "score": coaching.score,
+            "score": coaching.score._asdict() if coaching.score else None,
         },
         "remark": view.remark.kind if view and view.remark else None,
         "marks": (view.marks if view else Marks()).to_json(),
-        "puzzles_on_board": site.puzzles_on_board,
+        "puzzles_on_board": run.puzzles_on_board,
         "save_problem": controls.save_problem,
         "recording": controls.recording is not None,
+        "doubtful": [cell_json(cell) for cell in view.doubtful] if view else [],
+        "can_confirm": controls.can_confirm,
         "can_undo": controls.can_undo,
         "paused": controls.paused,
         "ended": controls.ended,
@@ -78,11 +79,3 @@ def status_report(caption: Caption) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _advice_report(advice: Advice, colours: Colours) -> dict[str, Any]:
     return {**advice.to_json(colours.names), "final": advice.final}
-
-
-def _kind(site: Site) -> str:
-    if isinstance(site.source, NoCamera):
-        return "none"
-    if isinstance(site.source, PhoneCamera):
-        return "phone"
-    return "camera" if site.source.is_live else "file"

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import fourseer
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import Loop, Outlets
 from fourseer.app.recording import Recording
+from fourseer.app.saved_games import SavedGames
 from fourseer.coach.match import CoachMode
 from fourseer.game.board import Rules
 from fourseer.game.notation import parse_moves
@@ -17,10 +19,8 @@ from fourseer.hardware.images import load_image, save_image
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.session.captions import caption_of, spoken
-from fourseer.session.guides.game import GameGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
-from fourseer.session.setup import Setup
+from fourseer.session.setup import Preferences, Setup
 from tests.app.table import board_of, photo, run, stage, with_a_note
 from tests.app.test_loop import QUICK, Shots, play
 from training.scenes import render
@@ -33,14 +33,14 @@ def noted(game):
 
 
 def follow(*shots, **options):
-    events, views, setup = [], [], Setup(**options)
+    events, views, setup = [], [], Setup(preferences=Preferences(**options))
     outlets = Outlets(events.append, each_frame=[views.append], saved_games=SavedGames())
-    with GameGuide(QUICK, setup) as guide:
+    with game_guide(QUICK, setup) as guide:
         Loop(Shots(*shots), Session(setup, guide), outlets, patient=True).run()
     return events, views
 
 
-@pytest.mark.parametrize("options", [{}, {"play": "red"}, {"coach_mode": CoachMode.BLUNDERS}])
+@pytest.mark.parametrize("options", [{}, {"play": "red"}, {"coach": CoachMode.BLUNDERS}])
 def test_nothing_is_advised_said_lit_or_stored_on_a_guess(options):
     events, views = follow(*[noted("4453")] * 4, **options)
     assert {event.name for event in events} == {"unsure"}

@@ -2,8 +2,10 @@
 
 import pytest
 
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import Loop, Outlets
 from fourseer.app.overlay import Overlay
+from fourseer.app.saved_games import SavedGames
 from fourseer.app.signals import speaking
 from fourseer.coach.deck import Deck
 from fourseer.coach.match import CoachMode
@@ -15,14 +17,12 @@ from fourseer.game.record import Seating
 from fourseer.hardware.base import NewGame, Source, Undo
 from fourseer.mcts.settings import Settings
 from fourseer.session.captions import caption_of
-from fourseer.session.commands import Explain, Request, SetLevel, SetPlay, StepReview
+from fourseer.session.commands import Explain, Request, StepReview
+from fourseer.session.events import Moved
 from fourseer.session.guides import Remarked
-from fourseer.session.guides.game import GameGuide
 from fourseer.session.guides.puzzles import PuzzleGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
-from fourseer.session.setup import Setup
-from fourseer.vision.events import Moved
+from fourseer.session.setup import Choose, Preferences, Setup
 from tests.app.table import board_of, photo, ringed_holes
 
 EASY = Settings(level="easy", seed=1, time=60)
@@ -84,9 +84,9 @@ def no_pacing(monkeypatch):
     monkeypatch.setattr("fourseer.app.loop.STILL_SECONDS", 0.0)
 
 
-def spar(script, spec=EASY, games=None, **options):
-    setup = Setup(**options)
-    with GameGuide(spec, setup) as guide:
+def spar(script, spec=EASY, games=None, far_seat=False, **options):
+    setup = Setup(preferences=Preferences(**options), far_seat=far_seat)
+    with game_guide(spec, setup) as guide:
         return Person(script).sits_down(guide, setup, games)
 
 
@@ -114,12 +114,12 @@ def test_a_game_against_it_with_a_disc_in_the_wrong_column():
             yield position.board
         won = position.winner is Player.X
         assert person.said[-1] == ("You win. You 1, me 0." if won else "I win. You 0, me 1.")
-        yield SetLevel("strong")
+        yield Choose("level", "strong")
         yield ""
         assert ("You 1" if won else "me 1") in caption_of(person.view).detail
 
     games = SavedGames()
-    person = spar(script, games=games, play="yellow", people={"": "Ann"})
+    person = spar(script, games=games, play="yellow", names={"": "Ann"})
     assert person.said[0] == person.said[2] and person.said[0].startswith("My move: column")
     yellow = [one for one in person.events if isinstance(one, Moved) and one.player is Player.O]
     assert [move.advised == move.column for move in yellow[:2]] == [False, True]
@@ -162,7 +162,7 @@ def test_a_blunder_is_caught_and_taken_back_and_three_hints_follow():
         yield "1415763"
         assert person.view.remark is person.view.advice is None
 
-    person = spar(script, coach_mode=CoachMode.BLUNDERS, far_seat=True)
+    person = spar(script, coach=CoachMode.BLUNDERS, far_seat=True)
     remarks = [event.remark for event in person.events if isinstance(event, Remarked)]
     assert [remark.kind for remark in remarks] == ["blunder", "hint", "hint", "hint"]
     assert person.said[1] == "Yellow threatens to win."
@@ -182,11 +182,11 @@ def test_reasons_the_review_and_a_change_of_role_in_mid_game():
         assert len(person.view.marks.line) == len(person.view.advice.line) > 2
         yield Explain(None)
         assert person.headline == "Red: play column 3"
-        yield SetPlay("X")
+        yield Choose("play", "X")
         assert person.headline == "My move: column 3"
         yield Explain(1)
         assert "not shown" in person.notices[-1]
-        yield SetPlay(None)
+        yield Choose("play", None)
         assert person.headline == "Red: play column 3"
         yield from ("1415762", "14157623", "")
         yield Request.REVIEW

@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import REST_SECONDS, Loop, Outlets
 from fourseer.app.recording import Recording
+from fourseer.app.saved_games import SavedGames
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Cell
@@ -18,12 +20,11 @@ from fourseer.mcts.advisor import Advisor
 from fourseer.mcts.advisors import AgentSpec
 from fourseer.mcts.settings import Settings
 from fourseer.session.captions import Tone, caption_of
-from fourseer.session.commands import HideHints, Request, SetLevel
-from fourseer.session.guides.advice import AdviceGuide, Advised
-from fourseer.session.saved_games import SavedGames
+from fourseer.session.commands import Request
+from fourseer.session.events import BoardFound, BoardLost, GameBegan, Moved, Settled, Warned
+from fourseer.session.guides.advice import Advised
 from fourseer.session.session import Session
-from fourseer.session.setup import Setup
-from fourseer.vision.events import BoardFound, BoardLost, GameBegan, Moved, Settled, Warned
+from fourseer.session.setup import Choose, Setup
 from fourseer.vision.problems import Audience, HoleCause, Medium, UnsureHoles
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
@@ -77,7 +78,7 @@ def no_pacing(monkeypatch):
 
 @pytest.fixture
 def coach():
-    with AdviceGuide(QUICK) as coach:
+    with game_guide(QUICK, Setup()) as coach:
         yield coach
 
 
@@ -111,7 +112,7 @@ def test_no_advice_is_shown_while_the_board_is_out_of_sight(coach):
 
 
 def test_only_the_chosen_side_is_advised(coach):
-    coach.set_side("Yellow")
+    coach.obey(Choose("side", "Yellow"))
     events = play(Shots("", "4", "44", "443"), coach)
     assert [event.advice.position.moves for event in of_kind(Advised, events)] == [(3,), (3, 3, 2)]
 
@@ -119,7 +120,7 @@ def test_only_the_chosen_side_is_advised(coach):
 def test_the_video_runs_and_says_so_while_the_engine_compiles(monkeypatch):
     compiled, screen = threading.Event(), Viewer()
     monkeypatch.setattr(Advisor, "prepare", lambda self, rules: compiled.wait())
-    with AdviceGuide(QUICK) as coach:
+    with game_guide(QUICK, Setup()) as coach:
         events = play(Shots("", "4", live=True), coach, patient=False, screens=[screen])
         compiled.set()
     assert [type(event) for event in events] == [Settled, Settled, Moved]
@@ -164,7 +165,7 @@ def test_a_failed_save_is_tried_again_with_no_further_move(data_folder, monkeypa
             (data_folder / "games").unlink()
         return []
 
-    monkeypatch.setattr("fourseer.app.loop._RETRY_SECONDS", retry_after)
+    monkeypatch.setattr("fourseer.app.keeping._RETRY_SECONDS", retry_after)
     (data_folder / "games").touch()
     screen, shown = Viewer(free_the_folder), []
     events = play(Shots("4", "4", live=True), saved_games=SavedGames(), screens=[screen])
@@ -202,7 +203,7 @@ def asking(commands):
 
 
 def test_a_hidden_hint_is_given_only_for_the_position_that_asks(coach):
-    coach.hide_hints(True)
+    coach.obey(Choose("hide_hints", True))
     screen = asking({14: [Request.HINT]})
     events = play(Shots("", "4", "44", live=True), coach, screens=[screen])
     assert [(e.frame, e.advice.position.moves) for e in of_kind(Advised, events)] == [(14, (3,))]
@@ -210,7 +211,7 @@ def test_a_hidden_hint_is_given_only_for_the_position_that_asks(coach):
 
 
 def test_a_new_level_advises_the_same_position_again(coach):
-    events = play(Shots("4", live=True), coach, screens=[asking({6: [SetLevel("easy")]})])
+    events = play(Shots("4", live=True), coach, screens=[asking({6: [Choose("level", "easy")]})])
     before, after = (event.advice for event in of_kind(Advised, events))
     assert before.position == after.position
     assert after.playouts < before.playouts
@@ -292,7 +293,7 @@ def test_new_game_works_on_a_replay_that_has_ended():
 
 
 def test_a_move_says_what_was_advised_unless_the_hint_was_hidden(coach):
-    screen = asking({7: [HideHints(True)]})
+    screen = asking({7: [Choose("hide_hints", True)]})
     events = play(Shots("112233", "1122337", "11223377"), coach, screens=[screen])
     assert [(move.column, move.advised) for move in of_kind(Moved, events)] == [(6, 3), (6, None)]
 
@@ -306,6 +307,6 @@ def test_an_agent_advises_and_its_failure_is_not_lost():
 
     views = []
     plan = AgentSpec(lambda rules: Leftmost(), 1.0)
-    with AdviceGuide(plan) as coach, pytest.raises(FourseerError, match="gave up"):
+    with game_guide(plan, Setup()) as coach, pytest.raises(FourseerError, match="gave up"):
         play(Shots("4", "44"), coach, each_frame=[views.append])
     assert caption_of(views[7]).headline == "Yellow: play column 1"

@@ -10,8 +10,8 @@ from fourseer.game.board import Cell, Player
 from fourseer.game.notation import parse_moves
 from fourseer.mcts.advice import Advice, Outcome, Verdict
 from fourseer.session.captions import caption_of
+from fourseer.session.events import Settled
 from fourseer.session.view import View
-from fourseer.vision.events import Settled
 from fourseer.vision.geometry import Grid, Lens
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status
 from tests.app.table import ringed_holes

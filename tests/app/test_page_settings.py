@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 
 from fourseer.app.loop import Loop
-from fourseer.app.page_settings import PageSettings, load_settings, remember, settings_path
+from fourseer.app.page_settings import load_settings, remember, settings_path
 from fourseer.core.errors import InputError
-from fourseer.game.board import Player
 from fourseer.hardware.images import save_image
-from fourseer.session.commands import SetLevel, SetName
+from fourseer.session.setup import Choose, Preferences
 from tests.app.table import photo, run
 
-SAMPLE = Path(__file__).parent / "web" / "samples" / "page-settings-v1.json"
+SAMPLE = Path(__file__).parents[1] / "web" / "samples" / "page-settings-v1.json"
 KEPT = {"level": "easy", "play": "O", "coach": "hints", "hidden": True, "names": {"X": "Zoë"}}
 USUAL = {"level": "perfect", "play": None, "coach": "off", "hidden": False, "names": {}}
 
@@ -26,10 +25,10 @@ def in_force(tmp_path, monkeypatch, capsys):
         result = run(capsys, "replay", tmp_path, "--playouts", 9, "--expect", "", *options)
         coaching = guides.pop().coaching
         return result.err, {
-            "level": coaching.level,
+            "level": coaching.preferences.level,
             "play": coaching.seating.opponent,
-            "coach": coaching.mode,
-            "hidden": coaching.hints_hidden,
+            "coach": coaching.preferences.coach,
+            "hidden": coaching.preferences.hide_hints,
             "names": coaching.seating.people,
         }
 
@@ -59,15 +58,19 @@ def test_a_damaged_file_is_warned_of_and_a_newer_one_is_kept(in_force):
     path, fields = settings_path(), json.loads(SAMPLE.read_bytes())
     for damage in ({"level": "godlike"}, {"names": {"X": 7}}, {"names": {"Z": "a"}}, {"play": []}):
         path.write_text(json.dumps(fields | damage))
-        with pytest.raises(InputError, match=f"damaged: its {next(iter(damage))}"):
+        with pytest.raises(InputError, match=f"(?i)damaged.*{next(iter(damage))}"):
             load_settings(path)
     warning, settings = in_force("--port", 0)
-    assert "is damaged" in warning and settings == USUAL
-    for setting in (SetLevel("easy"), SetName(Player.X, "Ann"), SetName(Player.X, "")):
+    assert "damaged" in warning and settings == USUAL
+    for setting in (
+        Choose("level", "easy"),
+        Choose("names", {"X": "Ann"}),
+        Choose("names", {"X": ""}),
+    ):
         remember(setting, path)
-    assert load_settings(path) == PageSettings("easy")
+    assert load_settings(path) == Preferences("easy")
 
     path.write_text(newer := json.dumps(fields | {"version": 2}))
     with pytest.raises(InputError, match="version 2"):
-        remember(SetLevel("easy"), path)
+        remember(Choose("level", "easy"), path)
     assert path.read_text() == newer

@@ -10,6 +10,7 @@ import pytest
 from fourseer.app.loop import Loop, Outlets
 from fourseer.app.recorded_setup import recorded_setup
 from fourseer.app.recording import Recording
+from fourseer.app.saved_games import SavedGames
 from fourseer.calibration.profile_file import load_profile
 from fourseer.core.frame import Frame
 from fourseer.hardware import recording
@@ -17,7 +18,6 @@ from fourseer.hardware.base import CellCorrection, Fault, Source, TurnFlip
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.sources import open_source
 from fourseer.session.commands import Request
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
 from fourseer.session.setup import Profiles, Setup
 from fourseer.vision.geometry import Orientation
@@ -105,7 +105,7 @@ def test_a_correction_before_the_clips_board_settles_is_replayed(tmp_path, capsy
 
 def test_a_resumed_game_and_the_options_are_replayed(tmp_path, capsys):
     setup = Setup(orientation=Orientation(mirror=True))
-    film(Recording(None, None), "41", "4135", setup=setup, games=SavedGames())
+    film(Recording(None, None), "4", "41", "4135", setup=setup, games=SavedGames())
     live = film(Recording(Recorder(tmp_path), None), "41352", setup=setup, games=SavedGames())
     assert live[0]["board"][5] == "..OXXXO"
     assert live[0]["moves"] is not None
@@ -139,7 +139,7 @@ def test_a_picked_profile_is_replayed_from_the_recording(tmp_path, capsys):
     assert replay(capsys, tmp_path, "--no-profile").objects != live
     log = json.loads((tmp_path / "profiles.json").read_text())
     (tmp_path / "profiles.json").write_text(json.dumps(log | {"periods": [{"frame": "6"}]}))
-    assert "profiles.json is damaged" in replay(capsys, tmp_path).err
+    assert "profiles.json is a damaged" in replay(capsys, tmp_path).err
 
 
 @pytest.mark.parametrize("damage", [{"rotate": 45}, {"corners": [1]}, {"first": 1}, {"rows": "6"}])
@@ -148,7 +148,7 @@ def test_damaged_options_get_a_message(tmp_path, capsys, damage):
     manifest = json.loads((tmp_path / "recording.json").read_text())
     manifest["options"] |= damage
     (tmp_path / "recording.json").write_text(json.dumps(manifest))
-    assert "damaged options" in replay(capsys, tmp_path).err
+    assert "damaged recording" in replay(capsys, tmp_path).err
 
 
 def test_with_no_frames_nothing_is_made(tmp_path):

@@ -1,15 +1,12 @@
 import errno
 import os
-from functools import partial
 
 import pytest
 
+from fourseer.app.saved_games import SavedGames
 from fourseer.game.notation import format_moves
-from fourseer.game.record import Seating
-from fourseer.session import saved_games
-from fourseer.session.saved_games import SavedGames
-from fourseer.vision.reading import RED_AND_YELLOW, Colours
-from tests.vision.tracking.play import WIN, O, Play, X, board
+from fourseer.game.record import Seating, save_record
+from tests.session.play import WIN, O, Play, X, board
 
 
 def live():
@@ -86,7 +83,7 @@ def test_a_correction_undone_leaves_the_files_as_they_were(moves):
 
 
 def test_a_misread_win_can_be_corrected_away():
-    live().play(WIN).press(5, 6, times=2).show("4455661")
+    live().play(WIN).press(5, 6, times=2).show(board("4455661").drop(6, X))
     assert saved_moves() == ["4455661"]
 
 
@@ -97,11 +94,10 @@ def test_an_illegal_board_is_kept_beside_the_game():
     assert live().show(foul, "44", "445").moves == "445"
 
 
-def test_a_full_file_is_carried_on_unless_its_game_is_over(monkeypatch):
-    monkeypatch.setattr(saved_games, "MAX_SIGHTINGS", 5)
+def test_a_game_with_too_many_sightings_stays_one_file(monkeypatch):
+    monkeypatch.setattr("fourseer.session.record.MAX_SIGHTINGS", 5)
     live().play(WIN).show(*[STRAY, WIN] * 4)
-    assert saved_moves() == [WIN, "44556"]
-    assert [len(one.seen) for one in records()] == [5, 5]
+    assert (saved_moves(), len(records()[0].seen)) == ([WIN], 5)
 
 
 @pytest.mark.parametrize("now", ["413562", "4135627", "41356271", "475326", "41356277777"])
@@ -123,9 +119,7 @@ def test_a_restart_resumes_a_board_that_continues_the_game(now):
 )
 def test_a_resumed_game_keeps_its_players_unless_others_are_given(given, saved):
     def seated(seating):
-        play = live()
-        play.games.keep = partial(play.games.keep, seating=seating)
-        return play
+        return Play(SavedGames(), seating)
 
     seated(Seating({X: "Zoë"}, O, "easy")).play("445")
     seated(given).show("445362", "4453621").play("77")
@@ -139,10 +133,10 @@ def test_a_restart_resumes_an_earlier_game_too():
 
 
 def test_an_opening_shared_with_an_old_game_does_not_resume_it():
-    live().play("4", first=O).play("77")
+    live().play("41", first=O).play("77")
     settled = live().show(board("412365", O)).settled
     assert (settled.first, settled.turn_assumed) == (X, True)
-    assert saved_moves() == ["?", "77", "4"]
+    assert saved_moves() == ["?", "77", "41"]
 
 
 def test_what_was_left_of_a_cleared_game_does_not_resume_it():
@@ -159,7 +153,9 @@ def test_a_restart_remembers_who_started():
 
 def test_a_restart_with_the_letters_exchanged_resumes_the_same_file():
     live().play(WIN)
-    play = live().show(board(WIN, O), colours=Colours(RED_AND_YELLOW.o, RED_AND_YELLOW.x))
+    ((path, record),) = SavedGames().newest_first()
+    save_record(path, record.lettered_as({X: "yellow", O: "red"}))
+    play = live().show(WIN)
     assert (play.moves, play.count("game_over"), saved_moves()) == (WIN, 0, [WIN])
 
 

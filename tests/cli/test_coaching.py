@@ -2,15 +2,13 @@
 
 import pytest
 
+from fourseer.app.saved_games import SavedGames
 from fourseer.game.board import Player
-from fourseer.game.notation import parse_moves
 from fourseer.game.record import Seating
 from fourseer.hardware.images import save_image
-from fourseer.session.saved_games import SavedGames
-from fourseer.vision.events import Settled
-from fourseer.vision.reading import RED_AND_YELLOW
 from tests.app.table import photo, run
 from tests.coach.test_practice import save_game
+from tests.session.play import Play
 
 
 @pytest.fixture
@@ -57,7 +55,7 @@ def test_wrong_usage(capsys, arguments, words):
     assert done.status == 2 and words in done.err
 
 
-def test_games_are_listed_charted_and_deleted(capsys):
+def test_games_are_listed_and_deleted(capsys):
     assert "no saved game" in run(capsys, "games").err
     first = save_game("14157623", Seating({Player.X: "Ann"}, Player.O, "easy"))
     save_game("1212131", Seating({Player.X: "ann", Player.O: "Bob"}))
@@ -65,7 +63,7 @@ def test_games_are_listed_charted_and_deleted(capsys):
     done = run(capsys, "games")
     assert "Skipped" in done.err
     assert "Ann (red) v Fourseer (yellow)  easy   Yellow won on move 8" in done.out
-    assert "ann: 1.0 slips a game\n  2 | #\n  1 | #\n    +----\n" in done.out
+    assert "ann: 1.0 slips a game\n" in done.out
     assert "A slip is" in done.out and "Deeper mistakes are not counted" in done.out
     assert "Fourseer:" not in done.out
     assert len(run(capsys, "games", "--name", "BOB", "--json").objects) == 1
@@ -77,13 +75,20 @@ def test_games_are_listed_charted_and_deleted(capsys):
 
 
 def test_a_deleted_game_does_not_come_back_as_its_discs_are_put_away():
-    games, won = SavedGames(), parse_moves("1212121")
-
-    def keep(position):
-        board = position.board
-        games.keep([Settled(0, None, board, RED_AND_YELLOW, Player.X, position, line=(board,))])
-
-    keep(won)
+    games = SavedGames()
+    play = Play(games).play("1212121")
     games.delete(games.paths()[0].stem)
-    keep(parse_moves("121212"))
+    play.show("121212", "")
     assert games.paths() == []
+
+
+def test_a_games_summary_is_worked_out_once(capsys, monkeypatch, data_folder):
+    first = save_game("14157623")
+    listed = run(capsys, "games", "--json").out
+    with monkeypatch.context() as patch:
+        patch.setattr("fourseer.coach.game_folder.load_record", pytest.fail)
+        assert run(capsys, "games", "--json").out == listed
+    (data_folder / "game-index.json").write_text("{")
+    assert run(capsys, "games", "--json").out == listed
+    save_game("44").replace(first)
+    assert [game["moves"] for game in run(capsys, "games", "--json").objects] == ["44"]

@@ -7,16 +7,12 @@ from urllib.request import urlopen
 import pytest
 
 from fourseer.app import modes
-from fourseer.coach.game_folder import GameFolder
-from fourseer.game.notation import parse_moves
-from fourseer.game.record import save_record
 from fourseer.hardware.images import save_image
 from fourseer.mcts.settings import Settings
-from fourseer.vision.reading import RED_AND_YELLOW
-from fourseer.vision.tracking.history import History
 from fourseer.web.explore.address import query_of
 from tests.app.process import QUICK, fourseer
 from tests.app.table import board_of, photo, run
+from tests.coach.test_practice import save_game
 from tests.hardware.fakes import eventually
 
 
@@ -60,11 +56,7 @@ def test_a_photo_with_the_options_of_read(opening):
 
 
 def test_a_saved_game_by_name_or_file(opening):
-    history = History.begin(board_of(""))
-    for moves in ("1", "12", "123"):
-        history = history.then(parse_moves(moves).board)
-    path = GameFolder().folder / "game-20260101-120000.json"
-    save_record(path, history.settled(0, None, RED_AND_YELLOW).record())
+    path = save_game("123")
     for given in (path, path.stem):
         assert query_of(opening(given).start.exploration) == "moves=123"
     assert query_of(opening(path, "--seat", "opposite").start.exploration) == "moves=765"

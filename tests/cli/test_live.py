@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 from fourseer.app.loop import Loop
+from fourseer.app.saved_games import SavedGames
 from fourseer.hardware.sources import open_source
-from fourseer.session.saved_games import SavedGames
-from fourseer.vision.events import Settled
+from fourseer.session.events import Settled
 from fourseer.vision.grid import find_grid
 from tests.app.process import QUICK, fourseer
 from tests.app.table import board_of, photo, ringed_holes, run, stage, video_frame

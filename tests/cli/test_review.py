@@ -4,9 +4,11 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from fourseer.app.saved_games import SavedGames
 from fourseer.cli.review import review
 from fourseer.core.errors import InputError, UsageError
-from fourseer.session.saved_games import SavedGames
+from fourseer.hardware.images import save_image
+from tests.app.table import photo
 from tests.vision.tracking.table import O, Table
 
 app = typer.Typer()
@@ -32,11 +34,12 @@ def test_moves_counted_from_0():
     assert run("0101", "--zero-based")["moves"] == "1212"
 
 
-@pytest.mark.parametrize("content", [b'\xff\xd8\0{"', b'{"source": "a.jpg", "board": ["XO.."]}'])
-def test_a_photo_or_its_json_is_sent_to_analyse(tmp_path, content):
-    (tmp_path / "given").write_bytes(content)
+@pytest.mark.parametrize("name", ["given.jpg", "given"])
+def test_a_photo_or_its_json_is_sent_to_analyse(tmp_path, name):
+    save_image(tmp_path / "given.jpg", photo("44"))
+    (tmp_path / "given").write_text('{"source": "a.jpg", "board": ["XO.."]}')
     with pytest.raises(InputError, match="use `fourseer analyse`"):
-        run(tmp_path / "given")
+        run(tmp_path / name)
 
 
 def test_only_a_page_is_written_over(tmp_path):
@@ -51,7 +54,7 @@ def test_only_a_page_is_written_over(tmp_path):
 
 
 def test_the_latest_saved_game_is_the_default():
-    SavedGames().keep(Table().play("4453", first=O).events)
+    SavedGames().keep(Table().play("4453", first=O).positions[-1].games)
     answer = run()
     assert (answer["moves"], answer["first"]) == ("4453", "O")
     assert run("last")["source"] == run(answer["source"])["source"]
@@ -62,7 +65,7 @@ def test_the_latest_saved_game_is_the_default():
 
 
 def test_a_game_joined_late_is_reviewed_from_there():
-    SavedGames().keep(Table().play("1234567", start=5).events)
+    SavedGames().keep(Table().play("1234567", start=5).positions[-1].games)
     answer = run()
     assert answer["moves"] is None
     assert [(move["move"], move["column"]) for move in answer["reviewed"]] == [(6, 6), (7, 7)]

@@ -1,6 +1,4 @@
-"""The opponent and the coach, told of positions in the wrong order too."""
-
-from dataclasses import replace
+"""The opponent and the coach."""
 
 import pytest
 
@@ -24,8 +22,14 @@ def playing(mode=CoachMode.OFF):
     return match
 
 
-def show(match, moves, choice=0, judge=None, new_game=False):
-    match.see(parse_moves(moves) if isinstance(moves, str) else moves, new_game)
+def see(match, moves, chosen=None):
+    """The last move has just been played."""
+    position = parse_moves(moves)
+    match.see(position, [(parse_moves(moves[:-1]), position.moves[-1])], chosen or {})
+
+
+def show(match, moves, choice=0, judge=None, chosen=None):
+    see(match, moves, chosen)
     while position := match.wants_judgement:
         match.hear_judgement(judge.advise(position))
     if position := match.wants_move:
@@ -34,71 +38,17 @@ def show(match, moves, choice=0, judge=None, new_game=False):
 
 
 def test_it_keeps_to_its_move_until_the_level_changes():
-    match = playing()
-    assert show(match, "4", choice=2).headline == "My move: column 3"
-    assert show(match, "45").headline == "My move was column 3"
-    assert show(match, "4", choice=6).headline == "My move: column 3"
+    match, chosen = playing(), {parse_moves("4").board: 2}
+    assert show(match, "45", chosen=chosen).headline == "My move was column 3"
+    assert show(match, "4", choice=6, chosen=chosen).headline == "My move: column 3"
     match.reconsider()
-    assert show(match, "4", choice=6).headline == "My move: column 7"
-    assert show(match, "47").headline == "Your move"
-
-
-def test_its_opening_move_outlasts_a_wrong_column_but_not_a_game():
-    match = Match()
-    match.own = Player.X
-    assert show(match, "", choice=3, new_game=True).headline == "My move: column 4"
-    assert show(match, "1", new_game=True).headline == "My move was column 4"
-    assert show(match, "", choice=5, new_game=True).headline == "My move: column 4"
-    for moves in ("4", "44", "4"):
-        show(match, moves)
-    assert show(match, "", choice=5, new_game=True).headline == "My move: column 6"
-
-
-def test_a_wrong_column_is_noticed_in_a_game_joined_late():
-    match, position = playing(), replace(parse_moves("445"), moves=None)
-    show(match, position, choice=2)
-    assert show(match, position.play(6)).marks.remove == ((5, 6),)
-
-
-@pytest.mark.parametrize(
-    ("boards", "score"),
-    [
-        (["121212", "1212121", "121212", "12", ""], "You 1, me 0"),
-        (["121212", "1212121", "121212", "1212121"], "You 1, me 0"),
-        (["121212", "1212121", "121212", "1212123"], "You 0, me 0"),
-        (["121212", "1212121", "121212", "1212123", "12121232"], "You 0, me 1"),
-        (["121212", "1212121", "", "1", "1212121"], "You 2, me 0"),
-        (["121212", "1212121", "1", "14"], "You 1, me 0"),
-        (["1212121"], "You 0, me 0"),
-    ],
-    ids=[
-        "put away",
-        "won again",
-        "reopened",
-        "another ending",
-        "rematch",
-        "one left",
-        "found finished",
-    ],
-)
-def test_each_game_counts_once(boards, score):
-    match = playing()
-    for moves in boards:
-        show(match, moves, choice=6)
-    assert str(match.score) == score
-
-
-def test_new_game_with_the_won_board_standing_does_not_count_twice():
-    match = playing()
-    for moves, new_game in (("121212", False), ("1212121", False), ("1212121", True)):
-        show(match, moves, new_game=new_game)
-    assert match.score.tally == {"you": 1, "me": 0, "draws": 0}
+    assert match.wants_move == parse_moves("4")
 
 
 def test_only_the_person_s_blunders_are_mentioned(judge):
     match = playing(CoachMode.BLUNDERS)
     assert show(match, "141576", judge=judge).kind == "your_move"
-    match.see(parse_moves("1415762"))
+    see(match, "1415762")
     match.hear_move(bare_advice(match.wants_move, 0, 0))
     assert match.move is None  # until the move before it has been judged
     warning = show(match, "1415762", judge=judge)

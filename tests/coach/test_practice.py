@@ -17,6 +17,7 @@ from fourseer.coach.progress import ProgressFile, puzzle_of
 from fourseer.coach.puzzles import GRADES, Goal, Puzzle, graded_set
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Player, Rules
+from fourseer.game.line import Step
 from fourseer.game.notation import parse_moves
 from fourseer.game.position import Position
 from fourseer.game.record import GameRecord, Seating, Sighting
@@ -30,8 +31,9 @@ def save_game(moves, seating=None):
     end = parse_moves(moves)
     line = [one.board for one in accumulate(end.moves, Position.play, initial=Position.start())]
     seen = tuple(Sighting(index, None, board) for index, board in enumerate(line))
+    steps = tuple(Step(one, Player.X, move) for one, move in zip(line[1:], end.moves, strict=True))
     names, file = {Player.X: "red", Player.O: "yellow"}, GameFile()
-    fields = (datetime.now().astimezone(), names, Player.X, False, end.moves, tuple(line[1:]), seen)
+    fields = (datetime.now().astimezone(), names, Player.X, False, steps, seen)
     GameFolder().write(file, GameRecord(*fields, seating=seating or Seating()))
     return file.path
 

@@ -8,6 +8,7 @@ from fourseer.coach.review import Game, Grade, review_game
 from fourseer.coach.review_page import review_page
 from fourseer.coach.review_text import review_text
 from fourseer.game.board import Player, Rules
+from fourseer.game.line import Step
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import GameRecord, Sighting
 from fourseer.mcts.advisor import Advisor
@@ -120,8 +121,10 @@ def test_the_far_seat_changes_every_number_but_those_in_json():
 def saved(moves, seen, first_known=0):
     boards = [parse_moves(moves[:count], SMALL).board for count in range(len(moves) + 1)]
     sightings = tuple(Sighting(count, None, boards[count]) for count in seen)
-    line = tuple(boards[first_known:])
-    record = GameRecord(datetime.now(), NAMES, Player.X, False, None, line, sightings)
+    steps = [Step(b, Player.X, int(move) - 1) for b, move in zip(boards[1:], moves, strict=True)]
+    gap = [Step(boards[first_known], Player.X, None)] if first_known else []
+    line = (*gap, *steps[first_known:])
+    record = GameRecord(datetime.now(), NAMES, Player.X, False, line, sightings)
     return review_game(Game.from_record(record), advisor("solver", SMALL).advise)
 
 
@@ -142,3 +145,14 @@ def test_a_slip_is_not_said_to_decide_a_game_whose_later_moves_were_not_seen():
 def test_it_says_when_the_order_is_a_guess():
     assert saved("1234", seen=(1, 2, 3, 4)).caveats() == []
     assert "guess for moves 2 and 3" in saved("1234", seen=(1, 3, 4)).caveats()[0]
+
+
+def test_a_review_does_not_contradict_itself():
+    def of(moves):
+        return review_game(Game.from_moves(parse_moves(moves), NAMES), advise).to_json()
+
+    advise = Advisor(Settings(time=60)).advise
+    sixth = of("4433221")["reviewed"][5]
+    assert (sixth["grade"], sixth["tags"]) == ("best", [])
+    summary = of("41424451617")["summary"]
+    assert "no turning point" in summary and "decided the game" not in summary

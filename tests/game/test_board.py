@@ -17,7 +17,7 @@ def test_number_of_winning_lines(rules, lines):
 )
 def test_unsupported_rules_are_refused(size):
     with pytest.raises(InputError):
-        Rules(*size)
+        Rules(*size).chosen()
 
 
 @pytest.mark.parametrize("rows", [(), ("..", "..."), ("X?O",)])

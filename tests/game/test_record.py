@@ -18,7 +18,9 @@ def test_version_1_still_opens_and_is_written_the_same(tmp_path):
     assert record.names == {Player.X: "red", Player.O: "yellow"}
     assert (len(record.line), len(record.seen)) == (4, 6)
     save_record(tmp_path / "copy.json", record)
-    assert json.loads((tmp_path / "copy.json").read_text()) == json.loads(SAMPLE.read_text())
+    written = json.loads((tmp_path / "copy.json").read_text())
+    assert len(written.pop("steps")) == 4 and written == json.loads(SAMPLE.read_text())
+    assert load_record(tmp_path / "copy.json") == record
 
 
 @pytest.mark.parametrize("field", list(json.loads(SAMPLE.read_text())))
@@ -40,9 +42,14 @@ def test_moves_that_disagree_with_the_boards_are_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("fields", "cause"),
-    [({"connect": 99}, "run of 99"), ({"corrections": [[True, 0, "X"]]}, "a row, a column")],
+    [({"connect": 99}, "run of 99"), ({"corrections": [[True, 0, "X"]]}, "corrections")],
 )
 def test_a_run_that_fits_no_board_and_true_as_a_row_are_refused(tmp_path, fields, cause):
     (tmp_path / "game.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | fields))
     with pytest.raises(InputError, match=f"damaged game: .*{cause}"):
         load_record(tmp_path / "game.json")
+
+
+def test_a_game_that_was_saved_with_too_long_a_run_still_opens(tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | {"connect": 9}))
+    assert load_record(tmp_path / "game.json").rules.connect == 9

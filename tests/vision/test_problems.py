@@ -3,7 +3,7 @@ import pytest
 from fourseer.calibration.locating import NoClearGrid
 from fourseer.calibration.remembered import TooManyProfiles, UnknownProfile
 from fourseer.game.board import Cell
-from fourseer.vision.events import BoardFound, BoardLost, Warned
+from fourseer.session.events import BoardFound, BoardLost, Warned
 from fourseer.vision.problems import (
     Audience,
     BoardProblem,

@@ -13,7 +13,7 @@ import fourseer
 from fourseer.calibration.profile_file import load_profile, save_profile
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board
-from fourseer.vision.events import BoardLost
+from fourseer.session.events import BoardLost
 from fourseer.vision.reader import Reader
 from tests.app.table import board_of, photo, stage
 from tests.vision.tracking.viewing import Viewing
@@ -78,7 +78,7 @@ def test_a_camera_any_way_up_follows_a_game_from_its_empty_board(quarters):
         return lambda: np.ascontiguousarray(np.rot90(small(game), quarters))
 
     seen = Viewing(film(*[(turned("4453"[:count]), 2.4) for count in range(5)]))
-    assert seen.boards[-1] == board_of("4453") and seen.watcher.turned == 90 * quarters
+    assert seen.boards[-1] == board_of("4453") and seen.watcher.reading.turned == 90 * quarters
     assert all(one.position for one in seen.positions)
 
 

@@ -7,8 +7,10 @@ import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
+from fourseer.app.engines import game_guide
 from fourseer.app.loop import Loop, Outlets
 from fourseer.app.recording import Recording
+from fourseer.app.saved_games import SavedGames
 from fourseer.app.server.listener import bind
 from fourseer.app.server.server import serving
 from fourseer.app.server.site import Site
@@ -16,8 +18,6 @@ from fourseer.core.frame import Frame
 from fourseer.hardware.base import Fault, Source
 from fourseer.mcts.settings import Settings
 from fourseer.session.commands import Request
-from fourseer.session.guides.game import GameGuide
-from fourseer.session.saved_games import SavedGames
 from fourseer.session.session import Session
 from fourseer.session.setup import Setup
 from tests.app.table import video_frame
@@ -83,15 +83,18 @@ def events_of(response):
 
 @contextmanager
 def served(source, spec=None, token=None, tls=None, setup=None):
-    site, listener = Site(source, setup or Setup(), SavedGames()), bind(lan=False, port=0)
+    site, listener = (
+        Site(source, setup or Setup(), SavedGames(), spec=spec),
+        bind(lan=False, port=0),
+    )
     with ExitStack() as stack:
         screen = stack.enter_context(serving(site, listener, token, tls))
-        coach = stack.enter_context(GameGuide(spec, site.setup)) if spec else None
+        coach = stack.enter_context(game_guide(spec, site.setup)) if spec else None
         recording = Recording(None, site.games.folder.parent if source.is_live else None)
         outlets = Outlets(
             screen.announce, screens=[screen], saved_games=site.games, recording=recording
         )
-        loop = Loop(source, Session(site.setup, coach, site.audience), outlets, patient=False)
+        loop = Loop(source, Session(site.setup, coach, site.run.audience), outlets, patient=False)
         thread = threading.Thread(target=loop.run, daemon=True)
         thread.start()
         stack.callback(thread.join, 60)

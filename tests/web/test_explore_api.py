@@ -1,13 +1,11 @@
 """The analysis board's routes."""
 
-import io
 import json
 import threading
 from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
-import PIL.Image
 import pytest
 
 from fourseer.app.server import explore
@@ -27,7 +25,7 @@ from tests.web.served import Table, served
 TOKEN = "the-token-of-this-test"
 EVEN = "......./......./......./......./...OX../...OX.."
 READS = ["/explore", "/api/explore", "/api/explore/photos/0", "/static/explore.js"]
-WRITES = ["/api/explore/text", "/api/explore/photos"]
+WRITES = ["/api/explore/text", "/api/photo"]
 
 
 @pytest.fixture
@@ -47,7 +45,7 @@ def final(client, query):
 
 
 def send_photo(client, image, query=""):
-    return client.ask(f"/api/explore/photos?{query}", encode_jpeg(image, 640))
+    return client.ask(f"/api/photo?brief=1&{query}", encode_jpeg(image, 640))
 
 
 def test_the_scores_and_the_line_are_exact(client):
@@ -113,13 +111,13 @@ def test_columns_that_are_numbered_otherwise_get_a_note(client, text, address, n
     assert answer["address"] == address and note in answer["notes"][0]
 
 
-def test_text_and_photos_are_for_the_size_on_show():
+def test_text_is_for_the_size_on_show_and_a_photo_for_its_own():
     with served(PhoneCamera(), setup=Setup(Rules(8, 7))) as client:
         assert view(client, "")["address"] == "size=8x7&moves="
         assert client.ask("/api/explore/text?size=10x7", b"10 9")[1]["address"].endswith("=10-9")
-        status, refusal = send_photo(client, photo("44"))
-        assert status == 422 and "open an empty 7x6 board" in refusal["error"]
-        assert send_photo(client, photo("44"), "size=7x6")[0] == 200
+        assert send_photo(client, photo("44"))[1]["board"] == list(board_of("44").rows)
+        nothing = send_photo(client, photo("")[:60])[1]
+        assert (nothing["address"], "board" in nothing["caption"]["detail"]) == (None, True)
 
 
 @pytest.mark.parametrize(("far_seat", "moves"), [(False, "1122"), (True, "7766")])
@@ -193,8 +191,6 @@ def test_a_live_board_in_doubt_is_opened_in_doubt_with_its_picture():
 
 
 def test_bad_requests_are_refused_with_their_cause(client, capfd):
-    vast = io.BytesIO()
-    PIL.Image.new("1", (9000, 9000)).save(vast, "PNG")
     for path, body, status, words in [
         ("?moves=48", None, 400, "no column 8"),
         (f"?board={quote('<b>')}", None, 400, "made of"),
@@ -207,14 +203,11 @@ def test_bad_requests_are_refused_with_their_cause(client, capfd):
         ("/text", b"48", 400, "no column 8"),
         ("/text", b"4" * 20_001, 413, "20,000"),
         ("/text?size=0x0", b"4", 400, "not supported"),
-        ("/photos", b"words", 400, "not a picture"),
-        ("/photos", vast.getvalue(), 400, "64 megapixels"),
-        ("/photos", encode_jpeg(photo("")[:60], 640), 422, "board"),
     ]:
         found, answer = client.ask(f"/api/explore{path}", body)
         assert found == status and words in answer["error"], path[:40]
         assert "--" not in answer["error"]
-    assert client.ask("/api/explore/photos", b"", {"Content-Length": "25000001"})[0] == 413
+    assert client.ask("/api/photo", b"", {"Content-Length": "25000001"})[0] == 413
     assert capfd.readouterr().err == ""
 
 

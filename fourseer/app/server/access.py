@@ -1,25 +1,25 @@
 """How a phone on the same network reaches the page: an address, and a token that lasts."""
 
 import io
-import re
 import secrets
 import socket
-from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from fourseer.app.server.listener import lan_addresses
-from fourseer.core.errors import InputError
-from fourseer.core.files import read_document, write_document
-
-VERSION = 1
+from fourseer.core import documents
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(documents.Document):
     """`secure` is whether the address given out is the HTTPS one."""
 
-    token: str
-    port: int
+    KIND, LIMIT = "web-access", 10_000
+    REMEDY = "Delete it, and a new token will be made."
+
+    token: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{16,200}\Z")]
+    port: Annotated[int, Meta(ge=0, lt=2**16)]
     secure: bool
 
     def urls(self, path: str = "/") -> list[str]:
@@ -50,13 +50,7 @@ def private_folder(data: Path) -> Path:
 def load_access(data: Path) -> Access | None:
     """As it was at the last start with --lan, if there was one."""
     path = data / "web" / "access.json"
-    if not path.exists():
-        return None
-    match read_document(path, "web-access", VERSION, limit=10_000):
-        case {"token": str(token), "port": int(port), "secure": bool(secure)}:
-            if re.fullmatch(r"[\w-]{16,200}", token, re.ASCII) and 0 <= port < 2**16:
-                return Access(token, port, secure)
-    raise InputError(f"{path} is damaged. Delete it, and a new token will be made.")
+    return documents.load(path, Access) if path.exists() else None
 
 
 def grant_access(data: Path, port: int, secure: bool) -> Access:
@@ -64,7 +58,7 @@ def grant_access(data: Path, port: int, secure: bool) -> Access:
     before = load_access(data)
     access = Access(before.token if before else secrets.token_urlsafe(16), port, secure)
     if access != before:
-        write_document(private_folder(data) / "access.json", "web-access", VERSION, asdict(access))
+        documents.save(private_folder(data) / "access.json", access)
     return access
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from aiohttp import web
 
 from fourseer.app.overlay.sheet import sheet_of, tile_picture
-from fourseer.app.server.guards import Refusal
 from fourseer.app.server.jobs import Jobs, picture_url
 from fourseer.app.server.screen import WebScreen
 from fourseer.app.server.site import Site
@@ -20,6 +19,7 @@ from fourseer.calibration.locating import Hints, sample_frames
 from fourseer.core.errors import FourseerError
 from fourseer.core.frame import Frame
 from fourseer.vision.problems import error_words
+from fourseer.web.site import Refusal
 
 WATCH_SECONDS = 10.0
 _PICTURES = 24
@@ -60,7 +60,7 @@ class Calibrator:
         try:
             result, message = self._calibrate(run)
         except (FourseerError, Refusal) as error:
-            message = error_words(error, self._site.audience)
+            message = error_words(error, self._site.run.audience)
         except Exception:  # nobody awaits this job, so it would vanish
             logging.getLogger(__name__).exception("Calibration failed")
         tiles = result.tiles[:_SHOWN] if result else []
@@ -83,7 +83,9 @@ class Calibrator:
             raise FourseerError("No pictures came. Check the camera, and calibrate again.")
         # Ten seconds of one board are too little to replace the profile in use, so add to it.
         base = self._teacher.in_use(self._screen.shown[0])
-        result = calibrate(shots, self._site.rules_in(self._screen.shown[0]), report, hints, base)
+        result = calibrate(
+            shots, self._site.run.rules_in(self._screen.shown[0]), report, hints, base
+        )
         self._jobs.checkpoint()
         return result, f"{result.verdict} {self._teacher.adopt(result, base)}"
 

@@ -3,35 +3,37 @@
 import asyncio
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
 from importlib import resources
 from typing import Any
 
 from aiohttp import web
 
+from fourseer.app.engines import at_level, photo_advisor
+from fourseer.app.overlay import Overlay
 from fourseer.app.server.analyst import AdviceRequest, Analyst, BusyError
-from fourseer.app.server.guards import Refusal, read_body
-from fourseer.app.server.jobs import Jobs
+from fourseer.app.server.guards import read_body
+from fourseer.app.server.jobs import Jobs, picture_url
 from fourseer.app.server.screen import WebScreen
 from fourseer.app.server.site import NoCamera, Site
-from fourseer.app.server.uploads import MAX_PHOTO_BYTES, decode_photo, photo_setup
 from fourseer.app.teaching.teacher import Teacher
-from fourseer.coach.wording import sentences
 from fourseer.core.files import decode_text
 from fourseer.game.board import Board, Rules
 from fourseer.game.notation import MAX_TEXT, ColumnZeroError
 from fourseer.game.record import load_record
+from fourseer.hardware.images import decode_image
+from fourseer.session.captions import caption_of
 from fourseer.session.guides.advice import PREPARING
-from fourseer.vision.problems import Audience, Medium, Problem, ProblemError, WrongSize
+from fourseer.session.photos import photo_report
 from fourseer.web.explore import starts
 from fourseer.web.explore.address import POSITION_FIELDS, exploration_from, query_of
 from fourseer.web.explore.exploration import Exploration
 from fourseer.web.explore.report import caption_for, exploration_report, snapshot_report
 from fourseer.web.explore.starts import Start
+from fourseer.web.photos import photo_setup, read_photo
+from fourseer.web.site import Refusal
 from fourseer.web.state import discs_report, status_report
 
-MAX_PHOTOS = 16
+MAX_PHOTOS, MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS = 16, 25_000_000, 64_000_000
 MAX_QUERY = 7_000
 MAX_REQUESTS = 32  # under way at once
 MAX_ATTEMPT = 99
@@ -52,7 +54,7 @@ class ExploreRoutes:
                 web.get("/explore", self._page),
                 web.get("/api/explore", self._show),
                 web.post("/api/explore/text", self._text),
-                web.post("/api/explore/photos", self._photo),
+                web.post("/api/photo", self._photo),
                 web.get("/api/explore/photos/{name}", self._snapshot),
             ]
         )
@@ -84,10 +86,9 @@ class ExploreRoutes:
         return await self._answer(read)
 
     async def _photo(self, request: web.Request) -> web.Response:
-        rules = self._rules(request.query)
+        rules, is_brief = self._rules(request.query), "brief" in request.query
         content = await read_body(request, MAX_PHOTO_BYTES)
-        exploration = self._kept(await self._jobs.run(lambda: self._read(content, rules)))
-        return web.json_response({"photo": exploration.photo, "address": query_of(exploration)})
+        return web.json_response(await self._jobs.run(lambda: self._read(content, rules, is_brief)))
 
     async def _snapshot(self, request: web.Request) -> web.Response:
         snapshot = self._kept_photo(request.match_info["name"]).snapshot
@@ -141,15 +142,22 @@ class ExploreRoutes:
         given = {name: query[name] for name in ("size", "connect") if name in query}
         return exploration_from(given).start.rules if given else self._site.setup.rules
 
-    def _read(self, content: bytes, on_show: Rules) -> Start:
-        image, setup = decode_photo(content), photo_setup(self._site.setup, self._teacher.profiles)
-        if on_show != setup.rules:
-            with suppress(ProblemError):
-                return starts.from_photo(image, replace(setup, rules=on_show, profile=None))
-        try:
-            return starts.from_photo(image, setup)
-        except ProblemError as error:
-            raise Refusal(422, _why_no_board(error.problem)) from error
+    def _read(self, content: bytes, on_show: Rules, is_brief: bool) -> dict[str, Any]:
+        image = decode_image(content, "The photo", MAX_PHOTO_PIXELS)
+        setup, spec = photo_setup(self._site.setup, self._teacher.profiles), self._site.spec
+        coaching, advise = self._screen.shown[1].coaching, None
+        if spec and coaching and not is_brief:
+            advise = photo_advisor(at_level(spec, coaching.preferences.level))
+        result = read_photo(image, setup, on_show, advise)
+        start = starts.as_read(result.view, setup)
+        kept = self._kept(start) if start else None
+        return {
+            **photo_report("photo", result),
+            "caption": status_report(caption_of(result.view)),
+            "picture": None if is_brief else picture_url(Overlay(panels=False).draw(result.view)),
+            "photo": kept and kept.photo,
+            "address": kept and query_of(kept),
+        }
 
     def _kept(self, start: Start) -> Exploration:
         if name := start.exploration.photo:
@@ -170,13 +178,3 @@ class ExploreRoutes:
             return None
         fits = start.exploration.start.rules == exploration.start.rules
         return snapshot_report(exploration.photo, start.snapshot) if fits else None
-
-
-def _why_no_board(problem: Problem) -> str:
-    if isinstance(problem, WrongSize):
-        found = "{}x{}".format(*problem.found)
-        return (
-            f"That picture shows a {found} grid. If it is the whole board, open an empty {found} "
-            "board and then the picture; if not, take one that shows every hole."
-        )
-    return sentences(problem.words(Audience(Medium.PAGE, can_calibrate=False)))

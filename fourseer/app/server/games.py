@@ -4,20 +4,20 @@ import asyncio
 import json
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from aiohttp import web
 
-from fourseer.app.server.guards import Refusal
 from fourseer.app.server.jobs import Jobs
 from fourseer.app.server.site import Site
-from fourseer.coach.past_games import PastGame, mistakes_over_time, past_games
+from fourseer.coach.past_games import past_games
 from fourseer.coach.review import Game, review_game
 from fourseer.coach.review_page import review_page
 from fourseer.game.position import Position
 from fourseer.game.record import load_record
 from fourseer.mcts.advice import Advice
 from fourseer.mcts.settings import Settings
+from fourseer.web.games import games_report
+from fourseer.web.site import Refusal
 
 _REVIEWS_KEPT = 24
 
@@ -28,15 +28,8 @@ class PastGames:
         self._reviewed = lru_cache(maxsize=_REVIEWS_KEPT)(self._review)
 
     async def listing(self, request: web.Request) -> web.Response:
-        def report() -> str:
-            games = past_games(self._games)
-            players = [
-                {"name": name, "games": [{"name": g.path.stem, "mistakes": n} for g, n in series]}
-                for name, series in mistakes_over_time(games).items()
-            ]
-            return json.dumps({"games": list(map(_game_report, games)), "players": players})
-
-        return web.json_response(text=await asyncio.to_thread(report))
+        report = await asyncio.to_thread(lambda: json.dumps(games_report(past_games(self._games))))
+        return web.json_response(text=report)
 
     async def delete(self, request: web.Request) -> web.Response:
         await asyncio.to_thread(self._games.delete, self._path(request).stem)
@@ -65,8 +58,3 @@ class PastGames:
         if not game.turns:
             raise Refusal(409, "This game cannot be reviewed: the order of its moves was not seen.")
         return review_page(review_game(game, advise, self._far_seat))
-
-
-def _game_report(game: PastGame) -> dict[str, Any]:
-    review = f"/games/{game.path.stem}" if any(game.seen.values()) else None
-    return {**game.to_json(), "review": review}

@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import json
 import secrets
 from collections.abc import Callable
 
@@ -13,6 +12,7 @@ from fourseer.app.server.access import host_name
 from fourseer.app.server.refusal_page import refusal_page
 from fourseer.core.errors import FourseerError
 from fourseer.vision.problems import Audience, Medium, error_words
+from fourseer.web.site import Refusal
 
 _PAGES = ("/", "/explore")  # what people open, as against what those pages ask for
 _COOKIE = "fourseer"
@@ -29,14 +29,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
 }
-
-
-class Refusal(Exception):
-    """Becomes an answer with this status and {"error": message}."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 def guard(token: str | None, admitted: Callable[[], None]) -> Middleware:
@@ -84,13 +76,6 @@ async def read_body(request: web.Request, limit: int) -> bytes:
     except (OSError, web.RequestPayloadError) as error:  # a TimeoutError is an OSError
         raise Refusal(408, "The upload broke off or took too long. Send it again.") from error
     return bytes(body)
-
-
-async def read_json(request: web.Request, limit: int, example: str) -> object:
-    try:
-        return json.loads(await read_body(request, limit))
-    except (ValueError, RecursionError) as error:
-        raise Refusal(400, f"That is not JSON. Send, say, {example}.") from error
 
 
 def _check_host(request: web.Request, lan: bool) -> None:

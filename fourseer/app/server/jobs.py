@@ -6,9 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from fourseer.app.server.guards import Refusal
 from fourseer.core.frame import Image
 from fourseer.hardware.images import encode_jpeg
+from fourseer.web.site import Refusal
 
 MAX_JOBS = 4
 _PICTURE_SIDE = 1280

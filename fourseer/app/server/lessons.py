@@ -1,12 +1,11 @@
 """Teaching from the page, and its list of profiles. All viewers share one lesson."""
 
-import json
 import secrets
 from typing import Any
 
 from aiohttp import web
 
-from fourseer.app.server.guards import Refusal, read_body
+from fourseer.app.server.guards import read_body
 from fourseer.app.server.jobs import Jobs, picture_url
 from fourseer.app.server.screen import WebScreen
 from fourseer.app.server.site import Site
@@ -15,8 +14,10 @@ from fourseer.calibration.lesson import Question
 from fourseer.calibration.remembered import listing
 from fourseer.game.board import Board
 from fourseer.game.naming import cell_json
+from fourseer.session.events import colours_json
 from fourseer.vision.colours import SWATCHES
-from fourseer.vision.events import colours_json
+from fourseer.web import requests
+from fourseer.web.site import Refusal
 
 MAX_BYTES = 4_000
 
@@ -25,8 +26,7 @@ class Lessons:
     """Whatever touches the `teacher` is a job, so that one thing happens at a time."""
 
     def __init__(self, site: Site, screen: WebScreen, jobs: Jobs) -> None:
-        data = site.games.folder.parent
-        self.teacher = Teacher(site.setup, data, screen.ask, copy=data / "profile.json")
+        self.teacher = Teacher(site.setup, site.games.folder.parent, screen.ask)
         self._site, self._screen, self._jobs = site, screen, jobs
         self._asked: tuple[Question | None, str] = None, ""
 
@@ -38,51 +38,36 @@ class Lessons:
         }
 
     async def lesson(self, request: web.Request) -> web.Response:
-        fields = await self._fields(request)
-        return web.json_response(await self._jobs.run(lambda: self._step(fields)))
+        asked = requests.lesson_request(await self._body(request))
+        return web.json_response(await self._jobs.run(lambda: self._step(asked)))
 
     async def profiles(self, request: web.Request) -> web.Response:
-        fields = await self._fields(request) if request.method == "POST" else {"action": "list"}
-        return web.json_response(await self._jobs.run(lambda: self._manage(fields)))
+        is_post = request.method == "POST"
+        asked = requests.profile_request(await self._body(request)) if is_post else requests.List()
+        return web.json_response(await self._jobs.run(lambda: self._manage(asked)))
 
-    async def _fields(self, request: web.Request) -> object:
+    async def _body(self, request: web.Request) -> bytes:
         body = await read_body(request, MAX_BYTES)
         if not self._site.source.is_live:
             raise Refusal(
                 409, "That works only with a camera. For a file, use `fourseer calibrate --teach`."
             )
-        try:
-            return json.loads(body)
-        except (ValueError, RecursionError) as error:
-            raise Refusal(400, 'That is not JSON. Send an object with an "action".') from error
+        return body
 
-    def _step(self, fields: object) -> dict[str, Any]:
+    def _step(self, asked: requests.LessonRequest) -> dict[str, Any]:
         teacher, view, message = self.teacher, self._screen.shown[0], None
-        match fields:
-            case {"action": "begin"}:
+        match asked:
+            case requests.Begin():
                 teacher.begin(view)
-            case {"action": "resume"}:
-                pass
-            case {"action": "keep_correction"}:
+            case requests.KeepCorrection():
                 message = teacher.keep_correction(view)
-            case {"action": "skip", "question": str(asked)}:
-                self._check_is_current(asked)
+            case requests.Skip(question):
+                self._check_is_current(question)
                 assert teacher.lesson is not None
                 teacher.lesson.skip()
-            case {
-                "action": "answer",
-                "question": str(asked),
-                "board": list(rows),
-                "colours": {"X": str(x), "O": str(o)},
-            } if all(isinstance(row, str) for row in rows):
-                self._check_is_current(asked)
-                message = teacher.answer(Board(tuple(rows)), (x, o))
-            case _:
-                raise Refusal(
-                    400,
-                    "Give an action: begin, resume or keep_correction; skip, with the question's "
-                    "id; or answer, with that, a board and its colours.",
-                )
+            case requests.Answer(question, rows, colours):
+                self._check_is_current(question)
+                message = teacher.answer(Board(rows), (colours.x, colours.o))
         self._screen.forward([])  # there may be no correction left to keep
         return {"message": message, "question": self._question_report()}
 
@@ -113,16 +98,12 @@ class Lessons:
             "swatches": {name: f"#{bytes(bgr[::-1]).hex()}" for name, bgr in SWATCHES.items()},
         }
 
-    def _manage(self, fields: object) -> dict[str, Any]:
-        match fields:
-            case {"action": "list"}:
-                message = None
-            case {"action": "remove", "name": str(name)}:
-                message = self.teacher.remove(name)
-            case {"action": "restore", "name": str(name)}:
-                message = self.teacher.restore(name)
-            case _:
-                raise Refusal(400, "Give an action, remove or restore, and the profile's name.")
+    def _manage(self, asked: requests.ProfileRequest) -> dict[str, Any]:
+        message = None
+        if isinstance(asked, requests.Remove):
+            message = self.teacher.remove(asked.name)
+        elif isinstance(asked, requests.Restore):
+            message = self.teacher.restore(asked.name)
         self._screen.forward([])  # a correction may be worth keeping again
         entries = listing(self.teacher.folder)
         return {"message": message, "profiles": [entry.to_json() for entry in entries]}

@@ -5,11 +5,12 @@ import asyncio
 from aiohttp import web
 
 from fourseer.app.loop import REST_SECONDS
-from fourseer.app.server.guards import Refusal, read_body
+from fourseer.app.server.guards import read_body
 from fourseer.app.server.screen import WebScreen
 from fourseer.hardware.base import Source
 from fourseer.hardware.images import decode_image
 from fourseer.hardware.phone import PhoneCamera
+from fourseer.web.site import Refusal
 
 MAX_FRAME_BYTES, MAX_FRAME_PIXELS = 2_000_000, 4_000_000
 

@@ -14,10 +14,10 @@ from pathlib import Path
 from aiohttp import web
 
 from fourseer.app.recording import FOLDER_NAME, KINDS
-from fourseer.app.server.guards import Refusal
 from fourseer.app.server.screen import Report, WebScreen
 from fourseer.app.server.streams import STALLED_AFTER
 from fourseer.hardware.recording import MANIFEST
+from fourseer.web.site import Refusal
 
 MOST_LISTED = 200
 MAX_DOWNLOADS = 2  # at once

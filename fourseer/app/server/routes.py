@@ -13,7 +13,7 @@ from fourseer.app.server.calibrating import Calibrator
 from fourseer.app.server.explore import ExploreRoutes
 from fourseer.app.server.feed import Feed
 from fourseer.app.server.games import PastGames
-from fourseer.app.server.guards import add_headers, guard, read_json
+from fourseer.app.server.guards import add_headers, guard, read_body
 from fourseer.app.server.jobs import Jobs
 from fourseer.app.server.lessons import Lessons
 from fourseer.app.server.phone import PhoneRoutes
@@ -21,13 +21,11 @@ from fourseer.app.server.practice import PagePractice
 from fourseer.app.server.screen import WebScreen
 from fourseer.app.server.site import Site
 from fourseer.app.server.streams import Streams
-from fourseer.app.server.uploads import Uploads
 from fourseer.core.errors import FourseerError
-from fourseer.session.commands import Setting
-from fourseer.web.actions import command_from
+from fourseer.session.setup import Choose
+from fourseer.web import actions
 from fourseer.web.state import state_report
 
-_MAX_CONTROL_BYTES = 1_000
 _NOT_KEPT = "That is in force, but cannot be saved. Choose it again after a restart."
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -40,19 +38,19 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
 
     def state() -> dict[str, Any]:
         teaching = {**lessons.state(), "calibration": calibrator.state}
-        return {**state_report(site, *screen.shown), **teaching}
+        return {**state_report(site.run, *screen.shown), **teaching}
 
     async def get_state(request: web.Request) -> web.Response:
         return web.json_response(text=await feed.state_json())
 
     async def control(request: web.Request) -> web.Response:
-        fields = await read_json(request, _MAX_CONTROL_BYTES, '{"action": "flip_turn"}')
-        screen.ask(command := command_from(fields, site, *screen.shown))
-        if isinstance(command, Setting):
+        body = await read_body(request, actions.MAX_BYTES)
+        screen.ask(command := actions.command_from(body, site.run, *screen.shown))
+        if isinstance(command, Choose):
             await asyncio.shield(keep(command))  # even if the page is closed meanwhile
         return web.json_response({}, status=202)
 
-    async def keep(setting: Setting) -> None:
+    async def keep(setting: Choose) -> None:
         try:
             async with keeping:
                 await asyncio.to_thread(remember, setting, settings_path())
@@ -62,8 +60,7 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
     feed, keeping = Feed(screen, state), asyncio.Lock()
     streams, phone = Streams(feed), PhoneRoutes(site.source, screen)
     recorded = recordings.RecordingRoutes(site.games.folder.parent, screen)
-    games, uploads = PastGames(site, jobs), Uploads(site, screen, jobs, lessons.teacher)
-    practice = PagePractice(site, jobs)
+    games, practice = PastGames(site, jobs), PagePractice(site, screen, jobs)
     app = web.Application(middlewares=[guard(token, screen.visited.set)])
     app.on_response_prepare.append(add_headers)
     ExploreRoutes(site, screen, jobs, lessons.teacher).add_to(app)
@@ -81,7 +78,6 @@ def application(site: Site, screen: WebScreen, jobs: Jobs, token: str | None) ->
             web.get("/api/practice", practice.show),
             web.post("/api/practice", practice.act),
             web.post("/api/control", control),
-            web.post("/api/photo", uploads.photo),
             web.post("/api/camera", phone.frame),
             web.delete("/api/camera", phone.stop),
             web.get("/api/recordings", recorded.listing),

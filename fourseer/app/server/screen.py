@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from fourseer.app.server.guards import Refusal
 from fourseer.session.commands import Command, Controls
+from fourseer.session.events import Event
 from fourseer.session.view import View
-from fourseer.vision.events import Event
+from fourseer.web.site import Refusal
 
 Report: TypeAlias = dict[str, Any]  # an event, as JSON
 

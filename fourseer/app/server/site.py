@@ -1,16 +1,16 @@
 """What the server knows of the run that it serves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from fourseer.app.saved_games import SavedGames
 from fourseer.coach.practice import Practice
-from fourseer.game.board import Rules
 from fourseer.hardware.base import Item, Source
-from fourseer.session.saved_games import SavedGames
+from fourseer.hardware.phone import PhoneCamera
+from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.session.setup import Setup
-from fourseer.session.view import View
-from fourseer.vision.problems import Audience, Medium
 from fourseer.web.explore.starts import Opening
+from fourseer.web.site import Run
 
 
 class NoCamera(Source):
@@ -30,18 +30,18 @@ class Site:
     practice: Practice | None = None  # already open on the page
     puzzles_on_board: bool = False
     opening: Opening = field(default_factory=Opening)  # what the analysis board shows at first
+    spec: AdvisorSpec | None = None
 
     @property
-    def audience(self) -> Audience:
-        return page_audience(self.source, self.setup)
-
-    def rules_in(self, view: View | None) -> Rules:
-        """Those of the board on show, whose size may have been found and not given."""
-        return view.board.rules if view and view.board else self.setup.rules
+    def run(self) -> Run:
+        return run_of(self.source, self.setup, self.puzzles_on_board)
 
 
-def page_audience(source: Source, setup: Setup) -> Audience:
-    return Audience(Medium.PAGE, setup.far_seat, can_calibrate=source.is_live)
+def run_of(source: Source, setup: Setup, puzzles_on_board: bool = False) -> Run:
+    run = Run("camera" if source.is_live else "file", source.name, setup, puzzles_on_board)
+    if isinstance(source, NoCamera | PhoneCamera):
+        return replace(run, kind="phone" if source.is_live else "none")
+    return run
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from fourseer.calibration.profile_file import check_profile_path, load_profile, 
 from fourseer.calibration.remembered import ProfileFolder, checked_name
 from fourseer.calibration.teaching import profile_for
 from fourseer.core.errors import InputError, UsageError
+from fourseer.core.files import free_name
 from fourseer.hardware.images import SUFFIXES, save_image
 from fourseer.vision.profile import Profile
 
@@ -58,8 +59,8 @@ class Destination:
     def keep(self, result: Calibration) -> Kept:
         if self._out is None:
             return self._remember(result)
-        sheet = self._out.with_name(f"{self._out.stem}-sheet.jpg")
-        save_image(sheet, sheet_of(result.tiles))
+        with free_name(self._out.with_name(f"{self._out.stem}-sheet.jpg")) as sheet:
+            save_image(sheet, sheet_of(result.tiles))
         if self.base and not result.may_replace(self.base):
             return _refused(sheet, f"{self._out} is safer, and stays.")
         if self._holds_better(self._out, result):

@@ -7,7 +7,6 @@ from pathlib import Path
 from fourseer.calibration.grading import Calibration
 from fourseer.calibration.head_on import HeadOn
 from fourseer.calibration.lesson import Lesson, Question
-from fourseer.calibration.profile_file import save_profile
 from fourseer.calibration.remembered import ProfileFolder, checked_name
 from fourseer.core.errors import FourseerError
 from fourseer.game.board import Board
@@ -19,15 +18,13 @@ from fourseer.vision.profile import Profile
 class Teacher:
     """Its jobs take seconds: run them one at a time, off the loop. Most return words for the user.
 
-    `use` hands new profiles to the loop. Each profile that is kept is also written to `copy`.
+    `use` hands new profiles to the loop.
     """
 
-    def __init__(
-        self, setup: Setup, data: Path, use: Callable[[Profiles], None], copy: Path | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, data: Path, use: Callable[[Profiles], None]) -> None:
         self.profiles, self.folder = Profiles.of(setup), ProfileFolder(data)
         self.lesson: Lesson | None = None
-        self._orientation, self._use, self._copy = setup.orientation, use, copy
+        self._orientation, self._use = setup.orientation, use
         self._name: str | None = None  # under which the lesson is remembered
         self._saved = False  # later answers amend, so a lesson is undone in one step
         self._taught: tuple[str, ...] | None = None  # the last board's rows
@@ -118,14 +115,8 @@ class Teacher:
             self.folder.keep(profile, amend)
         except FourseerError as error:
             return f"It is in use now, but will be forgotten. {error}"
-        self._saved, outcome = True, f"It is in use now, and is remembered as {name}."
-        try:
-            if self._copy:
-                save_profile(self._copy, profile)
-        except FourseerError as error:
-            self._copy = None
-            return f"{outcome} {error}"
-        return outcome
+        self._saved = True
+        return f"It is in use now, and is remembered as {name}."
 
     def _free_name(self, profile: Profile) -> str:
         return self.folder.free_name(profile, [one.name for one in self.profiles.remembered])

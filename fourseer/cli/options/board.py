@@ -61,7 +61,7 @@ def rules_from(size: str | None, connect: int = 4) -> Rules:
     if not match:
         raise UsageError(f"--size {size} is not a board size. Give columns by rows, such as 7x6.")
     try:
-        return Rules(int(match[1]), int(match[2]), connect)
+        return Rules(int(match[1]), int(match[2]), connect).chosen()
     except InputError as error:
         raise UsageError(str(error)) from error
 
@@ -71,10 +71,6 @@ def winnable(rules: Rules) -> Rules:
     if not rules.can_be_won:
         note(rules.why_nobody_wins())
     return rules
-
-
-def run_too_long(rules: Rules) -> str:
-    return f"{rules.why_nobody_wins()} Give a --connect of 1 to {max(rules.columns, rules.rows)}."
 
 
 def corners_from(text: str | None) -> tuple[tuple[float, float], ...] | None:

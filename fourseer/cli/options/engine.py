@@ -100,7 +100,8 @@ class AdviceOptions(EngineOptions):
 
     def applied(self, setup: "Setup") -> "Setup":
         stated = frozenset({"level"} if self.level else ())
-        return replace(setup, side=self.side, stated=stated, far_seat=self.seat is Seat.OPPOSITE)
+        setup = replace(setup, preferences=replace(setup.preferences, side=self.side))
+        return replace(setup, stated=stated, far_seat=self.seat is Seat.OPPOSITE)
 
 
 @dataclass(frozen=True)
@@ -145,4 +146,5 @@ class MatchOptions:
                 raise UsageError(f"--name {text}: that colour has a player already. Leave it out.")
             people[colour] = checked_name(name)
         stated = setup.stated | {"coach"} if self.coach else setup.stated
-        return replace(setup, play=self.play, coach_mode=coach, people=people, stated=stated)
+        preferences = replace(setup.preferences, play=self.play, coach=coach, names=people)
+        return replace(setup, preferences=preferences, stated=stated)

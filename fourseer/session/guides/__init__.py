@@ -5,10 +5,11 @@ from typing import Any, Protocol
 
 from fourseer.coach.remarks import Remark
 from fourseer.coach.wording import Wording
+from fourseer.game.position import Position
 from fourseer.game.record import Seating
 from fourseer.mcts.advice import Advice
 from fourseer.session.commands import Coaching, Command
-from fourseer.vision.events import Event, Settled
+from fourseer.session.events import Event, Settled
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,16 @@ class Remarked(Event):
 
     def details(self) -> dict[str, Any]:
         return self.remark.to_json()
+
+
+class Engine(Protocol):
+    """An advisor that the host keeps thinking."""
+
+    @property
+    def is_preparing(self) -> bool: ...
+
+    def advice(self, position: Position | None, level: str | None, wait: bool) -> Advice | None:
+        """The best so far, or the final advice if told to `wait`. A new position ends the last."""
 
 
 class Guide(Protocol):
@@ -43,8 +54,8 @@ class Guide(Protocol):
     def seating(self) -> Seating:
         """Who is playing, to be saved with the game."""
 
-    def consider(self, settled: Settled) -> None:
-        """Start on a new position."""
+    def consider(self, settled: Settled | None) -> None:
+        """Start on a new position, or drop the last."""
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         """The events for any thinking that has finished since the last call."""

@@ -1,38 +1,38 @@
 """A review or the saved games, shown in the window in place of the camera's picture."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
 
-from fourseer.coach.game_folder import GameFolder
-from fourseer.coach.past_games import GameBrowser, past_games
+from fourseer.coach.past_games import GameBrowser
 from fourseer.coach.remarks import Remark
 from fourseer.coach.review import Game
 from fourseer.coach.walkthrough import Walkthrough
 from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Rules
-from fourseer.game.order import holds
 from fourseer.game.record import GameRecord, load_record
-from fourseer.vision.events import Settled
+from fourseer.session.events import Settled
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+# It must not block, since thousands of files would hold up the video.
+GamesReader: TypeAlias = Callable[[], "Future[GameBrowser | None]"]
 
 
 class GameHistory:
     """Closes when the real board changes. The toggles return a notice for the user, or None."""
 
-    def __init__(self, rules: Rules, far_seat: bool) -> None:
+    def __init__(self, rules: Rules, far_seat: bool, read_games: GamesReader | None) -> None:
         self.walkthrough: Walkthrough | None = None
-        self._empty, self._far_seat = Board.empty(rules), far_seat
+        self._empty, self._far_seat, self._read_games = Board.empty(rules), far_seat, read_games
         self._played: GameRecord | None = None  # outlasts the clearing of the board
         self._loading: Future[GameBrowser | None] | None = None
 
     def consider(self, settled: Settled) -> None:
         self.walkthrough = self._loading = None
-        played, now = self._played, settled.record()
-        if not (settled.position and settled.board.count()):
-            return
-        if played is None or settled.new_game or settled.resumed:
-            self._played = now
-        elif not holds(played.line[-1], settled.board):
-            self._played = replace(now, seen=(*played.seen, *now.seen))
+        self._played = next(
+            (game.stored() for game in reversed(settled.games) if game.reached), None
+        )
 
     def toggle_review(self) -> str | None:
         """Open or close the review of the saved game on show, or else of the one on the board."""
@@ -51,12 +51,10 @@ class GameHistory:
 
     def toggle_games(self) -> str | None:
         self.walkthrough = None
-        if self._loading:
+        if self._loading or not self._read_games:
             self._loading = None
             return None
-        worker = ThreadPoolExecutor(1, "games")  # thousands of files would hold up the video
-        self._loading = worker.submit(_read_saved_games)
-        worker.shutdown(wait=False)
+        self._loading = self._read_games()
         return "The arrow keys choose a game, R finds its deeper mistakes, and G goes back"
 
     def step(self, steps: int) -> None:
@@ -82,8 +80,3 @@ class GameHistory:
     @property
     def _browser(self) -> GameBrowser | None:
         return self._loading.result() if self._loading and self._loading.done() else None
-
-
-def _read_saved_games() -> GameBrowser | None:
-    games = past_games(GameFolder())
-    return GameBrowser(games) if games else None

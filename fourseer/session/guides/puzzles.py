@@ -9,7 +9,7 @@ from fourseer.coach.wording import Wording, sentences
 from fourseer.core.errors import FourseerError
 from fourseer.game.record import Seating
 from fourseer.session.commands import Command, Request
-from fourseer.vision.events import Event, Settled, Warned
+from fourseer.session.events import Event, Settled, Warned
 
 
 class PuzzleGuide:
@@ -23,8 +23,9 @@ class PuzzleGuide:
         self._practice = practice
         self._problems: list[str] = []
 
-    def consider(self, settled: Settled) -> None:
-        self._attempt(lambda: self._practice.see(settled.board))
+    def consider(self, settled: Settled | None) -> None:
+        if settled:
+            self._attempt(lambda: self._practice.see(settled.board))
 
     def conclude(self, frame: int, time: float | None, wait: bool = False) -> list[Event]:
         problems, self._problems = self._problems, []

@@ -31,15 +31,15 @@ _NEEDS_NO_PIN = 0.99  # the reader's chance for a hole
 
 
 class Filter:
-    """`colours` and `relettered` go with the last board that `see` gave.
+    """`colours` and `looks_same` go with the last board that `see` gave.
 
-    `relettered` says that X and O have exchanged letters, as a game's second colour can make them.
+    `looks_same` says that the holes in which it differs from the one before have not changed.
     `confirms_settled` is True while the latest frame plainly shows the settled board, and no hole
     where a disc could have landed is hidden. `shows_settled` only says that no rival fits better.
     """
 
     def __init__(self, rules: Rules, parameters: Parameters | None = None) -> None:
-        self.colours, self.relettered, self.confirms_settled = RED_AND_YELLOW, False, False
+        self.colours, self.looks_same, self.confirms_settled = RED_AND_YELLOW, False, False
         self.certainty, self.shows_settled = Certainty(rules.rows, rules.columns), False
         self._p, self._connect = parameters or load_parameters(), rules.connect
         self._likelihood = Likelihood(rules.rows, rules.columns, self._p)
@@ -49,14 +49,11 @@ class Filter:
         self._beam: list[tuple[Sides, float]] = []  # seconds behind the leader, as negatives
         self._settled_score = 0.0  # the same for the settled board
         self._time: float | None = None
-        self._frames, self._watched = 0, 0.0
+        self._watched = 0.0
         self._fit, self._is_still = 1.0, False  # of the latest frame
         self._unread = 0.0  # seconds since the last frame that was not a repeat
-        self._last_empty, self._first_seen, self._hidden_for = np.zeros((3, *self._best.shape))
-
-    @property
-    def has_seen_a_frame(self) -> bool:
-        return self._frame is not None
+        self._last_empty, self._first_seen = np.full((2, *self._best.shape), -1.0)  # frames
+        self._hidden_for = np.zeros(self._best.shape)
 
     @property
     def has_a_board(self) -> bool:
@@ -68,7 +65,7 @@ class Filter:
         return board_of(self._likelihood.settled, self._connect)
 
     def see(self, reading: Reading) -> Board | None:
-        """Take in one reading. If that settles a new board, it is returned: pass it to `expect`."""
+        """Take in one reading. If that settles a new board, it is returned: pass it to `settle`."""
         evidence, time, likelihood = reading.evidence, reading.time, self._likelihood
         assert evidence is not None
         step = 0.0 if time is None or self._time is None else time - self._time
@@ -88,7 +85,7 @@ class Filter:
         steady = step if (best == self._best).all() else min(step, _ONE_FRAME)
         if not as_settled:
             rival_scores[leader] = max(rival_scores[leader], self._inherited(best))
-        covered = self._note_holes(frame, best, step)
+        covered = self._note_holes(frame, best, step, reading.frame)
         plain = likelihood.margin(best, frame) >= _LEAST_MARGIN
         self.confirms_settled = as_settled and plain and not covered
         self.shows_settled = bool(as_settled)
@@ -115,19 +112,22 @@ class Filter:
         cells = map(Cell._make, np.argwhere(new_discs).tolist())
         return {cell: (self._last_empty[cell], self._first_seen[cell]) for cell in cells}
 
-    def expect(self, board: Board, mover: Player | None) -> None:
-        """Take `board` as the settled one. `mover` is whose turn it is, or None if unknown."""
+    def settle(self, board: Board) -> None:
+        """Take `board` as the settled one, with either colour to move."""
         assert self._frame
         sides = sides_of(board)
         if (sides != self._likelihood.settled).any() or not self._started:
             self.certainty.settle(self._likelihood.settled, sides, self._frame)
             self.certainty.look(sides, self._frame, self._fit, None if self._is_still else 0.0)
         self._likelihood.settle(sides, self._frame, first=not self._started)
-        lead = int(sides.sum())
-        self._likelihood.leads = (
-            (lead, lead + (1 if mover is Player.X else -1)) if mover else (-1, 1)
-        )
+        self.expect(None)
         self._started, self._at_rest, self._beam, self._settled_score = True, False, [], 0.0
+
+    def expect(self, mover: Player | None) -> None:
+        """Whose turn it is on the settled board; None if unknown."""
+        lead = int(self._likelihood.settled.sum())
+        step = 1 if mover is Player.X else -1
+        self._likelihood.leads, self._at_rest = (lead, lead + step) if mover else (-1, 1), False
 
     def pin(self, cell: Cell) -> None:
         """Hold `cell` as it is settled now, until the hole visibly changes."""
@@ -196,13 +196,12 @@ class Filter:
         others[-1] += self._p.covered * (0.3 * bool(covered) if is_move else covered)
         return bool(scores[leader] - others.max() >= self._p.margin)
 
-    def _note_holes(self, frame: FrameScores, best: Sides, step: float) -> int:
+    def _note_holes(self, frame: FrameScores, best: Sides, step: float, index: int) -> int:
         """Time the discs' arrivals, and count the hidden holes where a move could be missed."""
-        self._frames += 1
         plainly_empty = frame.scores[0] - frame.scores[1:].max(axis=0) >= self._p.clear_odds
-        self._last_empty[plainly_empty & frame.visible & ~frame.arriving] = self._frames
+        self._last_empty[plainly_empty & frame.visible & ~frame.arriving] = index
         newly_filled = ((best != 0) | frame.arriving) & (self._first_seen <= self._last_empty)
-        self._first_seen[newly_filled] = self._frames
+        self._first_seen[newly_filled] = index
         self._best, self._hidden_for = best, (self._hidden_for + step) * ~frame.visible
         hidden_for = self._hidden_for[~frame.visible & landing_holes(best != 0)]
         return (
@@ -243,7 +242,7 @@ class Filter:
     def _announced(self, sides: Sides, reading: Reading) -> Board:
         """The board with its final letters, once any new colour on it has been named."""
         assert reading.evidence is not None
-        likelihood, self.relettered = self._likelihood, False
+        likelihood = self._likelihood
         if reading.evidence.lettered:
             self.colours = reading.colours
         else:
@@ -253,11 +252,12 @@ class Filter:
             )
             exchanged = likelihood.lettering.settle(sides, reading.evidence, carries_on)
             self.colours = likelihood.lettering.colours
-            self.relettered = exchanged and self._started
             if exchanged:
                 sides, likelihood.settled = -sides, -likelihood.settled
                 self._frame = likelihood.score(reading.evidence)
-        self.confirms_settled = bool(
-            self._frame and likelihood.margin(sides, self._frame) >= _LEAST_MARGIN
+        assert self._frame
+        self.confirms_settled = likelihood.margin(sides, self._frame) >= _LEAST_MARGIN
+        self.looks_same = bool(
+            (self._frame.comparison.same[sides != likelihood.settled] > 0.5).all()
         )
         return board_of(sides, self._connect)

@@ -10,7 +10,8 @@ from fourseer.core.errors import InputError
 from fourseer.game.board import MAX_SIDE, STANDARD, Board, Cell, IllegalMoveError, Player, Rules
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
-from fourseer.vision.colours import SWATCHES, colours_called
+from fourseer.session.setup import colours_named
+from fourseer.vision.colours import SWATCHES
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 from fourseer.web.explore.exploration import MAX_LINES, Exploration, Moves
 
@@ -63,11 +64,6 @@ def exploration_from(fields: Mapping[str, str]) -> Exploration:
     return exploration if fields.get("moves") else replace(exploration, moves=())
 
 
-def colours_named(x: str, o: str) -> Colours | None:
-    """None unless they are two of the names that the reader gives."""
-    return colours_called(x, o) if x != o and {x, o} <= SWATCHES.keys() else None
-
-
 def _wrong(field: str, wanted: str) -> InputError:
     return InputError(f"The address has a wrong `{field}`. Give {wanted}.")
 
@@ -77,11 +73,13 @@ def _board(fields: Mapping[str, str]) -> Board:
     if connect not in map(str, range(1, MAX_SIDE + 1)):
         raise _wrong("connect", f"the run that wins, from 1 to {MAX_SIDE}")
     if rows := fields.get("board"):
-        return Board(tuple(rows.upper().split("/")), int(connect))
+        board = Board(tuple(rows.upper().split("/")), int(connect))
+        board.rules.chosen()
+        return board
     size = fields.get("size") or f"{STANDARD.columns}x{STANDARD.rows}"
     if not (sides := re.fullmatch(r"([0-9]{1,3})[xX]([0-9]{1,3})", size)):
         raise _wrong("size", "columns by rows, such as 7x6")
-    return Board.empty(Rules(int(sides[1]), int(sides[2]), int(connect)))
+    return Board.empty(Rules(int(sides[1]), int(sides[2]), int(connect)).chosen())
 
 
 def _colours(text: str | None) -> Colours:

@@ -8,9 +8,9 @@ from fourseer.core.errors import InputError
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.order import orders_between
 from fourseer.game.position import Position
-from fourseer.vision.events import Settled
+from fourseer.session.changes import joined_at
+from fourseer.session.events import Settled
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
-from fourseer.vision.tracking.history import History
 
 MAX_LINES = 12
 
@@ -42,7 +42,7 @@ class Exploration:
 
     @cached_property
     def at_start(self) -> Settled:
-        settled = History.begin(self.start, self.first).settled(0, None, self.colours)
+        settled = joined_at(self.start, self.first, self.colours)
         # On an empty board there is no turn to be wrong about.
         return replace(settled, turn_assumed=settled.turn_assumed and self.start.count() > 0)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from fourseer.core.frame import Image
-from fourseer.hardware.images import encode_jpeg
 from fourseer.vision.geometry import Grid
 
 _MARGIN = 1.1  # in holes, from the outer centres: enough to show a row that the grid has missed
@@ -31,5 +31,8 @@ class Snapshot:
         height, width = part.shape[:2]
         if mirror:
             part, centres = part[:, ::-1], centres[:, ::-1] * (-1, 1) + (width - 1, 0)
-        jpeg = encode_jpeg(np.ascontiguousarray(part), _LONGEST_SIDE)
+        scale = min(_LONGEST_SIDE / max(width, height), 1)
+        size = max(round(scale * width), 1), max(round(scale * height), 1)
+        small = cv2.resize(np.ascontiguousarray(part), size, interpolation=cv2.INTER_AREA)
+        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
         return cls(jpeg, (width, height), centres.astype(float).round(1).tolist(), grid.pitch)

@@ -15,13 +15,13 @@ from fourseer.game.naming import cell_json
 from fourseer.game.notation import is_board, read_board, reordered_columns
 from fourseer.game.record import GameRecord
 from fourseer.mcts.settings import Settings
+from fourseer.session.events import Settled
 from fourseer.session.photos import PhotoReader
-from fourseer.session.setup import Setup
+from fourseer.session.setup import Setup, colours_named
 from fourseer.session.view import View
-from fourseer.vision.events import Settled
 from fourseer.vision.problems import BoardProblem, ProblemError
 from fourseer.vision.reading import RED_AND_YELLOW, Status, player_called
-from fourseer.web.explore.address import colours_named, exploration_from
+from fourseer.web.explore.address import exploration_from
 from fourseer.web.explore.exploration import Exploration
 from fourseer.web.explore.snapshot import Snapshot
 
@@ -72,7 +72,7 @@ def from_text(
 def from_photo(image: Image, setup: Setup) -> Start:
     """Raises a ProblemError if it shows no board."""
     result = PhotoReader(setup, None).read(image)
-    if start := _as_read(result.view, setup):
+    if start := as_read(result.view, setup):
         return start
     raise ProblemError(next(iter(result.reading.doubts), BoardProblem.NOT_FOUND))
 
@@ -80,7 +80,7 @@ def from_photo(image: Image, setup: Setup) -> Start:
 def from_live(view: View | None, setup: Setup) -> Start:
     """The settled board or, while the camera is in lasting doubt, what it makes of the picture."""
     is_unsure = view and not view.fault and (view.doubt or not view.settled)
-    if view and is_unsure and (start := _as_read(view, setup)):
+    if view and is_unsure and (start := as_read(view, setup)):
         return start
     if not (view and view.settled):
         raise InputError("The camera has not seen a board yet. Point it at one, or open a photo.")
@@ -125,7 +125,8 @@ def _as_settled(settled: Settled) -> Exploration:
     return Exploration(settled.board, colours=settled.colours)
 
 
-def _as_read(view: View, setup: Setup) -> Start | None:
+def as_read(view: View, setup: Setup) -> Start | None:
+    """None if the view shows no board."""
     reading = view.reading
     if not (reading and reading.board and reading.grid):
         return None

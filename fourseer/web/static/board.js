@@ -44,7 +44,7 @@ function build({ columns, rows }) {
   steerByArrows($("board"), columns);
 }
 
-function showHoles({ position, unsure, advice, winning_line: line, discs }, number) {
+function showHoles({ position, unsure, doubtful, advice, winning_line: line, discs }, number) {
   const markAt = (row, column) => (unsure ?? position)?.board[row - 1]?.[column - 1] ?? ".";
   $("board").style.setProperty("--next", `var(--${position?.to_move ?? "X"})`);
   $("board").classList.toggle("won", Boolean(line));
@@ -54,7 +54,7 @@ function showHoles({ position, unsure, advice, winning_line: line, discs }, numb
     const isLowestFree = mark === "." && (row === size.rows || markAt(row + 1, column) !== ".");
     const isNext = isLowestFree && advice?.column === column;
     const isHere = (cell) => cell.row === row && cell.column === column;
-    const [wins, isDoubted] = [line?.some(isHere), unsure?.doubtful.some(isHere)];
+    const [wins, isDoubted] = [line?.some(isHere), doubtful.some(isHere)];
     hole.className = `${holeClass(mark)}${isNext ? " next" : ""}${wins ? " winning" : ""}${isDoubted ? " doubtful" : ""}`;
     Object.assign(hole.dataset, { mark, name: `Column ${number(column)}, row ${row}` });
     hole.ariaLabel = `${hole.dataset.name}: ${discs[mark]?.name ?? (isNext ? "empty, play here" : "empty")}${isDoubted ? ", in doubt" : ""}`;

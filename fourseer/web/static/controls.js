@@ -3,7 +3,7 @@
 import { isSending, startCamera, stopCamera } from "./camera.js";
 import { showSheet } from "./dialogs.js";
 import { $, notify, write } from "./dom.js";
-import { address, control, post } from "./server.js";
+import { address, control, request } from "./server.js";
 
 export function showControls({ coaching, source, remark, puzzles_on_board: puzzles, ...state }) {
   for (const part of document.querySelectorAll("[data-for]")) {
@@ -13,9 +13,9 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
   $("take-photo").hidden = isSending();
   $("pause").disabled = $("step").disabled = state.ended;
   $("undo").disabled = !state.can_undo;
-  $("confirm").hidden = !state.unsure || Boolean(state.fault);
-  $("hint").hidden = Boolean(state.unsure) || !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
-  $("next-puzzle").hidden = !puzzles || Boolean(state.unsure);
+  $("confirm").hidden = !state.can_confirm;
+  $("hint").hidden = state.can_confirm || !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
+  $("next-puzzle").hidden = !puzzles || state.can_confirm;
   // Each asks for what it says, so two viewers who press together do not undo each other.
   write("pause", state.paused ? "Play" : "Pause");
   $("pause").onclick = () => control("pause", { value: !state.paused });
@@ -26,7 +26,9 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
 
 function explorePhoto(file) {
   showSheet("Photo", "Reading the board…", async () => {
-    const { photo } = await (await post("/api/explore/photos", file)).json();
+    const answer = await request(address("/api/photo", { brief: 1 }), { method: "POST", body: file });
+    const { photo, caption } = await answer.json();
+    if (!photo) throw new Error(caption.detail);
     // In place of the dialog's entry in the history, so that Back comes straight here.
     if ($("sheet").open) location.replace(address("/explore", { photo }));
     return { text: "Opening the analysis board…" };

@@ -40,8 +40,9 @@ async function start(find) {
 async function send(path, body) {
   const view = current();
   const rules = view ? { size: `${view.board[0].length}x${view.board.length}`, connect: view.connect } : {};
-  const answer = await request(address(path, rules), { method: "POST", body });
-  const { address: query, notes = [] } = await answer.json();
+  const answer = await request(address(path, { ...rules, brief: 1 }), { method: "POST", body });
+  const { address: query, notes = [], caption } = await answer.json();
+  if (query === null) throw new Error(caption.detail);
   notify(notes.join(" "));
   return fieldsOf(query);
 }
@@ -52,7 +53,7 @@ function openFile(file) {
   if (/\.(txt|csv|tsv|md|json)$/i.test(file.name) || file.type.startsWith("text/")) return openText(file);
   showOpen();
   tell("Reading the board…", false);
-  start(() => send("/api/explore/photos", file));
+  start(() => send("/api/photo", file));
 }
 
 function receive(event, data) {

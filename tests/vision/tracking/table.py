@@ -4,12 +4,12 @@ import numpy as np
 
 from fourseer.game.board import Board, Player
 from fourseer.game.notation import format_moves, parse_moves
+from fourseer.session.events import Settled
+from fourseer.session.keeper import Keeper
 from fourseer.vision.discs.evidence import Evidence
 from fourseer.vision.discs.flat import BORDER, CELL
-from fourseer.vision.events import Settled
 from fourseer.vision.problems import BoardProblem
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status
-from fourseer.vision.tracking import Tracker
 
 X, O = Player.X, Player.O
 FRAME = (170, 70, 20)
@@ -21,10 +21,10 @@ def board(moves="", first=X):
 
 
 class Reports:
-    """A tracker and all that it has said."""
+    """A keeper, with its tracker, and all that it has said."""
 
-    def __init__(self, tracker=None):
-        self.tracker, self.events = tracker or Tracker(), []
+    def __init__(self, keeper=None):
+        self.keeper, self.events = keeper or Keeper(), []
 
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -44,8 +44,8 @@ class Reports:
 
 
 class Table(Reports):
-    def __init__(self, fps=15, first=None, tracker=None):
-        super().__init__(tracker or Tracker(first=first))
+    def __init__(self, fps=15, first=None, keeper=None):
+        super().__init__(keeper or Keeper(first=first))
         self.fps, self.frame = fps, 0
         self.random = np.random.default_rng(0)
 
@@ -105,7 +105,7 @@ class Table(Reports):
 
     def _feed(self, status, **fields):
         time = self.frame / self.fps if self.fps else None
-        self.events += self.tracker.update(Reading(status, self.frame, time, **fields))
+        self.events += self.keeper.update(Reading(status, self.frame, time, **fields))
         self.frame += 1
 
 
@@ -130,4 +130,4 @@ def evidence_of(is_x, tint, disc_odds, covered, x_group, colours, misplaced):
 def moves_of(settled):
     if settled.position is None:
         return "illegal"
-    return None if settled.position.moves is None else format_moves(settled.position.moves)
+    return None if settled.moves is None else format_moves(settled.moves)

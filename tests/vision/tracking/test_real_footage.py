@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import fourseer
+from fourseer.app.saved_games import SavedGames
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Player
 from fourseer.hardware.sources import open_source
-from fourseer.session.saved_games import SavedGames
-from fourseer.vision.events import GameOver, Warned
+from fourseer.session.events import GameOver, Warned
 from fourseer.vision.reader import Reader
 from tests.calibration.odd_sets import same_discs
 from tests.vision.tracking.table import board
@@ -186,11 +186,11 @@ def test_a_still_scene_gives_a_still_overlay(film):
 
 
 def test_a_restart_resumes_the_game(film):
-    SavedGames().keep(Viewing(timed(film.cut("", "4345"))).events)
+    SavedGames().keep(Viewing(timed(film.cut("", "4345"))).positions[-1].games)
     later = timed(film.cut("4345", "43453"))
     assert Viewing(later).moves == [None, None]
     watcher = fourseer.Watcher()
-    SavedGames().resume(watcher.tracker)
+    watcher.keeper.resume(SavedGames().latest())
     resumed = Viewing(later, watcher)
     assert resumed.moves == ["4345", "43453"]
     assert resumed.boards[-1] == board("43453")

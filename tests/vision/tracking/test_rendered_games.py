@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from fourseer.game.board import Player
+from fourseer.session.events import Warned
 from fourseer.synthetic.film import DEMO_SCENE, Film
-from fourseer.vision.events import Warned
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
 from training.disturbances import DisturbedScript
@@ -89,7 +89,8 @@ def test_marking_checks_the_moves_after_a_late_start():
     game = stage_game(CLASSIC, 0, [Disturbance.JOIN])
     *earlier, last = watch(game.script).positions
     assert score_game(game, [*earlier, last]).exact
-    assert not score_game(game, [*earlier, replace(last, line=last.line[-1:])]).exact
+    forgetful = replace(last.games[-1], standing=last.games[-1].standing[-1:])
+    assert not score_game(game, [*earlier, replace(last, games=(forgetful,))]).exact
 
 
 def test_marking_catches_a_wrong_report():

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Cell, Rules
 from fourseer.game.position import Position
+from fourseer.session.events import GameBegan, GameOver, Settled, Warned
+from fourseer.session.keeper import Keeper
 from fourseer.vision.colours import SWATCHES
-from fourseer.vision.events import GameOver, Settled, Warned
 from fourseer.vision.reading import Colours, DiscColour
-from fourseer.vision.tracking import Tracker
 from tests.vision.tracking.table import TINTS, O, Table, X, board, moves_of
 
 HAND = [np.s_[:, 1:6]]
@@ -25,7 +25,7 @@ def test_each_position_is_reported_once_at_any_rate(fps):
     for moves in prefixes("4453"):
         table.show(moves, 2).show(moves, 1)
     assert table.moves == prefixes("4453")
-    assert not table.tracker.in_doubt
+    assert not table.keeper.in_doubt
 
 
 def test_a_move_is_reported_within_a_fifth_of_a_second():
@@ -36,7 +36,7 @@ def test_a_move_is_reported_within_a_fifth_of_a_second():
 @every_rate
 def test_two_moves_behind_a_hand(fps):
     table = Table(fps).play("44").show("445", 2, hidden=HAND)
-    assert table.tracker.in_doubt
+    assert table.keeper.in_doubt
     table.show("4457", 6, hidden=HAND).show("4457")
     assert table.moves == ["", "4", "44", "4457"]
 
@@ -54,7 +54,7 @@ def test_glimpses_order_moves_too_quick_to_settle():
 
 def test_glimpses_tell_who_started():
     table = Table(3).show("").show(board("4", O), 0.3).show(board("41", O))
-    assert (table.moves[-1], table.tracker.settled.first) == ("41", O)
+    assert (table.moves[-1], table.keeper.settled.first) == ("41", O)
 
 
 @every_rate
@@ -85,22 +85,22 @@ def test_a_new_game_that_the_other_colour_starts():
 
 def test_a_new_game_whose_start_was_missed():
     table = Table().play("445362").hide(3).show(board("11", O), 3)
-    assert (table.moves[-1], table.tracker.settled.first) == ("11", O)
-    assert table.tracker.settled.new_game
+    assert (table.moves[-1], table.keeper.settled.first) == ("11", O)
+    assert table.of(GameBegan)
 
 
 def test_joining_assumes_the_turn_until_a_move_shows_it():
     table = Table().show("1234")
-    assert table.tracker.settled.turn_assumed
-    assert table.tracker.settled.position.to_move is X
+    assert table.keeper.settled.turn_assumed
+    assert table.keeper.settled.position.to_move is X
     table.show(board("1234").drop(6, O))
     assert table.moves == [None, None]
-    assert (table.tracker.settled.first, table.tracker.settled.turn_assumed) == (O, False)
+    assert (table.keeper.settled.first, table.keeper.settled.turn_assumed) == (O, False)
 
 
 @pytest.mark.parametrize("first", ["yellow", "Yellow", "O", "o"])
 def test_first_breaks_the_tie_but_yields_to_the_board(first):
-    settled = Table(first=first).show("1234").tracker.settled
+    settled = Table(first=first).show("1234").keeper.settled
     assert (settled.position.to_move, settled.turn_assumed) == (O, False)
     assert Table(first=first).play("44").moves == ["", "4", "44"]
 
@@ -118,14 +118,14 @@ def test_glare_that_stays_on_one_hole_does_not_stop_the_game():
     for moves in ("44", "445", "4453"):
         table.show(moves, 3, hidden=[(5, 0)])
     assert table.moves == prefixes("4453")
-    assert not table.tracker.in_doubt
+    assert not table.keeper.in_doubt
 
 
 @every_rate
 def test_a_board_turned_round_mirrors_the_moves(fps):
     table = Table(fps).play("4452").hide(2).show("4436", 1.5).show("44361")
     assert table.moves[-3:] == ["4452", "4436", "44361"]
-    assert not table.tracker.settled.new_game
+    assert not table.of(GameBegan)
 
 
 def test_a_grid_that_slips_for_a_moment_is_not_believed():
@@ -148,7 +148,7 @@ def test_play_that_carries_on_after_a_missed_turn_is_advised_again():
     for column, player in [(0, O), (1, X), (2, O), (5, X)]:
         table.show(shown := shown.drop(column, player))
     assert len(table.of(Warned)) == 1
-    assert table.tracker.settled.position.to_move is O
+    assert table.keeper.settled.position.to_move is O
 
 
 def test_positions_keep_coming_after_the_game_is_over():
@@ -160,11 +160,11 @@ def test_positions_keep_coming_after_the_game_is_over():
 
 def test_a_correction_holds_until_the_hole_changes():
     table = Table().play("44").show("44", 3, tints={(5, 0): (90, 90, 90)})
-    corrected = table.tracker.correct(Cell(5, 0))[0]
+    corrected = table.keeper.correct(Cell(5, 0))[0]
     assert moves_of(corrected) == "441"
     table.show("44", 10, tints={(5, 0): (90, 90, 90)}).show("44", 2, hidden=[np.s_[:]])
     table.show("44", 5, tints={(5, 0): (90, 90, 90)})
-    assert table.tracker.settled is corrected
+    assert table.keeper.settled is corrected
     assert table.show("44", 4).moves[-1] == "44"
 
 
@@ -176,7 +176,7 @@ def test_the_letters_may_swap_when_the_second_colour_appears():
     table = Table().show("").show("4", colours=Colours(BLUE, GREEN))
     table.show(board("45", O), colours=Colours(RED, BLUE))
     assert table.moves == ["", "4", "45"]
-    assert table.tracker.settled.colours.of(table.tracker.settled.first) == BLUE
+    assert table.keeper.settled.colours.of(table.keeper.settled.first) == BLUE
 
 
 def test_the_letters_hold_once_both_colours_are_down():
@@ -186,7 +186,7 @@ def test_the_letters_hold_once_both_colours_are_down():
     for moves in ("44", "445"):
         table.show(board(moves).relettered(), 4, colours=Colours(GREEN, BLUE))
     assert table.moves == prefixes("445")
-    assert table.tracker.settled.colours == Colours(BLUE, GREEN)
+    assert table.keeper.settled.colours == Colours(BLUE, GREEN)
 
 
 def test_a_colour_keeps_its_name_when_the_light_changes_its_look():
@@ -198,20 +198,20 @@ def test_a_colour_keeps_its_name_when_the_light_changes_its_look():
 
 def test_a_hole_that_stays_in_doubt_holds_the_advice_back_until_it_is_corrected():
     table = Table().show("4", 5, odds={(5, 0): -0.2})
-    assert table.moves == [] and table.tracker.unsure.doubtful == (Cell(5, 0),)
-    table.tracker.set_hole(Cell(5, 0), O)
-    assert not table.show("4", 1, odds={(5, 0): -0.2}).tracker.in_doubt
+    assert table.moves == [] and table.keeper.unsure.doubtful == (Cell(5, 0),)
+    table.keeper.set_hole(Cell(5, 0), O)
+    assert not table.show("4", 1, odds={(5, 0): -0.2}).keeper.in_doubt
 
 
 def test_a_correction_made_while_the_board_is_out_of_sight_holds():
     table = Table().play("44").hide(2)
-    table.tracker.correct(Cell(5, 0))
-    assert table.show("44", 5).tracker.settled.board == board("441")
+    table.keeper.correct(Cell(5, 0))
+    assert table.show("44", 5).keeper.settled.board == board("441")
 
 
 def test_another_size_of_board():
     rules = Rules(5, 4, 3)
-    table, position = Table(tracker=Tracker(rules)), Position.start(rules)
+    table, position = Table(keeper=Keeper(rules)), Position.start(rules)
     for column in (0, 0, 1, 1, 2):
         table.show((position := position.play(column)).board)
     assert table.moves[-1] == "11223"
@@ -228,7 +228,7 @@ def test_whatever_happened_before_a_clear_board_is_believed(boards):
     for columns in boards:
         rows = zip(*(stack.rjust(6, ".") for stack in columns), strict=True)
         shown = Board(tuple(map("".join, rows)))
-        settled = table.show(shown, 6).tracker.settled
+        settled = table.show(shown, 6).keeper.settled
         assert settled.board == shown
         assert bool(settled.problems) == (settled.position is None)
 
@@ -242,14 +242,14 @@ def test_a_misread_hole_gives_way_and_the_moves_are_mended():
         shown = board(moves, O).drop(0, X)
         table.show(shown, 2, tints=SPARE_DISC, odds={(5, 0): 4.5})
     table.show(board("4536", O), 4, tints=SPARE_DISC, odds={(5, 0): -4})
-    assert (table.moves[-1], table.tracker.settled.first) == ("4536", O)
+    assert (table.moves[-1], table.keeper.settled.first) == ("4536", O)
 
 
 def test_a_corrected_hole_mends_the_moves():
     table = Table()
     for moves in prefixes("4536"):
         table.show(board(moves).drop(0, O), tints=SPARE_DISC)
-    assert moves_of(table.tracker.correct(Cell(5, 0))[0]) == "4536"
+    assert moves_of(table.keeper.correct(Cell(5, 0))[0]) == "4536"
 
 
 def test_play_does_not_put_off_the_mending():
@@ -289,7 +289,7 @@ DARK_DISC = (60, 70, 65)
 
 def test_the_first_disc_of_a_colour_that_the_reader_denies_is_a_guess_until_its_twin_comes():
     table = Table().show("").show("4", 2, odds={(5, 3): -5})
-    assert (table.moves, table.tracker.unsure.board) == ([""], board("4"))
+    assert (table.moves, table.keeper.unsure.board) == ([""], board("4"))
     table.show("45", odds={(5, 3): -5}).show("451", odds={(5, 3): -5})
     assert table.moves == ["", "451"]
 
@@ -304,7 +304,7 @@ def test_a_first_move_that_is_noticed_late_takes_its_true_place():
         table.show(moves, tints={(5, 0): DARK_DISC}, odds={(5, 0): -12})
     assert table.boards[-1][5, 0] is None
     table.show("1456", 4, tints={(5, 0): DARK_DISC}, odds={(5, 0): 12})
-    assert (table.moves[-1], table.tracker.settled.first) == ("1456", X)
+    assert (table.moves[-1], table.keeper.settled.first) == ("1456", X)
 
 
 def test_a_disc_seen_to_arrive_outlasts_a_shadow_that_fools_the_reader():
@@ -329,11 +329,31 @@ def test_spare_discs_of_one_colour_behind_a_new_board_are_not_a_position():
             shown = shown.with_cell(cell, X)
         table.show(shown, 2, tints=dict.fromkeys(tray, DARK_DISC), odds=dict.fromkeys(tray, 1.5))
         if not moves:  # the reader leans the other way, so only a person can say
-            assert (table.moves, table.tracker.unsure.board) == ([], board())
-            table.events += table.tracker.confirm()
+            assert (table.moves, table.keeper.unsure.board) == ([], board())
+            table.events += table.keeper.confirm()
     assert table.moves == prefixes("445")
 
 
 def test_plain_discs_of_one_colour_are_reported_at_first_sight():
     shown = board().drop(0, X).drop(1, X).drop(6, X)
     assert Table().show(shown, 2, sureness=9).boards == [shown]
+
+
+def test_a_hard_set_is_sure_if_followed_from_the_empty_board_and_not_if_met_later():
+    def faint(moves):
+        return dict.fromkeys((cell for cell in board().cells() if board(moves)[cell]), 1.0)
+
+    table = Table()
+    for moves in prefixes("445362"):
+        table.show(moves, odds=faint(moves))
+    assert table.moves == prefixes("445362") and not table.keeper.in_doubt
+    late = Table().show("445362", 10, odds=faint("445362"))
+    assert late.moves == [] and late.keeper.unsure.board == board("445362")
+
+
+def test_a_colour_is_renamed_when_later_discs_show_that_the_light_misled_it():
+    pale = Colours(RED, DiscColour("white", (235, 240, 240)))
+    table = Table().show("").show("4", colours=pale).show("44", colours=pale)
+    assert table.keeper.settled.colours.o.name == "white"
+    table.play("44551122", start=3)
+    assert (table.moves[-1], table.keeper.settled.colours.o.name) == ("44551122", "yellow")

@@ -14,7 +14,7 @@ from tests.vision.tracking.table import Reports
 class Viewing(Reports):
     def __init__(self, frames, watcher=None):
         self.watcher = watcher or fourseer.Watcher()
-        super().__init__(self.watcher.tracker)
+        super().__init__(self.watcher.keeper)
         for frame in frames:
             self.events += self.watcher.see(frame.image, frame.time)
 
@@ -27,5 +27,5 @@ def overlay_changes(frames, after):
         drawn = overlay.draw(replace(session.view(), image=np.zeros_like(frame.image)))
         changes += frame.time >= after and not np.array_equal(drawn, last)
         last = drawn
-    assert session.tracker.settled and last.any()
+    assert session.keeper.settled and last.any()
     return changes

@@ -1,17 +1,18 @@
-"""What the watcher reports, and the JSON that programs read it as."""
+"""What a table reports, and the JSON that programs read it as."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any, ClassVar, TypeAlias
 
 from fourseer.game.board import Board, Cell, Line, Player
 from fourseer.game.naming import cell_json
 from fourseer.game.notation import format_moves
 from fourseer.game.position import Position
-from fourseer.game.record import Corrections, GameRecord, Sighting
+from fourseer.game.record import Corrections
+from fourseer.session.game_state import GameState
 from fourseer.vision.geometry import Grid
-from fourseer.vision.problems import Audience, Problem
+from fourseer.vision.problems import Audience, Problem, Unconfirmed
 from fourseer.vision.reading import Colours
+from fourseer.vision.tracking import Doubt
 
 Centres: TypeAlias = tuple[tuple[tuple[float, float], ...], ...]
 
@@ -39,10 +40,9 @@ class Event:
 class Settled(Event):
     """A new sure board. `position` is None, and `problems` say why, if no game reaches it.
 
-    `line` holds the legal boards that led here, without those taken back, and `line_moves` their
-    columns if the order is known. `new_game` is True when this board does not carry on from the one
-    before, or from the saved game in `resumed`. `by_hand` is True when a correction or a flip of
-    the turn brought it, and `confirmed` when it was a guess until a person settled the doubt.
+    `moves` are the columns played, if their order is known. `by_hand` is True when a correction or
+    a flip of the turn brought it, and `confirmed` when it was a guess until a person settled the
+    doubt. `games` are those of the record, with this board's last.
     """
 
     name = "position"
@@ -52,46 +52,27 @@ class Settled(Event):
     position: Position | None
     turn_assumed: bool = False
     problems: tuple[str, ...] = ()
-    line: tuple[Board, ...] = ()
-    line_moves: tuple[int, ...] | None = None
-    new_game: bool = False
+    moves: tuple[int, ...] | None = None
     centres: Centres | None = None
     corrections: Corrections = ()
     by_hand: bool = False
     confirmed: bool = False
-    resumed: GameRecord | None = field(default=None, compare=False)
+    games: tuple[GameState, ...] = field(default=(), compare=False, repr=False)
 
     def details(self) -> dict[str, Any]:
-        moves = self.position.moves if self.position else None
         return {
             "board": list(self.board.rows),
             "colours": colours_json(self.colours),
             **turn_json(self),
-            "moves": None if moves is None else format_moves(moves, self.board.rules),
+            "moves": None if self.moves is None else format_moves(self.moves, self.board.rules),
             "problems": list(self.problems),
             "centres": centres_json(self.centres),
         }
 
-    def record(self) -> GameRecord:
-        """A record of the game so far, with the present moment as its start."""
-        return GameRecord(
-            datetime.now().astimezone(),
-            self.colours.names,
-            self.first,
-            self.turn_assumed,
-            self.line_moves,
-            self.line,
-            (Sighting(self.frame, self.time, self.board),),
-            self.corrections,
-        )
-
 
 @dataclass(frozen=True)
 class Unsure(Event):
-    """A board has settled, but it is only a guess, and the game does not hear of it.
-
-    `withdraws_game` is True when the `confirm` that began a game has just been undone.
-    """
+    """A board has settled, but it is only a guess, and the record does not hear of it."""
 
     name = "unsure"
     board: Board
@@ -99,8 +80,12 @@ class Unsure(Event):
     confidence: float
     doubtful: tuple[Cell, ...]
     message: str
-    problem: Problem = field(repr=False)
-    withdraws_game: bool = False
+    problem: Unconfirmed = field(repr=False)
+
+    @classmethod
+    def of(cls, frame: int, time: float | None, doubt: Doubt) -> "Unsure":
+        problem, guess = Unconfirmed(doubt.cause), (doubt.board, doubt.colours, doubt.confidence)
+        return cls(frame, time, *guess, doubt.cells, problem.words(), problem)
 
     def worded_for(self, audience: Audience) -> "Unsure":
         return replace(self, message=self.problem.words(audience))
@@ -117,17 +102,22 @@ class Unsure(Event):
 
 @dataclass(frozen=True)
 class Moved(Event):
-    """A disc was played on the board `before`. `advised` is the column that was advised there."""
+    """A disc was played on the board `before`. `advised` is the column that was advised there.
+
+    Unless it is `ordered`, it came with other discs, and its place among them was not seen.
+    """
 
     name = "move"
     player: Player
     column: int
     before: Board
     advised: int | None = None
+    ordered: bool = True
 
     def details(self) -> dict[str, Any]:
         advised = None if self.advised is None else self.advised + 1
-        return {"player": str(self.player), "column": self.column + 1, "advised": advised}
+        move = {"player": str(self.player), "column": self.column + 1, "advised": advised}
+        return move if self.ordered else {**move, "ordered": False}
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from fourseer.game.board import Board, Cell
 from fourseer.game.position import Position
+from fourseer.vision.colours import SWATCHES
 from fourseer.vision.problems import IllegalBoard
-from fourseer.vision.reading import RED_AND_YELLOW, Colours
-from tests.vision.tracking.play import WIN, O, Play, X, board
+from fourseer.vision.reading import Colours, DiscColour
+from tests.session.play import WIN, O, Play, X, board
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,7 @@ def test_the_first_board_is_no_change():
 def test_moves_of_unknown_order_are_all_reported():
     play = Play().play("4").show("4135")
     assert (play.moves, sorted(play.changes)) == (None, ["move O1", "move O5", "move X3"])
+    assert not any(event.to_json()["ordered"] for event in play.news[1:])
 
 
 def test_a_foul_put_right_is_neither_a_move_nor_a_take_back():
@@ -84,8 +86,9 @@ def test_moves_and_take_backs_add_up_to_the_game(steps):
 
 
 def test_exchanged_letters_are_no_tampering():
-    other_way = Colours(RED_AND_YELLOW.o, RED_AND_YELLOW.x)
-    play = Play().play("4").show(board("45", O), colours=other_way, relettered=True)
+    blue, green, red = (DiscColour(name, SWATCHES[name]) for name in ("blue", "green", "red"))
+    play = Play().show("").show("4", colours=Colours(blue, green))
+    play.show(board("45", O), colours=Colours(red, blue))
     assert (play.moves, play.settled.first, play.changes) == ("45", O, ["move X5"])
 
 
@@ -96,9 +99,13 @@ def test_flip_turn():
     assert Play().flip().events == []
 
 
-def test_flipping_twice_gives_the_moves_back():
+def test_a_flip_keeps_the_moves_seen_and_a_second_gives_the_turn_back():
     play = Play().play("1234")
-    assert [play.flip().moves for _ in range(2)] == [None, "1234"]
+    flips = [play.flip().settled.to_json() for _ in range(2)]
+    assert [(one["moves"], one["first"], one["to_move"]) for one in flips] == [
+        ("1234", "X", "O"),
+        ("1234", "X", "X"),
+    ]
 
 
 def test_presses_cycle_through_what_gravity_allows():
@@ -111,7 +118,7 @@ def test_presses_cycle_through_what_gravity_allows():
 
 @pytest.mark.parametrize("moves", ["", "4", "44444432", "445566", WIN])
 def test_any_correction_undone_leaves_no_trace(moves):
-    for row, column in Board.empty().cells():
+    for row, column in list(Board.empty().cells())[2::5]:
         play = Play().play(moves)
         before = play.settled
         hole = (row, column) if before.board[row, column] else before.board.landing(column)

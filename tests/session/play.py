@@ -1,31 +1,28 @@
-"""A game kept from settled boards alone, with no camera and no waiting."""
+"""A table that is shown one clear still of each board."""
 
-from fourseer.game.board import Board, Cell, Player
-from fourseer.game.notation import parse_moves
-from fourseer.vision.events import Settled
+from fourseer.game.board import Cell, Player
+from fourseer.session.events import Settled
+from fourseer.session.record import Seated
 from fourseer.vision.reading import RED_AND_YELLOW
-from fourseer.vision.tracking.game_keeper import GameKeeper, next_in_hole
+from tests.vision.tracking.table import Table, board
 
 X, O = Player.X, Player.O
 WIN = "4455667"
 
 
-def board(moves="", first=X):
-    return parse_moves(moves, first=first).board
-
-
 class Play:
     """With `games`, it resumes and saves as `live` does. `news` is what the last step brought."""
 
-    def __init__(self, games=None):
-        self.keeper, self.games, self.events, self.news = GameKeeper(), games, [], []
+    def __init__(self, games=None, seating=None):
+        self._table, self._last, self._seating = Table(fps=None), None, seating
+        self.keeper, self.games, self.events, self.news = self._table.keeper, games, [], []
         if games:
-            games.resume(self.keeper)
+            self.keeper.resume(games.latest())
 
-    def show(self, *boards, colours=RED_AND_YELLOW, relettered=False):
-        for shown in boards:
-            shown = shown if isinstance(shown, Board) else board(shown)
-            self._hear(self.keeper.settle(shown, colours, relettered=relettered))
+    def show(self, *boards, colours=RED_AND_YELLOW):
+        for self._last in boards:
+            self._table.events = []
+            self._hear(self._table.show(self._last, colours=colours, sureness=12).events)
         return self
 
     def play(self, moves, start=0, first=X):
@@ -33,17 +30,20 @@ class Play:
 
     def press(self, row, column, times=1):
         for _ in range(times):
-            self._hear(self.keeper.set_hole(*next_in_hole(self.settled.board, Cell(row, column))))
+            self._hear(self.keeper.correct(Cell(row, column)))
         return self
 
     def flip(self):
         self._hear(self.keeper.flip_turn())
         return self
 
+    def undo(self):
+        self._hear(self.keeper.undo())
+        return self
+
     def new_game(self):
-        standing = self.settled.board
-        self.keeper.forget()
-        return self.show(standing)
+        self.keeper.new_game()
+        return self.show(self._last)
 
     @property
     def settled(self):
@@ -66,7 +66,9 @@ class Play:
         return sum(event.name == name for event in self.events)
 
     def _hear(self, events):
+        if self._seating and events:
+            self.keeper.note(Seated(self._seating))
         if self.games:
-            self.games.keep(events)
+            self.games.keep(self.keeper.record.state.games)
         self.events += events
         self.news = events

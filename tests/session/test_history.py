@@ -1,5 +1,6 @@
 """The saved games in the window."""
 
+from fourseer.app.engines import _read_games
 from fourseer.game.board import STANDARD, Player
 from fourseer.game.notation import parse_moves
 from fourseer.game.record import Seating
@@ -8,7 +9,7 @@ from tests.coach.test_practice import save_game
 
 
 def opened():
-    past = GameHistory(STANDARD, far_seat=False)
+    past = GameHistory(STANDARD, False, _read_games)
     past.toggle_games()
     past.finish_reading()
     return past

@@ -1,0 +1,91 @@
+"""The engines and the saved games that a guide is handed, each at work on a thread."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cache
+
+from fourseer.coach.game_folder import GameFolder
+from fourseer.coach.past_games import GameBrowser, past_games
+from fourseer.game.board import Rules
+from fourseer.game.position import Position
+from fourseer.mcts.advice import Advice
+from fourseer.mcts.advisors import AdvisorSpec, AgentSpec, make_advisor
+from fourseer.mcts.background import BackgroundAdvisor
+from fourseer.mcts.settings import Engine, Level, Settings
+from fourseer.session.guides.game import GameGuide
+from fourseer.session.setup import Setup
+
+
+class BackgroundEngine:
+    """With `rules` it prepares at once, and otherwise when it is first asked."""
+
+    def __init__(self, spec: AdvisorSpec, rules: Rules | None = None) -> None:
+        self._given = self._running = spec
+        self._advisor = BackgroundAdvisor(spec, rules) if rules else None
+        self._asked: Position | None = None
+
+    @property
+    def is_preparing(self) -> bool:
+        return self._advisor is not None and not self._advisor.ready
+
+    def advice(self, position: Position | None, level: str | None, wait: bool) -> Advice | None:
+        wanted = at_level(self._given, level)
+        # Not while it compiles: the next engine would have to start that again.
+        if position and (not self._advisor or (wanted != self._running and self._advisor.ready)):
+            self.close()
+            self._advisor = BackgroundAdvisor(wanted, position.board.rules)
+            self._running, self._asked = wanted, None
+        if self._advisor is None:
+            return None
+        if position != self._asked:
+            self._asked = position
+            self._advisor.think(position)
+        advice = self._advisor.wait() if wait else self._advisor.latest()
+        return advice if wanted == self._running else None
+
+    def close(self) -> None:
+        if self._advisor:
+            self._advisor.close()
+
+
+def at_level(spec: AdvisorSpec, level: str | None) -> AdvisorSpec:
+    if isinstance(spec, AgentSpec) or level in (None, spec.level):
+        return spec
+    engine = spec.engine if level == Level.PERFECT else Engine.AUTO
+    return replace(spec, level=Level(level or spec.level), engine=engine)
+
+
+def level_of(spec: AdvisorSpec) -> str | None:
+    return spec.level if isinstance(spec, Settings) else None
+
+
+@contextmanager
+def game_guide(spec: AdvisorSpec, setup: Setup) -> Iterator[GameGuide]:
+    """It starts at the level of `spec`."""
+    given = spec if isinstance(spec, Settings) else Settings()
+    full_strength = Settings(time=given.time, threads=given.threads, seed=given.seed)
+    setup = replace(setup, preferences=replace(setup.preferences, level=level_of(spec)))
+    with (
+        closing(BackgroundEngine(spec, setup.rules)) as advisor,
+        closing(BackgroundEngine(full_strength)) as judge,
+    ):
+        yield GameGuide(setup, advisor, judge, _read_games)
+
+
+def photo_advisor(spec: AdvisorSpec) -> Callable[[Position], Advice | None]:
+    """It is loaded when first asked, which is slow. An agent says nothing of an ended game."""
+    advisor, is_agent = cache(lambda: make_advisor(spec)), isinstance(spec, AgentSpec)
+    return lambda position: None if is_agent and position.is_over else advisor().advise(position)
+
+
+def _read_games() -> Future[GameBrowser | None]:
+    def read() -> GameBrowser | None:
+        games = past_games(GameFolder())
+        return GameBrowser(games) if games else None
+
+    worker = ThreadPoolExecutor(1, "games")
+    loading = worker.submit(read)
+    worker.shutdown(wait=False)
+    return loading
