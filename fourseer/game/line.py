@@ -45,8 +45,19 @@ def steps_between(
     time: float | None = None,
     arrivals: Arrivals | None = None,
 ) -> Steps:
-    """The moves from `start` to `end` if only one order fits, and otherwise a gap."""
+    """The moves from `start` to `end` if only one order fits.
+
+    Otherwise it is a gap, and then any moves whose discs were seen to come after all the others.
+    """
     orders = orders_between(start, end, first, arrivals)
+    if (
+        orders
+        and len(orders) > 1
+        and arrivals
+        and _came_last(last := orders[0][-1], orders[0], arrivals)
+    ):
+        earlier = steps_between(start, end.with_cell(last, None), first, time, arrivals)
+        return (*earlier, Step(end, first, last.column, time))
     if not orders or len(orders) > 1:
         return (Step(end, first, None, time),)
     steps = []
@@ -54,6 +65,11 @@ def steps_between(
         start = start.with_cell(cell, end[cell])
         steps.append(Step(start, first, cell.column, time))
     return tuple(steps)
+
+
+def _came_last(cell: Cell, new: tuple[Cell, ...], arrivals: Arrivals) -> bool:
+    others = (other for other in new if other != cell)
+    return set(new) <= arrivals.keys() and all(arrivals[o][1] <= arrivals[cell][0] for o in others)
 
 
 def moves_of(steps: Steps) -> tuple[int, ...] | None:

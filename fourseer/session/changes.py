@@ -117,7 +117,7 @@ def _in_words(old: Board, last_legal: Board, game: GameState) -> str:
     new = game.board
     gone, added = discs_missing(old, new), discs_missing(new, old)
     discs = "A disc was" if max(gone, added) == 1 else "Discs were"
-    if new == last_legal:
+    if new == last_legal or (game.moves and not gone):
         return "The board was put right"
     if not gone:
         return f"{discs} added {'after the end' if _is_overplayed(game) else 'out of turn'}"

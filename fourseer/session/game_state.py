@@ -237,7 +237,8 @@ class GameState:
             return replace(now, standing=steps, first=steps[-1].first)
         if change.origin is Origin.REREAD and discs_missing(board, self.board) and not is_late:
             return self._revealed(now, change.time)
-        kept = tuple(takewhile(lambda step: holds(board, step.board), self.standing))
+        # A disc that had gone for a while, or seemed to, brings its moves back.
+        kept = max(_held(self.standing, board), _held(self.reached, board), key=len)
         if is_late:
             kept = tuple(takewhile(lambda step: _came_first(step.board, arrivals), kept))
         start = self._end_of(kept)
@@ -317,6 +318,10 @@ def _steps(start: Board, change: Change, first: Player, is_gap: bool) -> Steps:
     if is_gap and start != change.board:
         return (Step(change.board, first, None, change.time),)
     return steps_between(start, change.board, first, change.time, change.arrivals)
+
+
+def _held(steps: Steps, board: Board) -> Steps:
+    return tuple(takewhile(lambda step: holds(board, step.board), steps))
 
 
 def _counted_from(steps: Steps, first: Player) -> Steps:

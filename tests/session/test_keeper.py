@@ -149,3 +149,7 @@ def test_a_win_that_was_claimed_and_withdrawn_can_still_be_played():
     play = Play().play("445566").press(5, 6, times=6)
     assert play.count("game_over") == 1
     assert play.show(WIN).changes == ["move X7", "game_over"]
+
+
+def test_a_buried_disc_that_comes_back_brings_the_moves_back():
+    assert Play().play("4153").show("435", "41536").moves == "41536"

@@ -201,7 +201,7 @@ def test_fix_a_hole_changes_that_hole_and_both_it_and_new_game_are_undone(page):
 
         page.press("New game")
         page.shows("#no-moves", "order was not seen")
-        page.has("#games li", 2)
+        assert len(client.ask("/api/games")[1]["games"]) == 1
         page.press("Undo")
         page.until(lambda: page.texts("#moves li") == list("4453"))
         page.has("#games li", 1)

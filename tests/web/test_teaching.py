@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from fourseer.app.server import calibrating
-from fourseer.calibration.profile_file import load_profile
 from fourseer.calibration.remembered import ProfileFolder
 from fourseer.game.board import Board
 from fourseer.hardware.images import encode_jpeg
@@ -139,7 +138,8 @@ def test_calibration_goes_on_behind_a_closed_dialog_and_finds_the_turn(
         page.press("Keep as a lesson")
         page.shows("#notice", "remembered as red-yellow")
         page.has("#keep-lesson", 0)
-    profile = load_profile(data_folder / "profile.json")
+    profile = ProfileFolder().load("red-yellow")
+    assert not (data_folder / "profile.json").exists()
     assert profile.orientation.rotate == 90 and profile.examples[-1].labels[5, 5] == 1
 
 

@@ -357,3 +357,12 @@ def test_a_colour_is_renamed_when_later_discs_show_that_the_light_misled_it():
     assert table.keeper.settled.colours.o.name == "white"
     table.play("44551122", start=3)
     assert (table.moves[-1], table.keeper.settled.colours.o.name) == ("44551122", "yellow")
+
+
+def test_moves_that_were_seen_during_a_doubt_keep_their_order_once_it_ends():
+    table = Table()
+    for moves in prefixes("1234567")[4:]:
+        table.show(moves, 3, odds={(5, 0): 0.5})
+    assert table.moves == []
+    (game,) = table.keeper.confirm()[0].games
+    assert [step.column for step in game.reached] == [None, 4, 5, 6]
