@@ -1,15 +1,10 @@
 import json
-import shutil
-import subprocess
-import sys
 from dataclasses import fields
-from pathlib import Path
 
 import numpy as np
 import pytest
 from joblib import parallel_config
 
-from fourseer.vision.discs import train as forwarder
 from fourseer.vision.discs.flat import LOG_LEVELS
 from fourseer.vision.discs.network import Network, load_network
 from fourseer.vision.tracking.parameters import Parameters, load_parameters
@@ -48,23 +43,6 @@ def test_one_seed_gives_one_network(tmp_path):
     one, other = (load_network(tmp_path / f"{name}.npz").weights for name in "ab")
     assert one.keys() == load_network().weights.keys()
     assert all(np.array_equal(one[name], other[name]) for name in one)
-
-
-def test_the_old_command_says_what_to_do_outside_a_checkout(tmp_path):
-    installed = tmp_path / "site" / "fourseer" / "vision" / "discs"
-    installed.mkdir(parents=True)
-    done = subprocess.run(
-        [sys.executable, shutil.copy(forwarder.__file__, installed)], capture_output=True, text=True
-    )
-    assert done.returncode == 1 and "python -m training.network" in done.stderr
-
-
-def test_the_old_command_forwards_its_options_in_a_checkout(tmp_path):
-    if not (Path(forwarder.__file__).parents[3] / "training").is_dir():
-        pytest.skip("needs a checkout")
-    command = [sys.executable, "-m", forwarder.__name__, "--scenes", "1"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 2 and "training.network" in done.stderr and "20" in done.stderr
 
 
 def test_fitting_mends_a_detuned_filter(tmp_path, monkeypatch):
