@@ -66,7 +66,7 @@ def videos(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch, hasty_learning):
+def desk(tmp_path, monkeypatch, hasty_learning, videos):
     """The files that the examples name, and less to wait for."""
     monkeypatch.chdir(tmp_path)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
@@ -76,6 +76,7 @@ def desk(tmp_path, monkeypatch, hasty_learning):
     (labels,) = blocks(ROOT / "docs" / "calibration.md", "json")
     Path("pictures/labels.jsonl").write_text(labels)
     save_image("pictures/desk.jpg", photo("")[:60])
+    shutil.copy(videos["4453"], "evening.avi")
     shutil.copytree(ROOT / "examples", "examples")
     Path("mine.py").write_text(blocks(ROOT / "docs" / "lab.md", "python")[0])
     monkeypatch.setattr(demo, "demo_film", lambda seed: Film(demo_film(seed).moments[:15], 15))
