@@ -108,7 +108,9 @@ class FrameWatcher:
     def _read_holes(self, frame: Frame, search: GridSearch, time: float, closely: bool) -> Reading:
         """Flatten and classify: the same way up as before, unless it has long looked turned."""
         reading = self._reader.read(frame, search, self._turned)
-        if self._turned is None or not reading.looks_turned:
+        # The last reading may be old, since a still scene is not read. It held until now.
+        looked_turned = self.reading is not None and self.reading.looks_turned
+        if self._turned is None or not (reading.looks_turned and looked_turned):
             self._upright_at = time
         elif abs(time - self._upright_at) > _TURN_AFTER:
             self._upright_at, other = time, self._reader.read(frame, search)
