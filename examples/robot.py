@@ -2,6 +2,7 @@
 
 Usage: python3 examples/robot.py ADDRESS
 ADDRESS is the one that Fourseer prints, with its token if it has one.
+On the simulated board, `fourseer live sim --web --play red`, it drops its discs itself.
 """
 
 import json
@@ -23,11 +24,16 @@ with urlopen(address.geturl(), timeout=10) as stream:
                 print("A disc was taken out of column", column, flush=True)
             case {"event": "tampered", "message": message}:
                 print(message, flush=True)
-            case {"event": "state", "in_doubt": False, "position": position, "advice": advice}:
+            case {"event": "state", "in_doubt": False, "hands_clear": True, "position": position}:
+                advice = event["advice"]
                 # A position that comes back has a new frame, so it is answered again.
                 if advice and advice["final"] and position != answered:
                     answered = position
                     print("Drop a disc in column", advice["column"], flush=True)
+                    if event["source"]["kind"] == "sim":
+                        action = json.dumps({"action": "drop", "column": advice["column"]})
+                        control = address._replace(path="/api/control").geturl()
+                        urlopen(control, action.encode(), timeout=10).close()
                 elif position["to_move"] is None and not position["problems"]:
                     print(event["status"]["headline"])
                     break

@@ -41,7 +41,7 @@ while (frame := camera.read()[1]) is not None:
             case {"event": "game_over", "winner": winner}:
                 print(f"{names[winner].capitalize()} wins" if winner else "A draw")
                 sys.exit()
-    if due and not watcher.in_doubt:  # wait while a hand or the arm hides the board
+    if due and watcher.hands_clear and not watcher.in_doubt:
         due, asked = False, fourseer.analyse(watcher.position, time=1).column + 1
         print("Drop a disc in column", asked, flush=True)
 sys.exit(f"No more pictures came from {source}.")

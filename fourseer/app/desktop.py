@@ -7,9 +7,9 @@ import numpy as np
 from fourseer.app.overlay import Overlay
 from fourseer.app.overlay.bar import Keys
 from fourseer.app.teaching.keys import TeachingKeys
-from fourseer.hardware.base import CellCorrection, Confirm, TurnFlip, Undo
+from fourseer.hardware.base import CellCorrection, Confirm, NewGame, TurnFlip, Undo
 from fourseer.hardware.window import Click, Window
-from fourseer.session.commands import Command, Controls, Explain, Request, StepReview
+from fourseer.session.commands import Command, Controls, Drop, Explain, Request, StepReview
 from fourseer.session.view import View
 
 _NOTICE_SECONDS = 5.0
@@ -18,11 +18,14 @@ _COMMON_KEYS: dict[str, Command] = {
     "f": TurnFlip(),
     "u": Undo(),
     "enter": Confirm(),
+    "a": Request.RETRY,
     "q": Request.QUIT,
     "escape": Request.QUIT,
 }
 _LIVE_KEYS = {**_COMMON_KEYS, "c": Request.NEXT_CAMERA, "s": Request.SAVE_CLIP}
 _FILE_KEYS = {**_COMMON_KEYS, "space": Request.PAUSE, "n": Request.STEP, "right": Request.STEP}
+_SIMULATOR_KEYS = {**_COMMON_KEYS, "n": NewGame()}
+_SIMULATOR_HINTS = (("1-9", "drop"), ("U", "take back"), ("N", "empty"))
 _LIVE_HINTS = (("C", "camera"), ("S", "clip"), ("T", "teach"))
 _FILE_HINTS = (("Space", "pause"), ("N", "step"))
 COACH_HINTS: Keys = (
@@ -57,22 +60,32 @@ def _coach_command(key: str, view: View | None) -> Command | None:
     return _COACH_KEYS.get(key)
 
 
+def _as_drop(command: Command) -> Command:
+    """On the simulated board, a column's number and a click both play there."""
+    if isinstance(command, Explain | CellCorrection) and command.column is not None:
+        return Drop(command.column)
+    return command
+
+
 class DesktopScreen:
-    def __init__(self, window: Window, is_live: bool, more_keys: Keys = ()) -> None:
-        self._window = window
+    def __init__(
+        self, window: Window, is_live: bool, more_keys: Keys = (), is_simulated: bool = False
+    ) -> None:
+        self._window, self._is_simulated = window, is_simulated
         self._keys = _LIVE_KEYS if is_live else _FILE_KEYS
-        self._overlay = Overlay(
-            keys=(
-                *more_keys,
-                ("F", "flip turn"),
-                *(_LIVE_HINTS if is_live else _FILE_HINTS),
-                ("D", "details"),
-                ("Click", "fix a hole"),
-                ("Enter", "confirm"),
-                ("U", "undo"),
-                ("Q", "quit"),
-            )
+        hints: Keys = (
+            *more_keys,
+            ("F", "flip turn"),
+            *(_LIVE_HINTS if is_live else _FILE_HINTS),
+            ("D", "details"),
+            ("Click", "fix a hole"),
+            ("Enter", "confirm"),
+            ("U", "undo"),
         )
+        if is_simulated:
+            self._keys = _SIMULATOR_KEYS
+            hints = (*_SIMULATOR_HINTS, *(hint for hint in more_keys if hint[0] != "1-9"))
+        self._overlay = Overlay(keys=(*hints, ("Q", "quit")))
         self.teaching: TeachingKeys | None = None
         self._view: View | None = None
         self._drawn: tuple[object, ...] = ()
@@ -84,6 +97,8 @@ class DesktopScreen:
             self._drawn = ()
             return
         notice = self._notice if time.monotonic() < self._notice_until else ""
+        if (robot := controls.robot) and robot.problem:
+            notice = robot.problem + " Press A to retry." * (robot.state == "stopped")
         notice = notice or controls.save_problem or ""
         if controls.paused and not notice and view.reading:
             notice = f"Paused at frame {view.reading.frame}"
@@ -108,6 +123,8 @@ class DesktopScreen:
                 commands.append(command)
             elif done in self._keys:
                 commands.append(self._keys[done])
+        if self._is_simulated:
+            commands = list(map(_as_drop, commands))
         return [Request.QUIT] if self._window.closed else commands
 
     def _correction_at(self, click: Click) -> list[CellCorrection]:

@@ -24,6 +24,7 @@ from fourseer.hardware.base import Cause
 from fourseer.hardware.camera import CameraError, Device, open_camera
 from fourseer.hardware.images import reads_heic
 from fourseer.hardware.leds import import_gpiozero
+from fourseer.hardware.links.serial_line import serial_ports
 from fourseer.hardware.pi_camera import import_picamera2
 from fourseer.hardware.sources import attached_devices
 from fourseer.hardware.speech import Voice
@@ -69,6 +70,7 @@ def findings(data: Path, report: Callable[[str], None]) -> Iterator[Finding]:
     yield _picamera2(is_pi)
     yield _permissions(is_pi)
     yield from _cameras(report)
+    yield _serial_ports()
     yield _speech()
     if is_pi:
         yield _leds()
@@ -164,6 +166,12 @@ def _camera(device: Device, report: Callable[[str], None]) -> Finding | None:
     (height, width), rate = frame.image.shape[:2], frame.index / (frame.time or _WATCH_SECONDS)
     detail = f"{named}{width}x{height} at {rate:.0f} frames a second."
     return Finding(device.name, Health.OK, detail)
+
+
+def _serial_ports() -> Finding:
+    ports = ", ".join(serial_ports())
+    detail = f"For --robot: {ports}." if ports else "None was found. Only --robot needs one."
+    return Finding("Serial ports", Health.OK, detail)
 
 
 def _speech() -> Finding:

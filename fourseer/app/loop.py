@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from fourseer.app.keeping import Keeping
 from fourseer.app.pace import Pace
 from fourseer.app.recording import Recording
+from fourseer.app.robot import LinkedRobot
 from fourseer.app.saved_games import SavedGames
+from fourseer.app.simulator import SimulatedBoard
 from fourseer.core.frame import Frame
-from fourseer.hardware.base import Correction, Fault, Item, Source
+from fourseer.game.board import Player
+from fourseer.hardware.base import Correction, Fault, Item, NewGame, Source, Undo
 from fourseer.hardware.camera import Camera
 from fourseer.hardware.sources import device_after
-from fourseer.session.commands import Command, Controls, Request, Screen, SetPaused
+from fourseer.session.commands import Command, Controls, Drop, Request, Screen, SetPaused
 from fourseer.session.events import Event, Warned
 from fourseer.session.session import Session
 from fourseer.session.setup import Profiles
@@ -34,6 +37,7 @@ class Outlets:
     each_frame: Sequence[Callable[[View], None]] = ()
     saved_games: SavedGames | None = None
     recording: Recording = field(default_factory=lambda: Recording(None, None))
+    robot: LinkedRobot | None = None
 
 
 class Loop:
@@ -43,8 +47,9 @@ class Loop:
         self.faults = 0  # parts of a file source that could not be read
         self._source, self._session, self._outlets = source, session, outlets
         self._patient, self._running = patient, True
-        self._watched = bool(outlets.screens or outlets.signals)
+        self._watched = bool(outlets.screens or outlets.signals or outlets.robot)
         self._first_device = source.device if isinstance(source, Camera) else None
+        self._simulated = source if isinstance(source, SimulatedBoard) else None
         self._pace = Pace(source.is_live, STILL_SECONDS)
         kept = outlets.saved_games, outlets.recording
         self._keeping = Keeping(session, *kept, self._warn, self._inform)
@@ -94,7 +99,11 @@ class Loop:
         """Pass on any advice that has come, redraw, and do as the user asks."""
         self._publish(self._session.conclude())
         self._keeping.retry()
-        if self._watched and (view := self._session.view()):
+        view = self._session.view() if self._watched else None
+        if (robot := self._outlets.robot) and (guide := self._session.guide):
+            for words in robot.step(view, guide.seating.opponent):
+                self._warn(words, words)
+        if view:
             self._show(view)
         for screen in self._outlets.screens:
             for command in screen.commands(seconds):
@@ -103,18 +112,21 @@ class Loop:
             time.sleep(seconds)
 
     def _show(self, view: View) -> None:
-        session, problem = self._session, self._keeping.problem
+        session, problem, robot = self._session, self._keeping.problem, self._outlets.robot
         controls = Controls(
             session.guide.coaching if session.guide else None,
             self._pace.paused,
             self._outlets.recording.folder,
             self._pace.ended,
             problem.words(session.audience) if problem else None,
-            session.keeper.can_undo,
+            session.keeper.can_undo or bool(self._simulated and view.board and view.board.count()),
             bool(view.doubt and not view.fault and session.keeper.tracker.can_confirm),
+            robot=robot.protocol.status if robot else None,
         )
         for screen in self._outlets.screens:
             screen.show(view, controls)
+        if robot:
+            robot.show(view, controls)
         for signal in self._outlets.signals:
             signal(view)
 
@@ -158,6 +170,17 @@ class Loop:
                     self._source.switch(device)
                 else:
                     self._notify("There is no other camera")
+            case Request.RETRY if self._outlets.robot:
+                self._outlets.robot.protocol.retry()
+            case Drop(column, player) if self._simulated:
+                settled = self._session.keeper.settled
+                mover = player or self._simulated.mover(settled.first if settled else Player.X)
+                if not self._simulated.drop(column, mover):
+                    self._notify("That column is full")
+            case NewGame() if self._simulated:
+                self._simulated.simulation.empty()
+            case Undo() if self._simulated and not self._session.keeper.can_undo:
+                self._simulated.simulation.take_back()
             case Profiles():
                 self._publish(self._session.use(command))
             case _ if isinstance(command, Correction):

@@ -16,6 +16,7 @@ from pathlib import Path
 from fourseer.app.run import Reporter, RunOptions, run, serve_without_camera
 from fourseer.app.saved_games import SavedGames
 from fourseer.app.server.site import NoCamera, PageOptions, Site
+from fourseer.app.simulator import SimulatedBoard
 from fourseer.coach.deck import Deck
 from fourseer.coach.game_folder import GameFolder
 from fourseer.coach.practice import Practice
@@ -48,7 +49,8 @@ def live(
                 f"{problem}, so the advice is printed here and on a page. Press Ctrl-C to stop."
             )
             options = replace(options, window=False, page=PageOptions())
-        options = replace(options, saves_games=True, patient=not camera.is_live)
+        is_real = not isinstance(camera, SimulatedBoard)
+        options = replace(options, saves_games=is_real, patient=not camera.is_live)
         run(camera, setup, spec, options, reporter)
 
 

@@ -3,8 +3,8 @@
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -14,9 +14,11 @@ from fourseer.app.loop import STILL_SECONDS, Loop, Outlets
 from fourseer.app.overlay import Overlay
 from fourseer.app.page_settings import applied, load_settings, settings_path
 from fourseer.app.recording import Recording
+from fourseer.app.robot import LinkedRobot, open_link
 from fourseer.app.saved_games import SavedGames
 from fourseer.app.server.site import PageOptions, Site, run_of
 from fourseer.app.signals import lighting, speaking
+from fourseer.app.simulator import SimulatedBoard
 from fourseer.app.teaching.keys import TeachingKeys
 from fourseer.core.errors import InputError
 from fourseer.hardware.base import Source
@@ -50,6 +52,7 @@ class RunOptions:
     page: PageOptions | None = None
     led_pins: tuple[int, ...] | None = None
     speak: bool = False
+    robot: str | None = field(default=None, repr=False)  # its port or address
     out: Path | None = None
     record: Path | None = None
     saves_games: bool = False
@@ -133,8 +136,14 @@ def _outlets(
     def announce(event: Event) -> None:
         if page:
             page.announce(event)
+        if robot:
+            robot.announce(event)
         reporter.announce(event)
 
+    robot = None
+    if options.robot is not None:
+        link = stack.enter_context(closing(open_link(options.robot)))
+        robot = LinkedRobot(link, source, run_of(source, setup), reporter.inform)
     signals = _signals(stack, options, reporter)
     each_frame = [_video_outlet(stack, options.out, source)] if options.out else []
     if not (options.window or options.page or source.is_live):
@@ -144,7 +153,8 @@ def _outlets(
     screens: list[Screen] = []
     if options.window:
         keys = PUZZLE_HINTS if options.puzzles else COACH_HINTS if spec else ()
-        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live, keys)
+        is_simulated = isinstance(source, SimulatedBoard)
+        desktop = DesktopScreen(stack.enter_context(Window()), source.is_live, keys, is_simulated)
         if games and source.is_live:
             desktop.teaching = TeachingKeys(setup, games.folder.parent, desktop.notify)
         screens.append(desktop)
@@ -162,6 +172,7 @@ def _outlets(
         each_frame,
         None if options.puzzles else games,  # a puzzle is no game
         Recording(recorder, folder),
+        robot,
     )
 
 
@@ -169,7 +180,7 @@ def _games(stack: ExitStack, options: RunOptions) -> SavedGames | None:
     if options.saves_games:
         return SavedGames()
     if options.page:  # a replay's games can be reviewed there, but are not the user's to keep
-        return SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        return SavedGames(Path(stack.enter_context(tempfile.TemporaryDirectory()), "games"))
     return None
 
 

@@ -1,5 +1,6 @@
 """`fourseer live`"""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from fourseer.cli.options.board import BoardOptions
 from fourseer.cli.options.engine import AdviceOptions, MatchOptions
 from fourseer.cli.options.outlets import CameraOptions, OutletOptions
 from fourseer.cli.output import note
+from fourseer.core.errors import UsageError
 
 
 @with_groups
@@ -21,17 +23,33 @@ def live(
     source: Annotated[
         str | None,
         typer.Argument(
-            help="A camera's number or name, pi, phone, or a stream's URL.  [default: any camera]"
+            help="A camera's number or name, pi, phone, a stream's URL, or sim for a simulated "
+            "board.  [default: any camera]"
+        ),
+    ] = None,
+    robot: Annotated[
+        str | None,
+        typer.Option(
+            "--robot",
+            metavar="PORT",
+            help="With --play, the robot that drops the discs: a serial port, or mqtt://HOST/TOPIC.",
         ),
     ] = None,
 ) -> None:
     """Follow a game through a camera, and show the best column, play or coach."""
     spec, setup = advice.spec(), match.applied(board.setup(), advice)
     options = outlets.run_options(setup.rules.columns, record=camera.record)
+    if robot is not None and match.play is None:
+        raise UsageError("--robot needs the colour of the robot's discs, as in --play red.")
+    is_simulated = (source or "").strip().lower() == "sim"
+    if is_simulated and camera.resolution:
+        raise UsageError("The simulated board has its own resolution. Leave out --resolution.")
 
     from fourseer.app import modes
+    from fourseer.app.simulator import SimulatedBoard
     from fourseer.cli.events import EventPrinter
     from fourseer.hardware.sources import open_live
 
     printer = EventPrinter(outlets.as_json, setup.far_seat)
-    modes.live(open_live(source, note, camera.resolution), setup, spec, options, printer)
+    frames = SimulatedBoard(setup) if is_simulated else open_live(source, note, camera.resolution)
+    modes.live(frames, setup, spec, replace(options, robot=robot), printer)

@@ -7,7 +7,15 @@ from fourseer.game import legality
 from fourseer.game.board import Board, Cell, Player
 from fourseer.game.line import Steps, is_finished
 from fourseer.game.order import discs_missing, holds, orders_between
-from fourseer.session.events import Event, GameBegan, Moved, Settled, TakenBack, Tampered
+from fourseer.session.events import (
+    Event,
+    GameBegan,
+    Moved,
+    Settled,
+    TakenBack,
+    Tampered,
+    TamperKind,
+)
 from fourseer.session.game_state import Change, GameState, Origin
 from fourseer.vision.discs.gravity import floating_columns
 from fourseer.vision.reading import Colours, sides_of
@@ -92,8 +100,11 @@ def changes(before: GameState, settled: Settled, is_new: bool, origin: Origin) -
     if before.board != after.board and not (events and after.legal):
         old, new = after.end if events else before.board, after.board
         cells = tuple(cell for cell in new.cells() if old[cell] != new[cell])
-        words = _in_words(old, before.end, after) if origin is Origin.PLAY else None
-        events.append(Tampered(*now, cells, words or "A hole was corrected"))
+        if origin is Origin.PLAY:
+            words, kind, player = _foul(old, before.end, after)
+            events.append(Tampered(*now, cells, words, kind, player))
+        else:
+            events.append(Tampered(*now, cells, "A hole was corrected"))
     return events
 
 
@@ -113,16 +124,22 @@ def _moves(steps: Steps, start: Board) -> list[_Move]:
     return moves
 
 
-def _in_words(old: Board, last_legal: Board, game: GameState) -> str:
+def _foul(old: Board, last_legal: Board, game: GameState) -> tuple[str, TamperKind, Player | None]:
+    """In words, its kind, and whose discs they are."""
     new = game.board
     gone, added = discs_missing(old, new), discs_missing(new, old)
     discs = "A disc was" if max(gone, added) == 1 else "Discs were"
+    owners = {board[c] for board in (old, new) for c in new.cells() if old[c] != new[c]} - {None}
+    owner = owners.pop() if len(owners) == 1 else None
     if new == last_legal or (game.moves and not gone):
-        return "The board was put right"
+        return "The board was put right", "other", None
+    if not gone and _is_overplayed(game):
+        return f"{discs} added after the end", "other", owner
     if not gone:
-        return f"{discs} added {'after the end' if _is_overplayed(game) else 'out of turn'}"
+        return f"{discs} added out of turn", "out_of_turn", owner
     if not added:
-        return f"{discs} taken out, which does not undo the last move"
+        return f"{discs} taken out, which does not undo the last move", "removed", owner
     if holds(new, old.mirrored()):
-        return f"{discs} moved, or the board was turned round"
-    return f"{discs} moved or exchanged"
+        kind: TamperKind = "moved" if gone == 1 else "turned_round"
+        return f"{discs} moved, or the board was turned round", kind, owner if gone == 1 else None
+    return f"{discs} moved or exchanged", "moved", owner

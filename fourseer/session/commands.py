@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Protocol, TypeAlias
 
 from fourseer.coach.match import Score
+from fourseer.game.board import Player
 from fourseer.game.record import Seating
 from fourseer.hardware.base import Correction
+from fourseer.session.robot import RobotStatus
 from fourseer.session.setup import Choose, Preferences, Profiles
 from fourseer.session.view import View
 
@@ -26,6 +28,7 @@ class Request(Enum):
     GAMES = auto()  # likewise
     START_RECORDING = auto()
     STOP_RECORDING = auto()
+    RETRY = auto()  # ask the robot again for a disc that did not come
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,21 @@ class Explain:
 
 
 @dataclass(frozen=True)
+class Drop:
+    """Play on the simulated board: the disc of `player`, or else of whoever is to move."""
+
+    column: int
+    player: Player | None = None
+
+
+@dataclass(frozen=True)
 class StepReview:
     moves: int
 
 
-Command: TypeAlias = Request | SetPaused | Correction | Choose | Explain | StepReview | Profiles
+Command: TypeAlias = (
+    Request | SetPaused | Correction | Choose | Explain | Drop | StepReview | Profiles
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,7 @@ class Controls:
     save_problem: str | None = None  # why the game is not being saved
     can_undo: bool = False
     can_confirm: bool = False
+    robot: RobotStatus | None = None
 
 
 class Screen(Protocol):

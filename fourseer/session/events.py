@@ -1,7 +1,7 @@
 """What a table reports, and the JSON that programs read it as."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from fourseer.game.board import Board, Cell, Line, Player
 from fourseer.game.naming import cell_json
@@ -15,6 +15,7 @@ from fourseer.vision.reading import Colours
 from fourseer.vision.tracking import Doubt
 
 Centres: TypeAlias = tuple[tuple[tuple[float, float], ...], ...]
+TamperKind: TypeAlias = Literal["out_of_turn", "moved", "removed", "turned_round", "other"]
 
 
 @dataclass(frozen=True)
@@ -137,14 +138,17 @@ class GameBegan(Event):
 
 @dataclass(frozen=True)
 class Tampered(Event):
-    """`cells` have changed in a way that play does not explain."""
+    """`cells` have changed in a way that play does not explain. `player` owns the discs."""
 
     name = "tampered"
     cells: tuple[Cell, ...]
     message: str
+    kind: TamperKind = "other"
+    player: Player | None = None
 
     def details(self) -> dict[str, Any]:
-        return {"cells": [cell_json(cell) for cell in self.cells], "message": self.message}
+        cells, player = [cell_json(cell) for cell in self.cells], self.player and str(self.player)
+        return {"cells": cells, "message": self.message, "kind": self.kind, "player": player}
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,7 @@ class Session:
             remark=self._remark(),
             picture_number=self.watcher.motion.changes,
             is_still=self.is_still,
+            hands_clear=self.table.hands_clear,
         ).turned(watcher.turned)
 
     def _remark(self) -> Remark | None:

@@ -44,6 +44,11 @@ class Table:
         return self.keeper.in_doubt
 
     @property
+    def hands_clear(self) -> bool:
+        """False while anything is in front of the board or at its slots, and for a moment after."""
+        return self.watcher.hands.clear and not self._lost
+
+    @property
     def now(self) -> tuple[int, float | None]:
         """The latest frame's index and time, as events carry them."""
         return (self.reading.frame, self.reading.time) if self.reading else (0, None)

@@ -32,6 +32,7 @@ class View:
     remark: Remark | None = None  # what the opponent or the coach says, in place of the status
     picture_number: int = 0  # the same while the picture shows no motion
     is_still: bool = False  # nothing has moved for a while
+    hands_clear: bool = False
 
     def turned(self, degrees: int) -> "View":
         """With the picture turned clockwise, so that a board on its side is shown standing."""
@@ -52,7 +53,8 @@ class View:
         reading = self.reading
         seen = reading and reading.grid and (reading.turned, self.doubtful)
         sight = seen, self.board, self.colours, self.in_doubt, self.doubt, self.fault, self.profile
-        return *sight, self.unsure, self.settled, self.advice, self.waiting, self.remark
+        game = self.unsure, self.settled, self.advice, self.waiting, self.remark
+        return *sight, *game, self.hands_clear
 
     @property
     def content(self) -> tuple[object, ...]:

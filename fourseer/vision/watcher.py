@@ -22,6 +22,7 @@ from fourseer.vision.changes import ChangeDetector, MotionDetector
 from fourseer.vision.geometry import Grid
 from fourseer.vision.grid import GridSearch
 from fourseer.vision.grid.keeper import GridKeeper, OwnBoard
+from fourseer.vision.hands import HandDetector
 from fourseer.vision.problems import BoardProblem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import no_board
@@ -41,6 +42,7 @@ class FrameWatcher:
 
     def __init__(self, setup: BoardSetup) -> None:
         self.setup, self.motion = setup, MotionDetector()
+        self.hands = HandDetector()
         self.captured: Frame | None = None
         self.frame: Frame | None = None
         self.reading: Reading | None = None
@@ -62,6 +64,7 @@ class FrameWatcher:
         self.captured, self.frame = frame, self._reader.upright(frame)
         self.motion.see(frame)
         self.reading = reading = self._read(self.frame, tracker)
+        self.hands.see(self.frame.image, reading)
         if reading.grid:
             self._own.seen(reading.grid, frame.time)
         if reading.board and reading.board.rules != self.setup.rules:

@@ -6,10 +6,11 @@ from msgspec import Meta, Struct
 
 from fourseer.coach.match import CoachMode
 from fourseer.core import documents
+from fourseer.game.board import Player
 from fourseer.game.record import checked_name
 from fourseer.hardware.base import CellCorrection, Confirm, NewGame, TurnFlip, Undo
 from fourseer.mcts.settings import Level
-from fourseer.session.commands import Command, Controls, Explain, Request, SetPaused
+from fourseer.session.commands import Command, Controls, Drop, Explain, Request, SetPaused
 from fourseer.session.setup import Choose
 from fourseer.session.view import View
 from fourseer.web.site import Refusal, Run
@@ -24,6 +25,7 @@ _PLAIN: dict[str, Command] = {
     "hint": Request.HINT,
     "next_puzzle": Request.NEXT_PUZZLE,
     "best_line": Explain(None),
+    "retry": Request.RETRY,
     "step": Request.STEP,
     "save_clip": Request.SAVE_CLIP,
     "next_camera": Request.NEXT_CAMERA,
@@ -38,7 +40,7 @@ _FOR_CAMERAS = (
 _REMEDY = (
     f"Give an action: {', '.join(_PLAIN)}; pause; level, with a value of {', '.join(Level)}; "
     f"side or play, with X, O or null; coach, with {', '.join(CoachMode)}; "
-    "name, with a player and a value; explain, with a column; "
+    "name, with a player and a value; explain or drop, with a column; "
     "hide_hints or record, with true or false; "
     "or correct, with a row, a column and, if you like, a value."
 )
@@ -89,6 +91,11 @@ class _Explain(_Action, tag="explain"):
     column: _Number
 
 
+class _Drop(_Action, tag="drop"):
+    column: _Number
+    player: Player | None = None
+
+
 class _Correct(_Action, tag="correct"):
     row: _Number
     column: _Number
@@ -96,7 +103,7 @@ class _Correct(_Action, tag="correct"):
 
 
 _Preference = _Level | _Side | _Play | _Coach | _HideHints
-_WithFields = _Preference | _Name | _Record | _Pause | _Explain | _Correct
+_WithFields = _Preference | _Name | _Record | _Pause | _Explain | _Drop | _Correct
 
 
 def command_from(body: bytes, run: Run, view: View | None, controls: Controls) -> Command:
@@ -107,6 +114,14 @@ def command_from(body: bytes, run: Run, view: View | None, controls: Controls) -
         return command
     if command is Request.NEXT_PUZZLE:
         raise Refusal(409, "No puzzle is on the board. Start Fourseer with `fourseer practise`.")
+    if isinstance(command, Drop) and run.kind != "sim":
+        raise Refusal(409, "That works only on the simulated board, `fourseer live sim`.")
+    if command is Request.RETRY and not (controls.robot and controls.robot.state == "stopped"):
+        raise Refusal(409, "No robot is waiting for a retry.")
+    if controls.robot and isinstance(command, Choose) and command.preference == "play":
+        raise Refusal(409, "The robot's discs have one colour. Restart with another --play.")
+    if command in _FOR_CAMERAS and run.kind == "sim":
+        raise Refusal(409, "That works only with a camera.")
     if command in (_FOR_FILES if run.is_live else _FOR_CAMERAS):
         raise Refusal(409, f"That works only with {'a replay' if run.is_live else 'a camera'}.")
     if command is Request.HINT or isinstance(command, Choose | Explain):
@@ -131,9 +146,11 @@ def _parse(body: bytes, run: Run, view: View | None) -> Command:
             return Request.PAUSE if is_on is None else SetPaused(is_on)
         case _Explain(column) if column <= rules.columns:
             return Explain(column - 1)
+        case _Drop(column, disc) if column <= rules.columns:
+            return Drop(column - 1, disc)
         case _Correct(row, column, mark) if row <= rules.rows and column <= rules.columns:
             return CellCorrection(row - 1, column - 1, mark)
-        case _Explain() | _Correct():
+        case _Explain() | _Drop() | _Correct():
             raise Refusal(
                 400, f"Give a row of 1 to {rules.rows} and a column of 1 to {rules.columns}."
             )

@@ -21,14 +21,14 @@ class Refusal(Exception):
 class Run:
     """`kind` and `name` are those of the source of its frames."""
 
-    kind: Literal["camera", "phone", "file", "none"]
+    kind: Literal["camera", "phone", "sim", "file", "none"]
     name: str
     setup: Setup
     puzzles_on_board: bool = False
 
     @property
     def is_live(self) -> bool:
-        return self.kind in ("camera", "phone")
+        return self.kind in ("camera", "phone", "sim")
 
     @property
     def audience(self) -> Audience:

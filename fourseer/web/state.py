@@ -1,5 +1,6 @@
 """The present moment as one JSON object, for the page and for robots."""
 
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +26,7 @@ def state_report(run: Run, view: View | None, controls: Controls) -> dict[str, A
         "position": settled.to_json() if settled else None,
         "advice": _advice_report(advice, colours) if advice else None,
         "in_doubt": view is None or view.in_doubt or bool(view.fault),
+        "hands_clear": bool(view and view.hands_clear),
         "unsure": unsure.worded_for(run.audience).to_json() if unsure else None,
         "fault": view.fault if view else None,
         "camera_off": bool(view and view.camera_off),
@@ -49,6 +51,7 @@ def state_report(run: Run, view: View | None, controls: Controls) -> dict[str, A
         "remark": view.remark.kind if view and view.remark else None,
         "marks": (view.marks if view else Marks()).to_json(),
         "puzzles_on_board": run.puzzles_on_board,
+        "robot": controls.robot and asdict(controls.robot),
         "save_problem": controls.save_problem,
         "recording": controls.recording is not None,
         "doubtful": [cell_json(cell) for cell in view.doubtful] if view else [],

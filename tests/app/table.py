@@ -10,25 +10,22 @@ import numpy as np
 import pytest
 
 from fourseer.app.overlay.sprites import BLUE
-from fourseer.game.board import Board
+from fourseer.game.board import STANDARD, Board
 from fourseer.game.notation import parse_moves
 from fourseer.hardware.video import writing_video
 from fourseer.main import main
-from fourseer.synthetic.film import demo_film
-from fourseer.synthetic.render import Stage
 from fourseer.synthetic.sensor import record
+from fourseer.synthetic.simulation import pictures_for
 
 _exposures = count()
 
 
-@cache
 def stage():
-    return Stage(demo_film().moments[0].scene)
+    return pictures_for(STANDARD).stage
 
 
-@cache
 def _picture(board):
-    return stage().picture(board).image
+    return pictures_for(board.rules).of(board)
 
 
 def board_of(game):

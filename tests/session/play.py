@@ -58,7 +58,7 @@ class Play:
         """The last step's events after its position, like "move X4"."""
         reports = [event.to_json() for event in self.news if not isinstance(event, Settled)]
         return [
-            f"{one['event']} {one.get('player', '')}{one.get('column', '')}".strip()
+            f"{one['event']} {one['player']}{one['column']}" if "column" in one else one["event"]
             for one in reports
         ]
 

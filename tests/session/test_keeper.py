@@ -42,6 +42,23 @@ def test_a_moved_disc_names_both_holes():
     assert report["message"] == "A disc was moved, or the board was turned round"
 
 
+@pytest.mark.parametrize(
+    ("played", "shown", "kind", "player"),
+    [
+        ("44", board("44").drop(0, O), "out_of_turn", "O"),
+        ("445", board("445").drop(0, X), "out_of_turn", "X"),
+        ("4453", "4456", "moved", "O"),
+        ("4144", "4744", "moved", "O"),
+        ("44536", board("44536").with_cell((5, 4), None), "removed", "X"),
+        ("4452", "4436", "turned_round", None),
+        (WIN, board(WIN).drop(0, O), "other", "O"),
+    ],
+)
+def test_a_foul_has_a_kind_and_a_player(played, shown, kind, player):
+    report = Play().play(played).show(shown).news[1].to_json()
+    assert (report["event"], report["kind"], report["player"]) == ("tampered", kind, player)
+
+
 def test_the_warning_about_an_illegal_board_carries_its_reasons():
     play = Play().show(board("4").drop(0, X))
     assert play.news[-1].problem == IllegalBoard(play.settled.problems)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from fourseer.app.saved_games import SavedGames
+from fourseer.app.simulator import SimulatedBoard
 from fourseer.coach.practice import Practice
 from fourseer.hardware.base import Item, Source
 from fourseer.hardware.phone import PhoneCamera
@@ -41,7 +42,7 @@ def run_of(source: Source, setup: Setup, puzzles_on_board: bool = False) -> Run:
     run = Run("camera" if source.is_live else "file", source.name, setup, puzzles_on_board)
     if isinstance(source, NoCamera | PhoneCamera):
         return replace(run, kind="phone" if source.is_live else "none")
-    return run
+    return replace(run, kind="sim") if isinstance(source, SimulatedBoard) else run
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,11 @@ import { isAdvising } from "./settings.js";
 
 const NO_MARKS = { threats: [], line: [], drop: [], remove: [], columns: [] };
 let size = { columns: 0, rows: 0 };
+let simulated = null; // the state, while the board is the simulated one
 
 export function showBoard(state) {
   const { advice, coaching, marks, remark } = state;
+  simulated = state.source.kind === "sim" ? state : null;
   if (state.size.columns !== size.columns || state.size.rows !== size.rows) build(state.size);
   const number = (column) => (state.seat === "opposite" ? size.columns + 1 - column : column);
   document.body.classList.toggle("no-verdicts", !isAdvising(coaching));
@@ -35,7 +37,7 @@ function build({ columns, rows }) {
   $("table").style.cssText = `--columns: ${columns}; --rows: ${rows}`;
   const hole = (index) => {
     const place = { row: Math.floor(index / columns) + 1, column: (index % columns) + 1 };
-    return element("button", { onclick: (event) => chooseDisc(event.currentTarget, place) });
+    return element("button", { onclick: (event) => press(event.currentTarget, place) });
   };
   const verdict = (index) => element("button", { onclick: () => control("explain", { column: index + 1 }) });
   $("board").replaceChildren(...each(columns * rows, hole));
@@ -43,6 +45,21 @@ function build({ columns, rows }) {
   $("numbers").replaceChildren(...each(columns, () => element("span")));
   steerByArrows($("board"), columns);
 }
+
+function press(hole, place) {
+  if (simulated && $("fix").ariaPressed !== "true") control("drop", { column: place.column });
+  else chooseDisc(hole, place);
+}
+
+$("video").onclick = ({ target: canvas, offsetX }) => {
+  const across = simulated?.position?.centres?.[0].map(([x]) => x);
+  if (!across) return;
+  const scale = Math.min(canvas.clientWidth / canvas.width, canvas.clientHeight / canvas.height);
+  const x = (offsetX - canvas.clientWidth / 2) / scale + canvas.width / 2;
+  const gaps = across.map((centre) => Math.abs(centre - x));
+  const nearest = Math.min(...gaps);
+  if (nearest < Math.abs(across[1] - across[0])) control("drop", { column: gaps.indexOf(nearest) + 1 });
+};
 
 function showHoles({ position, unsure, doubtful, advice, winning_line: line, discs }, number) {
   const markAt = (row, column) => (unsure ?? position)?.board[row - 1]?.[column - 1] ?? ".";

@@ -13,6 +13,7 @@ export function showControls({ coaching, source, remark, puzzles_on_board: puzzl
   $("take-photo").hidden = isSending();
   $("pause").disabled = $("step").disabled = state.ended;
   $("undo").disabled = !state.can_undo;
+  $("retry").hidden = state.robot?.state !== "stopped";
   $("confirm").hidden = !state.can_confirm;
   $("hint").hidden = state.can_confirm || !(puzzles ? ["task", "hint"].includes(remark) : coaching?.hint_waiting);
   $("next-puzzle").hidden = !puzzles || state.can_confirm;

@@ -66,6 +66,7 @@ function show(shown, link) {
   showBoard(shown);
   showStatus(shown.status, link);
   speakState(shown);
+  write("robot", shown.robot?.problem ?? "");
   write("unsaved", shown.save_problem ?? "");
 }
 

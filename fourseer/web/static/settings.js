@@ -10,9 +10,10 @@ let askedAt = -Infinity;
 
 export const isAdvising = (coaching) => Boolean(coaching) && !coaching.play && coaching.coach === "off";
 
-export function showSettings({ coaching, discs }) {
+export function showSettings({ coaching, discs, robot }) {
   inForce = coaching;
   for (const id of ["play", "coach", "side", "people", "hide-hints"]) $(id).disabled = !coaching;
+  $("play").disabled ||= Boolean(robot);
   $("level").disabled = !coaching?.level;
   $("side").hidden = Boolean(coaching?.play);
   $("hide-hints").parentElement.hidden = Boolean(coaching) && !isAdvising(coaching);
