@@ -59,7 +59,7 @@ class Loop:
         """Until the user quits or, unless we `linger`, the source ends."""
         self._keeping.start()
         try:
-            for item in self._source.watch():
+            for item in self._source.play():
                 if isinstance(item, Frame):
                     self._pace.expect(item)
                     self._wait()

@@ -25,7 +25,7 @@ from fourseer.hardware.base import Source
 from fourseer.hardware.leds import Leds
 from fourseer.hardware.recording import Recorder
 from fourseer.hardware.speech import Voice
-from fourseer.hardware.video import writing_video
+from fourseer.hardware.video import LEAST_FPS, writing_video
 from fourseer.hardware.window import Window
 from fourseer.mcts.advisors import AdvisorSpec
 from fourseer.session.commands import Screen
@@ -209,6 +209,7 @@ def _signals(
 
 
 def _video_outlet(stack: ExitStack, path: Path, source: Source) -> Callable[[View], None]:
-    writer = stack.enter_context(writing_video(path, source.fps or 1 / STILL_SECONDS))
+    fps = max(source.fps, LEAST_FPS) if source.fps else 1 / STILL_SECONDS
+    writer = stack.enter_context(writing_video(path, fps))
     overlay = Overlay()
     return lambda view: writer.write(overlay.draw(view), view.time)

@@ -97,6 +97,10 @@ class Source(ABC):
     def watch(self) -> Iterator[Item]:
         """The frames and whatever comes between them. A camera that is down repeats its Fault."""
 
+    def play(self) -> Iterator[Item]:
+        """As `watch`, but a picture that a file shows for long comes again, as from a camera."""
+        return self.watch()
+
     def __iter__(self) -> Iterator[Frame]:
         """Only the frames, for a job that cannot go on after a fault."""
         for item in self.watch():

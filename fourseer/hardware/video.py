@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from av.container import OutputContainer
 
 USUAL_FPS = 30.0
+LEAST_FPS = 4.0  # a picture that is shown for longer is repeated
 
 _CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 # AVI cannot reorder frames. Unless told the matrix, a browser guesses it by the picture's size.
@@ -34,9 +36,33 @@ _H264 = {"preset": "superfast", "crf": "20", "bf": "0", "colorspace": "smpte170m
 _LONGEST_WRITTEN_SIDE = 4096
 _LONGEST_WRITTEN_GAP = 5.0  # seconds
 _SLACK_FRAMES = 2.5  # by which a whole file may fall short of the length that it states
+_MOST_LOOKS = 12  # enough for any change to settle
 
 
-class VideoFile(Source):
+class _Timed(Source):
+    """A file whose pictures each stay until the next. The last stays until `_end`."""
+
+    _end = 0.0
+
+    def play(self) -> Iterator[Item]:
+        shown = None
+        for item in self.watch():
+            if isinstance(item, Frame):
+                yield from _repeats(shown, item.time or 0.0)
+                shown = item
+            yield item
+        yield from _repeats(shown, self._end)
+
+
+def _repeats(frame: Frame | None, until: float) -> Iterator[Frame]:
+    """Animations and screen recordings store a still scene once, and one look settles nothing."""
+    if frame and frame.time is not None:
+        looks = min(round((until - frame.time) * LEAST_FPS), _MOST_LOOKS)
+        for look in range(1, looks):
+            yield replace(frame, time=frame.time + look / LEAST_FPS)
+
+
+class VideoFile(_Timed):
     """Every frame as a player shows it, at the file's own time unless `fps` overrules that."""
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
@@ -77,6 +103,8 @@ class VideoFile(Source):
             count += 1
         if not count:
             raise self._unreadable()
+        end = self._reached - (start or 0) * (not self._stream.duration)
+        self._end = count / self._forced_fps if self._forced_fps else end
         if self._reached < self._seconds - _SLACK_FRAMES / self._rate:
             yield Fault(
                 f"{self.name} is truncated: it ends early, after {self._reached:.1f} of its "
@@ -133,7 +161,7 @@ class VideoFile(Source):
         )
 
 
-class Animation(Source):
+class Animation(_Timed):
     """An animated WebP, PNG or AVIF. Pillow reads these, as FFmpeg cannot read the first."""
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
@@ -142,11 +170,11 @@ class Animation(Source):
         self.fps = fps or 1 / next(load_frames(path))[1]
 
     def watch(self) -> Iterator[Item]:
-        time = 0.0
+        self._end = 0.0
         try:
             for index, (image, seconds) in enumerate(load_frames(self._path)):
-                yield Frame(image, index, index / self._forced_fps if self._forced_fps else time)
-                time += seconds
+                yield Frame(image, index, self._end)
+                self._end += 1 / self._forced_fps if self._forced_fps else seconds
         except InputError as error:
             yield Fault(str(error))
 
