@@ -37,6 +37,8 @@ class Keeping:
     def start(self) -> None:
         if self._games:
             self._session.resume(self._games.latest())
+            if opening := self._games.opening():
+                self._session.resume_opening(opening)
 
     def frame(self, frame: Frame) -> Frame:
         """Returns the frame to read."""

@@ -1,6 +1,7 @@
 """Every game is saved as it goes, one file a game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice, zip_longest
@@ -9,7 +10,8 @@ from typing import NamedTuple
 
 from fourseer.coach.game_folder import GameFile, GameFolder
 from fourseer.core.errors import FourseerError
-from fourseer.game.record import GameRecord
+from fourseer.core.files import remove_file
+from fourseer.game.record import GameRecord, Seating, load_record, save_record
 from fourseer.session.game_state import GameState
 from fourseer.vision.problems import TERMINAL, Audience
 
@@ -49,11 +51,19 @@ class SavedGames(GameFolder):
         self._games: Sequence[GameState] = ()
         self._slots: dict[int, _Slot] = {}
         self._unsaved: dict[GameFile, GameRecord | None] = {}
+        self._opening_path = self.folder.with_name("opening.json")
+        self._opening: GameRecord | None = None
 
     def latest(self) -> list[GameRecord]:
         """The games that a run may resume, latest first."""
         self._offered = list(islice(self.newest_first(), _MOST_OFFERED))
         return [record for _, record in self._offered]
+
+    def opening(self) -> GameRecord | None:
+        """The empty board on which the last run announced a move. It is no game yet."""
+        with suppress(FourseerError):
+            self._opening = load_record(self._opening_path)
+        return self._opening
 
     def keep(self, games: Sequence[GameState]) -> None:
         """Call it with the record's games before any news of them is announced."""
@@ -72,6 +82,8 @@ class SavedGames(GameFolder):
                 has_news = True
         if has_news:
             self.flush()
+        if games:
+            self._keep_opening(games[-1])
 
     def flush(self) -> None:
         """Try to save all that is outstanding."""
@@ -84,6 +96,18 @@ class SavedGames(GameFolder):
                 self.problem = SaveProblem(self.folder, str(cause))
                 return
             del self._unsaved[file]
+
+    def _keep_opening(self, game: GameState) -> None:
+        is_due = game.board in game.choices and not game.board.count()
+        opening = replace(game.stored(), seating=Seating()) if is_due else None
+        if opening == self._opening:
+            return
+        self._opening = opening
+        with suppress(FourseerError):  # no move is lost, and the first to be saved brings a warning
+            if opening:
+                save_record(self._opening_path, opening)
+            else:
+                remove_file(self._opening_path)
 
     def _slot_for(self, place: int, game: GameState | None) -> _Slot | None:
         if game and game.reached and place not in self._slots:

@@ -16,6 +16,7 @@ from fourseer.game.record import Choice, Corrections, GameRecord, Seating, Sight
 from fourseer.vision.reading import RED_AND_YELLOW, Colours
 
 _LONGEST_TAKE_BACK = 3  # discs, unless half of the game still stands
+DISTINCTIVE = 4  # discs, which are more than an opening that many games share
 _NO_DATE = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -149,8 +150,11 @@ class GameState:
     def facing(self, board: Board) -> "GameState":
         """This game, mirrored if that explains `board` better: the board was turned round."""
         end = self.end
-        if discs_missing(end.mirrored(), board) > _LONGEST_TAKE_BACK or holds(board, end):
+        gone = discs_missing(end.mirrored(), board)
+        if gone > _LONGEST_TAKE_BACK or holds(board, end):
             return self
+        if gone and end.count() - gone < DISTINCTIVE and not within(board, end.mirrored()):
+            return self  # another game, which shares a few holes by chance
         if distance(end.mirrored(), board) >= distance(end, board):
             return self
         far = self.board.rules.columns - 1
@@ -304,7 +308,11 @@ class GameState:
             return (now,)
         furthest = self._end_of(self.reached)
         lifted = discs_missing(furthest, self.end)
-        other = replace(now, reached=steps, seen=(), resumed=None, is_turned=False, is_others=False)
+        shared = {step.board for step in steps}
+        seen = tuple(one for one in self.seen if one.board in shared)
+        other = replace(
+            now, reached=steps, seen=seen, resumed=None, is_turned=False, is_others=False
+        )
         if lifted > max(furthest.count() - lifted, _LONGEST_TAKE_BACK):
             return self, replace(other, is_branch=False, seating=Seating(), choices={})
         if steps == self.reached[: len(steps)]:

@@ -28,6 +28,7 @@ class Keeper:
 
     `first` is a colour's name, or X or O: who is taken to start when the board cannot tell.
     `settled` is the last sure board. `unsure` is a later one that is only a guess, if there is one.
+    `opening` is an empty board with an announced move, which is resumed if the run starts there.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Keeper:
         self.record, self.tracker = Record(), Tracker(rules, parameters)
         self.settled: Settled | None = None
         self.unsure: Unsure | None = None
+        self.opening: GameRecord | None = None
         self._first, self._parameters = first, parameters
         self._reading = Reading(Status.NO_BOARD)
         self._sight: Sight | None = None  # the tracker's, as last recorded
@@ -186,7 +188,9 @@ class Keeper:
 
     def _take_up_saved(self, sight: Sight) -> None:
         latest = self._saved[0].lettered_as(sight.colours.names) if self._saved else None
-        if found := self._continued(sight):
+        if self.opening and self.opening.board == sight.board:
+            self.note(Resumed(self.opening, sight.colours))
+        elif found := self._continued(sight):
             self.note(Resumed(found.saved, sight.colours))
             self._is_new_ending(by_hand=False)  # an earlier run has announced it
         elif latest and latest.rules == sight.board.rules and latest.steps:

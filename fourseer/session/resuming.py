@@ -8,11 +8,10 @@ from fourseer.game.board import Board
 from fourseer.game.line import is_finished
 from fourseer.game.order import discs_missing, distance, holds
 from fourseer.game.record import Corrections, GameRecord
-from fourseer.session.game_state import Change, GameState
+from fourseer.session.game_state import DISTINCTIVE, Change, GameState
 from fourseer.vision.reading import Colours
 
 _SLIPS = 2  # discs that may have left the latest game, or come out of turn
-_DISTINCTIVE = 4  # discs, which are more than an opening that many games share
 
 
 class Continued(NamedTuple):
@@ -76,5 +75,5 @@ def _fits(game: GameState, board: Board, was_left_standing: bool) -> bool:
     furthest = game.reached[-1].board
     if was_left_standing:
         gone = discs_missing(game.end, board)
-        return not gone or (gone <= _SLIPS and game.end.count() - gone >= _DISTINCTIVE)
-    return holds(board, furthest) and furthest.count() >= max(_DISTINCTIVE, board.count() / 2)
+        return not gone or (gone <= _SLIPS and game.end.count() - gone >= DISTINCTIVE)
+    return holds(board, furthest) and furthest.count() >= max(DISTINCTIVE, board.count() / 2)

@@ -25,7 +25,7 @@ from fourseer.session.setup import Profiles, Setup, colours_named
 from fourseer.session.table import Table
 from fourseer.session.view import View
 from fourseer.vision.problems import Audience, BoardProblem
-from fourseer.vision.reading import RED_AND_YELLOW, Reading
+from fourseer.vision.reading import RED_AND_YELLOW, Reading, player_called
 
 _DOUBT_SHOWS_AFTER = 1.5  # seconds, so that a passing hand is not reported
 _LOSS_SHOWS_AFTER = 0.5
@@ -74,6 +74,13 @@ class Session:
         )
         if game.board == saved[0].board and game.reached and not is_finished(game.reached):
             self._left = settled_of((game,), 0, None)
+
+    def resume_opening(self, opening: GameRecord) -> None:
+        """Keep to a first move that was announced, if this run is to make it too."""
+        setup, opening = self._setup, opening.lettered_as(RED_AND_YELLOW.names)
+        roles = setup.preferences.play, setup.first or opening.first
+        if all(player_called(role, RED_AND_YELLOW) is opening.first for role in roles):
+            self.keeper.opening = opening
 
     def see(self, frame: Frame) -> list[Event]:
         profiles = self._setup.later_profiles.get(frame.index)

@@ -172,3 +172,46 @@ def test_new_game_on_a_paused_covered_board_asks_and_does_not_think(coach):  # n
     screen = Viewer()
     play(Shots("4453", with_a_note(photo("4453")), NewGame()), coach, screens=[screen])
     assert caption_of(screen.views[-1]).headline == "Not sure of the board"
+
+
+def opponents_headline(steps, seed, play):
+    spec = Settings("mcts", playouts=1, seed=seed, level="easy")
+    return spar(lambda person: iter(steps), spec, SavedGames(), play=play).headline
+
+
+@pytest.mark.parametrize(("play", "steps"), [("red", [""]), ("yellow", ["", TurnFlip()])])
+def test_a_restart_keeps_the_announced_opening_move(play, steps):
+    announced = opponents_headline(steps, 0, play)
+    assert announced.startswith("My move: column")
+    assert {opponents_headline([""], seed, play) for seed in (1, 2, 3, 4)} == {announced}
+    assert saved_moves() == []
+
+
+def test_an_announced_opening_binds_neither_the_next_game_nor_other_roles():
+    opponents_headline(["", TurnFlip()], 0, "yellow")
+    assert opponents_headline([""], 0, "red").startswith("My move: column")
+    opponents_headline(prefixes("44"), 0, "red")
+    assert (SavedGames().opening(), saved_moves()) == (None, ["44"])
+
+
+def test_a_wrong_column_is_noticed_in_a_game_joined_late():
+    def script(person):
+        yield "12345"
+        chosen = int(person.headline.removeprefix("My move: column "))
+        yield f"12345{chosen % 7 + 1}"
+        assert person.headline == f"My move was column {chosen}"
+        yield f"12345{chosen}"
+        assert person.headline == "Your move"
+
+    spar(script, play="yellow")
+
+
+def test_moves_that_two_games_share_are_no_guess_in_the_second():
+    evening(*prefixes("1212121"), "121212", "1212123")
+    assert saved_moves() == ["1212123", "1212121"]
+    assert [Game.from_record(record).guessed for record in records()] == [(), ()]
+
+
+def test_another_game_is_not_taken_for_a_short_one_turned_round():
+    evening(*prefixes("123"), "77665", "776654")
+    assert (saved_moves(), known_moves()) == (["?", "123"], {6: 4})
