@@ -17,6 +17,8 @@ from fourseer.session.session import Session
 from fourseer.session.setup import Setup
 from fourseer.vision.problems import IllegalBoard
 
+_DAY = 86_400  # seconds; Windows cannot convert a time in the first day of 1970
+
 
 def games_in(path: Path, setup: Setup, reporter: Reporter) -> tuple[list[GameRecord], int]:
     """The games, dated by the file, and how many parts of it could not be read."""
@@ -36,7 +38,8 @@ def games_in(path: Path, setup: Setup, reporter: Reporter) -> tuple[list[GameRec
         raise InputError(f"No game was found in {path}. {remedy}")
     if unsure:
         reporter.inform(f"Warning: the last board is in doubt, and is left out. {doubt}")
-    date = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+    began = path.stat().st_mtime - (session.table.now[1] or 0)  # a file's date is its film's end
+    date = datetime.fromtimestamp(max(began, _DAY)).astimezone()
     return [g.stored(date + timedelta(seconds=g.reached[0].time or 0)) for g in games], loop.faults
 
 

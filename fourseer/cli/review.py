@@ -77,9 +77,9 @@ def review(
     settings, far_seat, given = thinking.settings(), seat is Seat.OPPOSITE, one_argument(game)
     given = "last" if given is None else given
     is_film = _is_a_film(given)
-    if save and not is_film:
-        raise UsageError("--save is for a video, a folder of stills or a recording. Leave it out.")
     opened = None if is_film else _open(given, board, zero_based)
+    if save and opened:
+        raise UsageError("--save is for a video, a folder of stills or a recording. Leave it out.")
     if out:  # before a film is followed, which takes a while
         _check_out(out, opened.source if opened else given)
     opened = opened or _film(Path(given), board)
@@ -159,7 +159,8 @@ def _is_a_film(given: str) -> bool:
     if given.strip().lower() == "last" or not names_a_file(given):
         return False
     path = Path(given)
-    return path.is_dir() or path.suffix.lower() == ".zip" or is_picture(path)
+    is_named_so = path.suffix.lower() in (".zip", ".mp4", ".mov", ".avi", ".mkv", ".webm")
+    return path.is_dir() or is_named_so or is_picture(path)
 
 
 def _film(path: Path, board: BoardOptions) -> _Opened:
@@ -248,8 +249,10 @@ def _with_orders(
 
 
 def _save(records: list[GameRecord]) -> None:
-    from fourseer.coach.game_folder import GameFolder
+    from fourseer.coach.game_folder import Added, GameFolder
 
-    new = sum(map(GameFolder().add, records))
+    results = list(map(GameFolder().add, records))
+    new, filled = results.count(Added.NEW), results.count(Added.FILLED)
     known = f" {len(records) - new} had been saved already." * (new < len(records))
-    note(f"Saved {counted(new, 'game')}.{known}")
+    orders = f" Stored the order for {counted(filled, 'game')}." * bool(filled)
+    note(f"Saved {counted(new, 'game')}.{known}{orders}")

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import Enum, auto
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -19,6 +21,14 @@ from fourseer.game.record import GameRecord, Seating, load_record, save_record
 
 _INDEX_KIND, _INDEX_VERSION, _INDEX_LIMIT = "fourseer-game-index", 1, 500_000_000
 _WORTH_INDEXING = 100  # files that had to be opened only to put them in order
+_MOST_COMPARED = 200  # of the latest games, with each of a recording's
+_FILM_MARK = 12  # hex digits at the end of the name of a film's game; those of `live` have fewer
+
+
+class Added(Enum):
+    NEW = auto()
+    KNOWN = auto()
+    FILLED = auto()  # it was known, and now so is the order of a gap
 
 
 class Summary(msgspec.Struct, array_like=True):
@@ -100,18 +110,27 @@ class GameFolder:
         named = ((name.removesuffix(".json"), entry.summary) for name, entry in entries.items())
         return [(name, summary) for name, summary in named if summary]
 
-    def add(self, record: GameRecord) -> bool:
-        """Save a game from a film, and say if it is new. Saved again, it can only lose gaps."""
-        mark = sha256(repr([(s.frame, s.board.rows) for s in record.seen]).encode()).hexdigest()[
-            :12
-        ]
-        if path := next(self.folder.glob(f"game-*-{mark}.json"), None):
-            saved = load_record(path)
-            if len(record.steps) > len(saved.steps):
-                save_record(path, replace(saved, steps=record.steps, first=record.first))
-        else:
+    def add(self, record: GameRecord) -> Added:
+        """Save a game from a film. Saved again, or first saved by `live`, it can only lose gaps."""
+        boards = repr([(one.frame, one.board.rows) for one in record.seen])
+        mark = sha256(boards.encode()).hexdigest()[:_FILM_MARK]
+        path = next(self.folder.glob(f"game-*-{mark}.json"), None) or self._recorded(record)
+        if path is None:
             self._save(self._path_for(record, mark), record)
-        return path is None
+            return Added.NEW
+        saved = load_record(path)
+        if len(record.steps) <= len(saved.steps) or not set(saved.line) <= set(record.line):
+            return Added.KNOWN
+        save_record(path, replace(saved, steps=record.steps, first=record.first))
+        return Added.FILLED
+
+    def _recorded(self, record: GameRecord) -> Path | None:
+        """The game that `live` saved while it recorded this one, and so saw at the same moments."""
+        moments = {one for one in record.seen if one.time and one.board == record.line[-1]}
+        for path, saved in islice(self.newest_first(), _MOST_COMPARED if moments else 0):
+            if saved.steps and moments.intersection(saved.seen) and not _is_from_a_film(path):
+                return path
+        return None
 
     def named(self, name: str) -> Path | None:
         """The file of the game that is listed under `name`."""
@@ -202,6 +221,10 @@ def _versions(folder: Path) -> Iterator[tuple[str, tuple[int, int, int]]]:
                 with suppress(OSError):  # it was deleted meanwhile
                     status = file.stat()
                     yield file.name, (status.st_mtime_ns, status.st_ino, status.st_size)
+
+
+def _is_from_a_film(path: Path) -> bool:
+    return len(path.stem.rpartition("-")[2]) == _FILM_MARK
 
 
 def _opened(path: Path) -> GameRecord | None:

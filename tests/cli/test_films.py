@@ -6,6 +6,7 @@ import shutil
 import sys
 import zipfile
 
+import PIL.Image
 import pytest
 
 from fourseer.app.recording import Recording
@@ -16,7 +17,7 @@ from fourseer.hardware.video import writing_video
 from tests.app.table import photo, run, video_frame
 from tests.app.test_recording import film as record
 from tests.app.test_recording import no_pacing, replay  # noqa: F401
-from tests.app.test_saved_games import saved_moves
+from tests.app.test_saved_games import records, saved_moves
 
 QUICK = ("--engine", "mcts", "--playouts", 50, "--seed", 1)
 GAMES = ("1212121", "4413567", "3355")
@@ -48,10 +49,11 @@ def test_three_games_with_a_cut_give_three_reviews_with_their_times(capsys, even
             assert move["column"] == int(moves[move["move"] - 1])
             assert 0 <= move["time"] - comes[moves[: move["move"]]] < SECONDS
     assert saved_moves() == [GAMES[2], "?", GAMES[0]]
+    assert all(game.started.timestamp() < path.stat().st_mtime for game in records())
 
     copy, page = shutil.copy(path, path.with_name("copy.mp4")), path.with_name("games.html")
     done = run(capsys, "review", copy, "--order", "135", "--save", "--out", page, *QUICK)
-    assert "Saved 0 games. 3 had been saved already" in done.err
+    assert "Saved 0 games. 3 had been saved already. Stored the order for 1 game" in done.err
     assert "Game 2, 0:11 to 0:15: Unfinished after move 7. 4413567" in done.out
     assert saved_moves() == list(GAMES[::-1])
     assert page.read_text().count("<h1>Game ") == 3
@@ -102,3 +104,32 @@ def test_a_pipe_is_read_once(capsys):
     done = run(capsys, "review", f"/dev/fd/{source}", "--json", *QUICK)
     os.close(source)
     assert json.loads(done.out)["moves"] == "4453"
+
+
+@pytest.mark.parametrize("name", ["game.gif", "game.webp", "screen.mp4"])
+def test_a_film_that_stores_each_board_once_gives_every_move(capsys, tmp_path, name):
+    images = [video_frame(moves) for moves in ("", "4", "44", "445", "44", "443")]
+    if name.endswith(".mp4"):
+        with writing_video(tmp_path / name, 30) as writer:
+            for second, image in enumerate([*images, images[-1]]):
+                writer.write(image, second)
+    else:
+        first, *others = (PIL.Image.fromarray(image[..., ::-1]) for image in images)
+        first.save(tmp_path / name, save_all=True, append_images=others, duration=1000)
+    events = run(capsys, "replay", tmp_path / name, "--no-advice", "--json").objects
+    positions = [one["moves"] for one in events if one["event"] == "position"]
+    assert positions == ["", "4", "44", "445", "44", "443"]
+
+
+def test_a_recording_adds_no_game_that_live_has_saved(capsys, tmp_path, evening):
+    folder = tmp_path / "recording"
+    run(capsys, "live", evening[0], "--no-advice", "--json", "--record", folder)
+    done = run(capsys, "review", folder, "--save", "--order", "135", *QUICK)
+    assert "Saved 0 games" in done.err
+    assert saved_moves() == list(GAMES[::-1])
+
+
+def test_a_film_that_cannot_be_opened_is_named_as_the_cause(capsys, tmp_path):
+    assert "does not exist" in run(capsys, "review", tmp_path / "gone.mp4", "--save").err
+    (tmp_path / "empty.mp4").touch()
+    assert "copy the video again" in run(capsys, "review", tmp_path / "empty.mp4").err
