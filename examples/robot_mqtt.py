@@ -16,6 +16,12 @@ def drop(column):
     print("Dropping a disc in column", column, flush=True)
 
 
+def connected(client, _, flags, reason, properties):
+    if reason.is_failure:
+        sys.exit(f"The broker refuses the robot ({reason}). Check the user and the password.")
+    client.subscribe(f"{topic}/command")
+
+
 def obey(client, _, message):
     match message.payload.decode().split():
         case ["PING"]:
@@ -36,7 +42,8 @@ address = urlsplit(sys.argv[1])
 topic, client = address.path.strip("/"), Client(CallbackAPIVersion.VERSION2)
 if address.username:
     client.username_pw_set(unquote(address.username), unquote(address.password or ""))
-client.on_connect = lambda *_: client.subscribe(f"{topic}/command")
+client.on_connect = connected
+client.on_connect_fail = lambda *_: print("The broker cannot be reached yet.", file=sys.stderr)
 client.on_message = obey
 client.connect_async(address.hostname, address.port or 1883)
 client.loop_forever(retry_first_connection=True)

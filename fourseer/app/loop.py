@@ -175,7 +175,9 @@ class Loop:
             case Drop(column, player) if self._simulated:
                 settled = self._session.keeper.settled
                 mover = player or self._simulated.mover(settled.first if settled else Player.X)
-                if not self._simulated.drop(column, mover):
+                if not player and self._is_left_to_the_robot(mover):
+                    self._notify("It is the robot's turn")
+                elif not self._simulated.drop(column, mover):
                     self._notify("That column is full")
             case NewGame() if self._simulated:
                 self._simulated.simulation.empty()
@@ -187,6 +189,12 @@ class Loop:
                 self._take(command)
             case _ if self._session.guide and (notice := self._session.guide.obey(command)):
                 self._notify(notice)
+
+    def _is_left_to_the_robot(self, mover: Player) -> bool:
+        """So that a double tap does not play its move. One that cannot play may be helped."""
+        robot, guide = self._outlets.robot, self._session.guide
+        can_play = robot is not None and robot.protocol.status.state not in ("stopped", "offline")
+        return can_play and guide is not None and mover is guide.seating.opponent
 
     def _warn(self, message: str, on_screens: str) -> None:
         self._outlets.announce(self._session.warning(message))

@@ -87,6 +87,7 @@ class Robot:
         self._opened_at: float | None = None
         self._ping_at = self._unhindered_at = 0.0
         self._has_waited = False
+        self._is_unseen = False  # the last disc that this run asked for
         self._asked_at: float | None = None  # while DONE is awaited
         self._done_at: float | None = None  # while the disc is awaited
 
@@ -107,6 +108,13 @@ class Robot:
     def _is_stopped(self) -> bool:
         return bool(self._is_due and self._trouble and not self._retries)
 
+    @property
+    def _owes_a_disc(self) -> bool:
+        """Emptying the board ends a request, but does not stop an arm that is on its way."""
+        if self._order:
+            return not self._order.landed
+        return self._is_unseen and self._asked_at is not None
+
     def connect(self, now: float) -> None:
         self.is_ready = self._heard_noise = False
         self._opened_at = self._ping_at = now
@@ -124,7 +132,7 @@ class Robot:
         match answer and (answer[1] or "ERROR").upper():
             case "READY" if self._opened_at is not None:
                 self.is_ready, self._link_problem = True, None
-            case "DONE" if self._order and not self._order.landed and self._done_at is None:
+            case "DONE" if self._owes_a_disc and self._done_at is None:
                 self._asked_at, self._done_at, self._trouble = None, now, None
                 self._retries = False  # it was only slow
                 return True
@@ -162,6 +170,8 @@ class Robot:
         if sight is None:
             return
         own, rival = sight.board.count(sight.own), sight.board.count(sight.own.opponent)
+        if self._order and own > self._order.own:
+            self._is_unseen = False
         self._keep(self._order and self._order.after(own, rival))
         self._is_due = sight.column is not None
         if self._order and self._order.landed and not self._retries:
@@ -182,7 +192,8 @@ class Robot:
 
     @property
     def _may_ask(self) -> bool:
-        return self.is_ready and self._asked_at is None and (self._retries or not self._order)
+        is_idle = self._asked_at is None and self._done_at is None
+        return self.is_ready and is_idle and (self._retries or not self._order)
 
     def _ask(self, order: Order, column: int, now: float) -> None:
         self._retries = False
@@ -190,7 +201,7 @@ class Robot:
             self._trouble = f"The request to the robot cannot be stored. {problem}"
             return
         self._order, self._trouble, self._asked_at = order, None, now
-        self.column = column
+        self.column, self._is_unseen = column, True
         self._send(f"DROP {column + 1}")
 
     def _watch_the_line(self, now: float) -> None:

@@ -131,7 +131,8 @@ def test_no_mishap_gives_a_second_disc(tmp_path):
         assert [live.client.control("retry"), live.client.control("play", value="O")] == [409] * 2
 
         wrong = int(drops(cable)[-1][-1]) % 7 + 1
-        live.client.control("drop", column=wrong)
+        live.client.control("drop", column=wrong % 7 + 1)  # a tap does not play its move
+        live.client.control("drop", column=wrong, player="X")
         live.says(f"That disc is in column {wrong}")
         cable.say("DONE\n")
         robot_is(live, "ready")

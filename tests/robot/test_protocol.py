@@ -159,6 +159,18 @@ def test_another_game_after_a_restart_needs_no_retry():
     assert (rig.drops, rig.warnings) == (2, [])
 
 
+@pytest.mark.parametrize("lands", [True, False])
+def test_a_disc_on_its_way_to_an_emptied_board_is_waited_for(lands):
+    rig = Rig(Player.X)
+    rig.see("41")
+    rig.see("")
+    assert rig.hear("DONE")
+    rig.see("")
+    assert rig.drops == 1
+    rig.see("4" * lands, LANDS_WITHIN + 1)
+    assert (rig.drops, rig.warnings) == (2 - lands, [])
+
+
 def test_nothing_is_asked_that_cannot_be_stored():
     rig = Rig()
     rig.disk_problem = "The disk is full."
