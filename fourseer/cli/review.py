@@ -105,7 +105,7 @@ def review(
             say("\n" * (number > 1) + game_line(number, records[number - 1], far_seat) + "\n")
         if one.moves:
             say(review_text(one, timed=is_film and bool(one.game.times)))
-    if not as_json and any(one.unseen for one in games):
+    if not as_json and any(record.lacks_an_order for record in records):
         note("If you know the moves of a gap, give their columns, as in --order 435.")
     if zero_based and not as_json:
         note("The review counts columns from 1.")
@@ -121,9 +121,7 @@ def _games(opened: _Opened, records: list[GameRecord]) -> list["Game"]:
 
     if opened.typed:
         return [Game.from_moves(opened.typed, {Player.X: "red", Player.O: "yellow"})]
-    # An order that the user has given is no guess.
-    pairs = zip(map(Game.from_record, records), map(Game.from_record, opened.records), strict=True)
-    return [replace(game, guessed=as_seen.guessed) for game, as_seen in pairs]
+    return [Game.from_record(record) for record in records]
 
 
 def _reviewed(games: list["Game"], settings: "Settings", far_seat: bool) -> list["Review"]:
@@ -243,7 +241,8 @@ def _with_orders(
         else:
             raise InputError(
                 f"--order {order:.60} does not lead from the board before any gap to the board "
-                "after it. Give only that gap's columns, in the order played."
+                "after it. Give only that gap's columns, in the order played. "
+                "A gap that was played out of turn cannot be filled."
             )
     return records
 

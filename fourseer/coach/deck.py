@@ -108,7 +108,7 @@ class Deck:
         return puzzles if self._rules == STANDARD else []
 
     def _search(self, game: PastGame, each_move: Callable[[], None]) -> Iterator[Puzzle]:
-        for position, column in Game.from_record(load_record(game.path)).turns[::-1]:
+        for position, column in Game.from_record(load_record(game.path)).sure_turns[::-1]:
             each_move()
             if position.to_move in game.people:
                 yield from filter(None, [puzzle_from(Move(self._advise(position), column))])

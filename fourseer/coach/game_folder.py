@@ -19,7 +19,7 @@ from fourseer.core.files import data_folder, read_bytes, remove_file, write_byte
 from fourseer.game.board import Board, Player
 from fourseer.game.record import GameRecord, Seating, load_record, save_record
 
-_INDEX_KIND, _INDEX_VERSION, _INDEX_LIMIT = "fourseer-game-index", 1, 500_000_000
+_INDEX_KIND, _INDEX_VERSION, _INDEX_LIMIT = "fourseer-game-index", 2, 500_000_000
 _WORTH_INDEXING = 100  # files that had to be opened only to put them in order
 _MOST_COMPARED = 200  # of the latest games, with each of a recording's
 _FILM_MARK = 12  # hex digits at the end of the name of a film's game; those of `live` have fewer
@@ -32,7 +32,7 @@ class Added(Enum):
 
 
 class Summary(msgspec.Struct, array_like=True):
-    """`seen` counts each player's moves of known order, and `slips` the mistakes among them."""
+    """`seen` counts each player's moves of sure order, and `slips` the mistakes among them."""
 
     started: datetime
     colours: dict[Player, str]

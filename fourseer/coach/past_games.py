@@ -98,7 +98,7 @@ def mistakes_over_time(games: list[PastGame]) -> dict[str, list[tuple[PastGame, 
 def _summary(record: GameRecord) -> Summary:
     game = Game.from_record(record)
     seen, slips = dict.fromkeys(Player, 0), {player: Counter[str]() for player in Player}
-    for position, column in game.turns:
+    for position, column in game.sure_turns:
         assert position.to_move
         seen[position.to_move] += 1
         if slip := costly_slip(position, column):

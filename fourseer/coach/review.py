@@ -64,7 +64,7 @@ class Game:
         turns = tuple((step.before, step.column or 0) for step in known)
         # By count, since the board may have been turned round or its colours renamed since.
         seen = {0, *(sighting.board.count() for sighting in record.seen)}
-        numbers = [step.board.count() for step in known]
+        numbers = [step.board.count() for step in known if not step.stated]
         guessed = tuple(number for number in numbers if not {number - 1, number} <= seen)
         times = {step.board.count(): step.time for step in known if step.time is not None}
         end = Position(Board.empty(record.rules), record.first)
@@ -72,6 +72,11 @@ class Game:
             end = Position(record.line[-1], record.steps[-1].first, moves_of(record.steps))
         is_assumed = record.turn_assumed and end.moves is not None
         return cls(record.names, turns, end, guessed, is_assumed, times)
+
+    @property
+    def sure_turns(self) -> list[tuple[Position, int]]:
+        """The `turns` that a person may be held to: those that are not `guessed`."""
+        return [turn for turn in self.turns if turn[0].board.count() + 1 not in self.guessed]
 
     @property
     def unseen(self) -> int:

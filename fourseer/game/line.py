@@ -11,13 +11,14 @@ from fourseer.game.position import Position
 class Step(NamedTuple):
     """A legal board, the starter by whom its turn is counted, and when it was first seen.
 
-    `column` is the move that led to it, or None after a gap.
+    `column` is the move that led to it, or None after a gap. It is `stated` if the user gave it.
     """
 
     board: Board
     first: Player
     column: int | None
     time: float | None = None
+    stated: bool = False
 
     @property
     def before(self) -> Position:
@@ -90,7 +91,7 @@ def with_order(steps: Steps, columns: Sequence[int]) -> Steps | None:
         for column in columns if gap.column is None else ():
             if column in position.legal_columns():
                 position = position.play(column)
-                moves.append(Step(position.board, gap.first, column))
+                moves.append(Step(position.board, gap.first, column, stated=True))
         if moves and len(moves) == len(columns) and position.board == gap.board:
             return (*steps[:place], *moves, *steps[place + 1 :])
     return None

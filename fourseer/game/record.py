@@ -16,7 +16,7 @@ from fourseer.game import legality
 from fourseer.game.board import EMPTY, Board, Cell, Names, Player, Rules
 from fourseer.game.line import Step, Steps, moves_of, steps_between
 from fourseer.game.notation import format_moves, parse_moves
-from fourseer.game.order import holds
+from fourseer.game.order import holds, orders_between
 
 MAX_SIGHTINGS = 1_000
 MAX_BYTES = 1_000_000
@@ -110,6 +110,19 @@ class GameRecord:
         """The 0-based columns that lead from `first` to the end of the line, if they are known."""
         return moves_of(self.steps) if self.steps and self.steps[0].first is self.first else None
 
+    @property
+    def lacks_an_order(self) -> bool:
+        """Whether it has a gap that, for all that was seen of it, was played in turn."""
+        seen = {one.board for one in self.seen}
+        for start, gap in zip((Board.empty(self.rules), *self.line), self.steps, strict=False):
+            if gap.column is None:
+                boards = {
+                    board for board in seen if holds(board, start) and holds(gap.board, board)
+                }
+                if all(orders_between(start, one, gap.first) != [] for one in {*boards, gap.board}):
+                    return True
+        return False
+
     def lettered_as(self, names: Names) -> "GameRecord":
         """This game, with X and O exchanged if `names` has its colours the other way round."""
         if not any(self.names[player] == names[player.opponent] for player in Player):
@@ -135,6 +148,7 @@ class _StoredStep(Struct, omit_defaults=True):
     first: Player
     gap: bool = False
     time: float | None = None
+    stated: bool = False
 
 
 class _StoredChoice(Struct):
@@ -176,7 +190,7 @@ def save_record(path: Path, record: GameRecord) -> None:
         None if record.moves is None else format_moves(record.moves, record.rules),
         [board.rows for board in record.line],
         [_StoredSighting(one.frame, one.time, one.board.rows) for one in record.seen],
-        [_StoredStep(step.first, step.column is None, step.time) for step in record.steps],
+        [_StoredStep(s.first, s.column is None, s.time, s.stated) for s in record.steps],
         [(*cell, read or EMPTY) for cell, read in record.corrections],
         dict(seating.people) if seating != Seating() else None,
         seating.opponent,
@@ -243,7 +257,8 @@ def _steps_from(stored: StoredGame, line: list[Board], seen: tuple[Sighting, ...
     steps, last = list[Step](), Board.empty(seen[0].board.rules)
     for board, note in zip(line, notes, strict=True):
         gap = (Step(board, note.first, None, note.time),)
-        steps += gap if note.gap else steps_between(last, board, note.first, note.time)
+        new = gap if note.gap else steps_between(last, board, note.first, note.time)
+        steps += [step._replace(stated=note.stated) for step in new]
         last = board
     return tuple(steps)
 

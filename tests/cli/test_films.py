@@ -10,6 +10,8 @@ import PIL.Image
 import pytest
 
 from fourseer.app.recording import Recording
+from fourseer.game.board import Player
+from fourseer.game.notation import parse_moves
 from fourseer.hardware.base import TurnFlip
 from fourseer.hardware.images import save_image
 from fourseer.hardware.recording import Recorder
@@ -57,6 +59,8 @@ def test_three_games_with_a_cut_give_three_reviews_with_their_times(capsys, even
     assert "Game 2, 0:11 to 0:15: Unfinished after move 7. 4413567" in done.out
     assert saved_moves() == list(GAMES[::-1])
     assert page.read_text().count("<h1>Game ") == 3
+    listed = run(capsys, "games", "--json").objects
+    assert [sum(game["seen"].values()) for game in listed] == [len(game) for game in GAMES[::-1]]
 
 
 @pytest.fixture
@@ -77,6 +81,23 @@ def test_replay_ends_with_a_line_for_each_game(capsys, stills):
 def test_an_order_is_checked_against_the_boards(capsys, stills, order):
     done = run(capsys, "review", stills, "--order", order, "--save", *QUICK)
     assert (done.status, "does not lead from" in done.err, saved_moves()) == (1, True, [])
+
+
+def test_an_order_is_asked_for_only_where_turns_were_kept(capsys, stills):
+    assert "--order" in run(capsys, "review", stills, *QUICK).err
+    twice = parse_moves("4").board.drop(0, Player.X)
+    save_image(stills / "2.jpg", photo(twice))
+    save_image(stills / "2b.jpg", photo(twice.drop(2, Player.O)))
+    done = run(capsys, "review", stills, *QUICK)
+    assert ("2 discs" in done.out, "--order" in done.err) == (True, False)
+
+
+def test_a_move_whose_order_was_worked_out_is_no_slip(capsys, tmp_path):
+    for number, moves in enumerate(["", "1", "12", "121", "1212", "12121", "1212171"]):
+        save_image(tmp_path / "stills" / f"{number}.jpg", photo(moves))
+    run(capsys, "review", tmp_path / "stills", "--save", *QUICK)
+    (game,) = run(capsys, "games", "--json").objects
+    assert (game["seen"], game["mistakes"]) == ({"X": 3, "O": 2}, {"X": {}, "O": {}})
 
 
 def test_real_footage_is_reviewed(capsys, shared):
