@@ -8,13 +8,14 @@ from numpy.random import Generator
 
 from fourseer.game.board import STANDARD, Board, Player, Rules
 from fourseer.synthetic import paints
-from fourseer.synthetic.layers import SUBPIXEL_BITS, Canvas, box, fill
+from fourseer.synthetic.layers import SUBPIXEL_BITS, Canvas, box, clouds, fill, shaded
 from fourseer.synthetic.paints import Paint
 from fourseer.synthetic.render import Rendered
 from fourseer.vision.geometry import Array, Grid, Lens, Points
 from training.scenes import FRAMES, disc_paints
 
 _PAGES = {"white": 10, "black": 4, "grey": 2, "navy": 2, "beige": 1, "any": 2}
+_POINTER = np.array([(0, 0), (0, 1), (0.3, 0.75), (0.7, 0.7)])
 _FINE = 2  # drawn so many times too large, for smooth edges
 
 
@@ -52,7 +53,8 @@ def random_theme(seed: int, rules: Rules = STANDARD) -> Theme:
     return Theme(rules, page, frame, empty, discs, square, line, radius, margin, pitch, seed)
 
 
-def screenshot(theme: Theme, board: Board) -> Rendered:
+def screenshot(theme: Theme, board: Board, preview: bool = False) -> Rendered:
+    """With `preview`, the next move is shown as a faded disc, which is not on the board."""
     rng, rules = np.random.default_rng([theme.seed, 11]), theme.rules
     counts = np.array([rules.columns, rules.rows])
     border = theme.line / 2 + (not theme.square) * rng.choice([0, 0.1, 0.25])
@@ -65,24 +67,45 @@ def screenshot(theme: Theme, board: Board) -> Rendered:
     ruled = theme.frame if theme.square else _scaled(theme.frame, 0.6 if theme.line else 1)
     fill(canvas, box(middle, (counts / 2 + border) * unit), ruled)
 
+    if not theme.square and rng.random() < 0.4:  # wood grain, or a gradient
+        grain = clouds(rng, canvas.shape[1::-1], rng.choice([1, 12]), rng.choice([1, 3]))
+        canvas = cv2.convertScaleAbs(shaded(canvas, 1 + grain * np.float32(rng.uniform(0, 0.12))))
+
     style = _Style(rng)
     filled = [cell for cell in board.cells() if board[cell]]
     marked = filled[rng.integers(len(filled))] if filled and rng.random() < 0.2 else None
+    inner = np.full(2, (0.5 - theme.line / 2) * unit - 0.5)
+
+    def centre_of(cell: tuple[int, int]) -> Points:
+        return (np.array(cell[::-1]) * theme.pitch + origin) * _FINE - 0.5
+
+    def draw_piece(onto: Canvas, centre: Points, paint: Paint) -> None:
+        if theme.square and style.fills_cells:
+            fill(onto, box(centre, inner), paint)
+        else:
+            style.draw_disc(onto, centre, theme.radius * unit, paint)
+
     for cell in board.cells():
-        centre = (np.array(cell[::-1]) * theme.pitch + origin) * _FINE - 0.5
-        inner = np.full(2, (0.5 - theme.line / 2) * unit - 0.5)
+        centre = centre_of(cell)
         if theme.line:
             fill(canvas, box(centre, inner), theme.empty if theme.square else theme.frame)
         if not theme.square:
             style.draw_hole(canvas, centre, theme.radius * unit, theme)
         if player := board[cell]:
             paint = theme.discs[player is Player.O]
-            if theme.square and style.fills_cells:
-                fill(canvas, box(centre, inner), paint)
-            else:
-                style.draw_disc(canvas, centre, theme.radius * unit, paint)
+            draw_piece(canvas, centre, paint)
             if cell == marked:  # the last move
                 _circle(canvas, centre, 0.1 * unit, _scaled(paint, float(rng.choice([0.2, 9]))))
+    if preview and (landing := board.landing(int(rng.integers(rules.columns)))):
+        centre = centre_of((rng.choice([landing.row] * 4 + [0, -1]), landing.column))
+        solid, opacity = canvas.copy(), rng.uniform(0.2, 0.62)
+        draw_piece(solid, centre, theme.discs[rng.integers(2)])
+        canvas = cv2.addWeighted(solid, opacity, canvas, 1 - opacity, 0)
+        if rng.random() < 0.5:
+            tip = centre + rng.normal(0, 0.2 * unit, 2)
+            fill(
+                canvas, tip + _POINTER * unit * rng.uniform(0.2, 0.5), (float(rng.integers(2)),) * 3
+            )
     image = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
     homography = np.array(
         [[theme.pitch, 0, origin - 0.5], [0, theme.pitch, origin - 0.5], [0, 0, 1]]
@@ -95,7 +118,7 @@ def screenshot(theme: Theme, board: Board) -> Rendered:
 
 class _Style:
     def __init__(self, rng: Generator) -> None:
-        self.fills_cells = rng.random() < 0.12
+        self.fills_cells = rng.random() < 0.45
         self._outline = rng.uniform(0.05, 0.15) * (rng.random() < 0.4)
         self._outline_shade = rng.uniform(0, 0.75)
         self._inset = rng.uniform(0.05, 0.2) * (rng.random() < 0.25)

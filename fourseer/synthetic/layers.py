@@ -56,18 +56,18 @@ def glow(picture: Array, sigma: float) -> Array:
     return cv2.resize(blurred(small, sigma / step), (width, height))
 
 
-def warp(texture: Array, places: Points) -> Array:
+def warp(texture: Array, places: Array) -> Array:
     return cv2.remap(texture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
 def box(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Points:
     """The outline of a rectangle turned by `turn` radians."""
-    return turned(_SQUARE * radii, turn) + centre
+    return turned(_SQUARE * radii, turn) + np.asarray(centre, float)
 
 
 def ellipse(centre: ArrayLike, radii: ArrayLike, turn: float = 0.0) -> Points:
     """The outline of an ellipse turned by `turn` radians."""
-    return turned(_CIRCLE * radii, turn) + centre
+    return turned(_CIRCLE * radii, turn) + np.asarray(centre, float)
 
 
 def turned(points: ArrayLike, turn: float) -> Points:

@@ -34,11 +34,15 @@ class Hand:
 
 @dataclass(frozen=True)
 class Glare:
-    """A lamp's reflection in the frame and discs; a strength of 1 whitens its centre."""
+    """A lamp's reflection in the frame and discs; a strength of 1 whitens its centre.
+
+    A `flare` arises in the lens, and so veils the empty holes too.
+    """
 
     centre: tuple[float, float]
     radius: float = 0.6
     strength: float = 1.0
+    flare: bool = False
 
 
 @dataclass(frozen=True)

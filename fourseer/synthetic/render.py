@@ -22,13 +22,14 @@ from fourseer.synthetic.layers import (
     warp,
 )
 from fourseer.synthetic.obstacles import Cover, Glare, Hand, paint_cover, paint_glare, paint_hand
+from fourseer.synthetic.props import Facet, paint_facets
 from fourseer.synthetic.room import add_card, add_tray, paint_room
 from fourseer.synthetic.scene import Scene
 from fourseer.synthetic.sensor import expose
 from fourseer.synthetic.surfaces import MARGIN, paint_surfaces
-from fourseer.vision.geometry import Grid, HoleMask, Points, Shares
+from fourseer.vision.geometry import Array, Grid, HoleMask, Shares
 
-_WHITED_OUT = 0.7  # added light from which a disc's colour is lost
+_BLEACHED = 0.6  # added light from which a disc's colour cannot be trusted
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,18 @@ class Rendered:
     image: Image
     grid: Grid
     hidden: HoleMask  # rows by columns: whether a hand or glare covers the hole
+    obscured: PixelMap | None = None  # the same for each pixel
 
 
 class Stage:
     """A scene made ready for many frames: all that does not depend on the discs is drawn once.
 
-    A `photo` takes the place of the room's wall and furniture.
+    A `photo` takes the place of the room's wall and furniture. Things stand `behind` the board.
     """
 
-    def __init__(self, scene: Scene, *, photo: Image | None = None) -> None:
+    def __init__(
+        self, scene: Scene, *, photo: Image | None = None, behind: Sequence[Facet] = ()
+    ) -> None:
         self.scene = scene
         self.grid = scene.grid
         board_set = scene.board_set
@@ -87,6 +91,8 @@ class Stage:
         shadow = warp(penumbra, cv2.add(self._disc_plane, towards_light))
         inner_light = self._board_light * (1 - shadow * rng.uniform(0.1, 0.8))
         room = self._room(photo)
+        if behind:
+            room = over(room, *paint_facets(behind, scene))
         depth_dimming = rng.uniform(0.35, 1) * (1 - 0.6 * board_set.slot)
         self._behind = self._far_side(room, inner_light * depth_dimming, wall_light)
 
@@ -112,6 +118,7 @@ class Stage:
         hands: Sequence[Hand] = (),
         glares: Sequence[Glare] = (),
         covers: Sequence[Cover] = (),
+        props: Sequence[Facet] = (),
     ) -> Rendered:
         """The scene before the sensor's noise: pass its image to `sensor.record` for each frame."""
         discs, disc_cover = self._discs(board, loose)
@@ -123,18 +130,25 @@ class Stage:
         radiance = over(self._behind, discs, disc_cover)
         radiance = over(radiance, self._wall, self._wall_cover * self.scene.board_set.opacity)
         radiance = over(radiance, self._face, self._near_cover)
-        shine = self._sheen + sum(paint_glare(glare, self._board_xy) for glare in glares)
+        shine = self._sheen + sum(paint_glare(g, self._board_xy) for g in glares if not g.flare)
         shine *= np.maximum(self._near_cover, disc_cover * (1 - self._wall_cover))
         radiance += painted((1, 1, 1), shine)
-        obscured = (shine > _WHITED_OUT).astype(np.float32)
+        obscured = (shine > _BLEACHED).astype(np.float32)
         things = [paint_cover(cover, self.grid) for cover in covers]
+        if props:
+            thing, cover = paint_facets(props, self.scene)
+            lit = shaded(thing, self._board_light) + painted((1, 1, 1), self._sheen)
+            things.append((lit, cover))
         for thing, cover in (*things, *(paint_hand(hand, self.grid) for hand in hands)):
             radiance = over(radiance, thing, cover)
             obscured = np.maximum(obscured, cover)
         image = expose(radiance, self.scene.light, self.scene.sensor)
-        return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55)
+        for veil in (paint_glare(glare, self._board_xy) for glare in glares if glare.flare):
+            image = over(image, np.full_like(image, 255), veil)
+            obscured = np.maximum(obscured, veil > _BLEACHED)
+        return Rendered(image, self.grid, self._share_of_holes(obscured) > 0.55, obscured)
 
-    def _plane(self, depth: float) -> Points:
+    def _plane(self, depth: float) -> Array:
         """For each pixel, where its ray meets the textures laid `depth` behind the near face."""
         board_set, tile = self.scene.board_set, self.surfaces.tile
         origin = (MARGIN + 0.5) * tile - 0.5

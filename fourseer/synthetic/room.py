@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from fourseer.core.frame import Image
 from fourseer.synthetic import paints
+from fourseer.synthetic.garden import paint_garden
 from fourseer.synthetic.layers import (
     Canvas,
     FloatImage,
@@ -38,13 +39,15 @@ def paint_room(room: Room, size: tuple[int, int], photo: Image | None = None) ->
     fill(canvas, _EVERYWHERE, room.backdrop or paints.mix(rng, paints.pick(rng, paints.WALLS)))
     if photo is not None:
         canvas[..., :3] = cv2.resize(photo, size)
+    if room.outdoors:
+        canvas[..., :3] = paint_garden(rng, room, size)
     if room.window:
         _add_window(np.random.default_rng([room.seed, 2]), canvas, room)
-    if room.backdrop is None and photo is None:
+    if room.backdrop is None and photo is None and not room.outdoors:
         _add_things(rng, canvas, room, int(room.clutter**2 * 70 + room.clutter * 8))
     if room.shirt is not None:
         _add_person(canvas, room, room.shirt)
-    if rng.random() < (0.15 if room.backdrop else 0.7):
+    if rng.random() < (0.15 if room.backdrop else 0.7) and not room.outdoors:
         _add_table(rng, canvas, room)
     focus = room.pitch * rng.choice([0.01, 0.03, 0.06, 0.15])
     canvas = blurred(canvas, focus)

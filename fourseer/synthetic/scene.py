@@ -11,7 +11,7 @@ import numpy as np
 
 from fourseer.game.board import Rules
 from fourseer.synthetic.paints import Paint
-from fourseer.vision.geometry import Grid, Homography, Lens
+from fourseer.vision.geometry import Array, Grid, Homography, Lens
 
 DecalKind = Literal["sticker", "label", "pattern", "logo", "number"]
 
@@ -35,25 +35,31 @@ class PinholeCamera:
 
     def homography(self, rules: Rules, row_height: float, depth: float = 0.0) -> Homography:
         """Board coordinates to straightened pixels, for a plane `depth` behind the near face."""
+        x, y, z, origin = self.matrix(rules, row_height).T
+        homography = np.column_stack([x, y, origin + depth * z])
+        return homography / homography[2, 2]
+
+    def matrix(self, rules: Rules, row_height: float) -> Array:
+        """3 by 4: board coordinates and the depth behind the near face, to straightened pixels."""
         rotation = np.eye(3)
         for axis, angle in ((1, self.yaw), (0, self.tilt), (2, self.roll)):
             rotation = cv2.Rodrigues(np.eye(3)[axis] * np.radians(angle))[0] @ rotation
         focal = self.pitch * self.distance
         position = np.array([*np.divide(self.shift, self.pitch), self.distance])
-        pose = np.column_stack([rotation[:, 0], rotation[:, 1], position + depth * rotation[:, 2]])
+        pose = np.column_stack([rotation, position])
         width, height = self.size
         projection = np.array(
             [[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]]
         )
         centring = np.array(
             [
-                [1, 0, -(rules.columns - 1) / 2],
-                [0, row_height, -row_height * (rules.rows - 1) / 2],
-                [0, 0, 1],
+                [1, 0, 0, -(rules.columns - 1) / 2],
+                [0, row_height, 0, -row_height * (rules.rows - 1) / 2],
+                [0, 0, 1, 0],
+                [0, 0, 0, 1],
             ]
         )
-        homography = projection @ pose @ centring
-        return homography / homography[2, 2]
+        return projection @ pose @ centring
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,9 @@ class BoardSet:
     decal: Decal | None = None
     translucency: float = 0.0  # how much of the light behind a disc shines through it
     sag: float = 0.0  # by how much each row's discs rest lower than those of the row below
+    moulded: bool = False  # with raised ribs and a scalloped edge, as garden sets are
+    posts: Paint | None = None  # uprights at both sides
+    aprons: tuple[float, float] = (0.0, 0.0)  # more frame above the holes, and below them
 
 
 @dataclass(frozen=True)
@@ -102,6 +111,7 @@ class Room:
     window: float = 0.0  # its brightness; 0 for none
     scale: float = 1.0  # of the person: less when they sit further back
     sway: tuple[float, float] = (0.0, 0.0)  # by how much the person has moved, across and down
+    outdoors: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """The set's surfaces, painted flat: the frame's face, the walls of its holes, and the discs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from fourseer.synthetic.layers import (
     Canvas,
@@ -73,10 +75,15 @@ def paint_surfaces(board_set: BoardSet, tile: int, light_bearing: float) -> Surf
             _with_decal(faces, decal, side, board_set.hole_radius, style)
             for side, faces in enumerate((x_discs, o_discs))
         )
+    face = painted(board_set.frame, gain) + painted((1, 1, 1), spread(shine, 0))
+    solid = _silhouette(rng, board_set, tile, gain.shape) * spread(1 - hole, 1)
+    if board_set.posts:
+        posts = _posts(rng, board_set, tile, gain.shape)
+        face, solid = over(face, painted(board_set.posts, gain), posts), np.maximum(solid, posts)
     return Surfaces(
         tile,
-        painted(board_set.frame, gain) + painted((1, 1, 1), spread(shine, 0)),
-        _silhouette(rng, board_set, tile, gain.shape) * spread(1 - hole, 1),
+        face,
+        solid,
         spread(rng.triangular(0.15, 0.8, 1.15) * (1 - rng.uniform(0.05, 0.5) * facing), 0.7),
         (x_discs, o_discs),
         np.clip(depth * tile + 0.5, 0, 1).astype(np.float32),
@@ -99,6 +106,10 @@ def _frame_relief(
         shine += rim * np.maximum(lit, 0) ** 6 * rng.random() ** 3 * 0.7
     if rng.random() < 0.3 or board_set.opacity < 1:
         relief += _band(np.abs(x), 0.5, rng.uniform(0.02, 0.06)) * rng.normal(-0.08, 0.18)
+    if board_set.moulded:
+        rib = _band(np.abs(x), 0.5, rng.uniform(0.04, 0.09))
+        relief += rib * (np.sign(x) * rng.uniform(-0.5, 0.5) - 0.1)
+        shine += _band(x, 0.44, 0.03) * rng.random() * 0.3
     return relief, shine
 
 
@@ -107,12 +118,31 @@ def _silhouette(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int
     left, top, right = -border, -rng.uniform(0.55, border + 0.01), rules.columns - 1 + border
     bottom, floor = rules.rows - 1 + rng.uniform(0.6, 1.0), rules.rows + rng.uniform(0.2, 1.1)
     leg = rng.uniform(0.2, 0.5)
-    mask = np.zeros(shape, np.uint8)
-    for outline in (
+    top, bottom = top - board_set.aprons[0], bottom + board_set.aprons[1]
+    scallops = [
+        ellipse((column, edge), (0.5, 0.2))
+        for column in range(rules.columns * board_set.moulded)
+        for edge in (top, bottom)
+    ]
+    outlines: tuple[ArrayLike, ...] = (
+        *scallops,
         [(left, top), (right, top), (right, bottom), (left, bottom)],
         [(left, bottom - 2), (left + leg, bottom), (left + leg, floor), (left - leg, floor)],
         [(right, bottom - 2), (right - leg, bottom), (right - leg, floor), (right + leg, floor)],
-    ):
+    )
+    return _mask_of(outlines, tile, shape)
+
+
+def _posts(rng: Generator, board_set: BoardSet, tile: int, shape: tuple[int, ...]) -> PixelMap:
+    rules, width, top = board_set.rules, rng.uniform(0.1, 0.35), rng.uniform(-1, 3)
+    reach = board_set.border + width * rng.uniform(0.5, 1.3)
+    sides = -reach, rules.columns - 1 + reach
+    return _mask_of([box((x, top + 10), (width, 10)) for x in sides], tile, shape)
+
+
+def _mask_of(outlines: Iterable[ArrayLike], tile: int, shape: tuple[int, ...]) -> PixelMap:
+    mask = np.zeros(shape, np.uint8)
+    for outline in outlines:
         fill(mask, (np.array(outline) + MARGIN + 0.5) * tile - 0.5, 1.0)
     return mask.astype(np.float32) / 255
 
