@@ -83,7 +83,7 @@ def system_numpy() -> list[str]:
 def read_project() -> dict[str, Any]:
     import tomllib
 
-    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return dict(tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"])
 
 
 def requirements() -> tuple[list[str], list[str]]:

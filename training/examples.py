@@ -10,19 +10,27 @@ from numpy.random import Generator
 from fourseer.core.frame import Image
 from fourseer.game.board import STANDARD, Board, Player, Rules
 from fourseer.synthetic import paints
-from fourseer.synthetic.obstacles import Cover, Glare, Hand
 from fourseer.synthetic.render import Rendered, Stage
 from fourseer.synthetic.scene import Scene
 from fourseer.synthetic.sensor import expose, record
 from fourseer.vision.discs.examples import Labels, labels_of
 from fourseer.vision.discs.flat import Flat, flatten
-from fourseer.vision.geometry import Array, Grid, HoleMask, Mask, Paints, transform
+from fourseer.vision.geometry import (
+    Array,
+    Grid,
+    HoleMask,
+    Mask,
+    Paints,
+    homography_between,
+    transform,
+)
+from training.obstructions import random_cover, random_glare, random_hand, random_props
 from training.scenes import random_board, random_scene, random_seed
 from training.screenshots import random_theme, screenshot
 from training.stages import random_stage, with_random_camera
 
 FILLS = 3  # boards to a scene: setting the stage costs more than the discs
-_SCREENSHOTS = 0.04
+_SCREENSHOTS = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +39,7 @@ class TrainingPicture:
     board: Board
     hidden: HoleMask
     discs: tuple[paints.Paint, paints.Paint]
-    grid: Grid  # as the grid search might give it
+    grid: Grid  # as the finder might give it
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +80,15 @@ def render_examples(seeds: range, rules: Rules = STANDARD) -> TrainingBoards:
     return TrainingBoards(*map(np.array, zip(*rows, strict=True)))
 
 
+def render_screenshots(count: int, rng: Generator) -> TrainingBoards:
+    """Standard boards, most with a preview of the next move."""
+    rows = []
+    for one in (_screenshot(rng, STANDARD, previews=0.65) for _ in range(count)):
+        contents = labels_of(one.board).astype(np.uint8)
+        rows.append((flatten(one.image, one.grid), contents, one.hidden, one.discs, False))
+    return TrainingBoards(*map(np.array, zip(*rows, strict=True)))
+
+
 def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterator[TrainingPicture]:
     rng = np.random.default_rng([seed, 5])
     if rng.random() < _SCREENSHOTS:
@@ -82,24 +99,33 @@ def pictures_of(seed: int, rules: Rules = STANDARD, zoom: float = 1.0) -> Iterat
 
 
 def _photo(rng: Generator, stage: Stage) -> TrainingPicture:
-    scene, rules = stage.scene, stage.scene.board_set.rules
-    board = _random_contents(rng, rules)
-    rendered = stage.picture(
-        board,
-        hands=[_hand(rng, rules)] if rng.random() < 0.07 else [],
-        glares=[_glare(rng, rules)] if rng.random() < 0.07 else [],
-        covers=[_cover(rng, board)] if rng.random() < 0.07 else [],
-    )
-    rendered = replace(rendered, image=record(rendered.image, scene.sensor, random_seed(rng)))
+    scene, board = stage.scene, _random_contents(rng, stage.scene.board_set.rules)
+    rendered = obstructed_picture(rng, stage, board)
     if rng.random() < 0.07:
         rendered = _cut_off(rng, rendered)
     grid = _imperfect_grid(rng, scene)
     return TrainingPicture(rendered.image, board, rendered.hidden, scene.board_set.discs, grid)
 
 
-def _screenshot(rng: Generator, rules: Rules) -> TrainingPicture:
+def obstructed_picture(rng: Generator, stage: Stage, board: Board) -> Rendered:
+    """A finished picture, in which something is often in the way."""
+    board_set = stage.scene.board_set
+    rendered = stage.picture(
+        board,
+        hands=[random_hand(rng, board.rules)] if rng.random() < 0.06 else [],
+        glares=[random_glare(rng, board)] if rng.random() < 0.11 else [],
+        covers=[random_cover(rng, board, board_set.frame)] if rng.random() < 0.1 else [],
+        props=random_props(rng, board_set, board) if rng.random() < 0.2 else [],
+    )
+    return replace(rendered, image=record(rendered.image, stage.scene.sensor, random_seed(rng)))
+
+
+def _screenshot(rng: Generator, rules: Rules, previews: float = 0.4) -> TrainingPicture:
     theme, board = random_theme(random_seed(rng), rules), _random_contents(rng, rules)
-    rendered, camera = screenshot(theme, board), random_scene(random_seed(rng))
+    rendered, camera = (
+        screenshot(theme, board, preview=rng.random() < previews),
+        random_scene(random_seed(rng)),
+    )
     image, sensor = rendered.image, replace(camera.sensor, blur=0.5, noise=0.0)
     if rng.random() < 0.25:  # a photo of the screen
         sensor = replace(sensor, moire=rng.uniform(0, 0.15), noise=camera.sensor.noise)
@@ -134,16 +160,16 @@ def _random_contents(rng: Generator, rules: Rules) -> Board:
 
 
 def _imperfect_grid(rng: Generator, scene: Scene) -> Grid:
-    """The true grid with the errors that the grid search makes."""
+    """The true grid with the errors that the finder makes."""
     grid, board_set = scene.grid, scene.board_set
     right, bottom = grid.columns - 1, grid.rows - 1
     corners = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
-    # Where the frame's own edges are faint, the search is drawn to what shows deeper in the holes.
+    # Where the frame's own edges are faint, the finder is drawn to what shows deeper in the holes.
     depth = rng.random() ** 3 * (board_set.plate + board_set.slot / 2)
     plane = scene.camera.homography(board_set.rules, board_set.row_height, depth)
     sloppiness = rng.choice([0.015, 0.035, 0.07], p=[0.55, 0.35, 0.1])
     pixels = transform(plane, corners + rng.normal(0, sloppiness, (4, 2))).astype(np.float32)
-    return replace(grid, homography=cv2.getPerspectiveTransform(corners, pixels))
+    return replace(grid, homography=homography_between(corners, pixels))
 
 
 def _cut_off(rng: Generator, rendered: Rendered) -> Rendered:
@@ -158,36 +184,3 @@ def _cut_off(rng: Generator, rendered: Rendered) -> Rendered:
     reach = 0.2 * grid.pitch
     outside = ((grid.centres < low - reach) | (grid.centres > high + reach)).any(axis=-1)
     return Rendered(image, grid, rendered.hidden | outside)
-
-
-def _hand(rng: Generator, rules: Rules) -> Hand:
-    # Robot arms and gloves get in the way too, so not every hand is of skin.
-    family = paints.pick(rng, {"skin": 8, "any": 1, "black": 1, "white": 1})
-    return Hand(
-        (rng.uniform(-0.5, rules.columns - 0.5), rng.uniform(-0.5, rules.rows - 0.5)),
-        bearing=rng.uniform(0, 360),
-        scale=rng.uniform(0.6, 2),
-        skin=paints.mix(rng, family),
-        sleeve=paints.mix(rng, paints.pick(rng, paints.CLOTHES)),
-        motion_blur=0.02 + rng.random() ** 3 * 0.2,
-        seed=random_seed(rng),
-    )
-
-
-def _glare(rng: Generator, rules: Rules) -> Glare:
-    centre = rng.uniform(0, rules.columns - 1), rng.uniform(0, rules.rows - 1)
-    return Glare(centre, rng.uniform(0.3, 1.8), rng.uniform(0.2, 1.7))
-
-
-def _cover(rng: Generator, board: Board) -> Cover:
-    """Often just where it matters: on a column's top disc, or on the hole above that."""
-    column = int(rng.integers(board.rules.columns))
-    landing = board.landing(column)
-    row = float((landing.row if landing else -1) + rng.integers(2))
-    if rng.random() < 0.35:
-        row = rng.uniform(0, board.rules.rows)
-    x, y = np.add((column, row), rng.normal(0, rng.choice([0.04, 0.3]), 2))
-    spread = rng.choice([0.12, 0.8])
-    across, down = 0.56 * np.exp(rng.normal(0.3 * spread, spread, 2)).clip(0.15, 6)
-    family = paints.pick(rng, {**paints.THINGS, "skin": 10, "yellow": 5})
-    return Cover((x, y), (across, down), paints.mix(rng, family), random_seed(rng))

@@ -11,7 +11,7 @@ exact scores by heart, and MCTS could no longer be measured on them.
 import argparse
 import math
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -136,7 +136,7 @@ def play(
 
 @kernel
 def back_up(
-    shape: Shape, solver: tuple, recipe: Recipe, boards: np.ndarray, targets: np.ndarray
+    shape: Shape, solver: tuple[Any, ...], recipe: Recipe, boards: np.ndarray, targets: np.ndarray
 ) -> None:
     """From each game's end backwards: TD(lambda), kept within what the solver proves."""
     tables, book, network, frames, stack, credits, cursors = solver

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from fourseer.coach.puzzles import GRADES, SET_FILE, Goal, Puzzle, PuzzleSet
 from fourseer.core import documents
@@ -80,7 +81,7 @@ def forced_win(solver: Solver, position: Position, grade: int) -> Puzzle | None:
     return Puzzle(position, Goal.WIN, tuple(wins), tuple(line), grade)
 
 
-def puzzle_at(solver: Solver, position: Position, room: Counter) -> Puzzle | None:
+def puzzle_at(solver: Solver, position: Position, room: Counter[Any]) -> Puzzle | None:
     """`room` says how many more of each grade and goal are wanted."""
     scores, mover = scores_of(solver, position), position.to_move
     assert mover is not None

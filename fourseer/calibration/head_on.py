@@ -9,7 +9,7 @@ from fourseer.core.frame import Image
 from fourseer.game.board import Board, Cell
 from fourseer.hardware.images import shrunk
 from fourseer.vision.discs.flat import BORDER, CELL, Flat, cells_of, flatten
-from fourseer.vision.geometry import Grid, HoleMask
+from fourseer.vision.geometry import Floats, Grid, HoleMask
 from fourseer.vision.grid.sampling import Pyramid
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, Reading
 
@@ -62,4 +62,5 @@ class Tile:
 def changed_holes(one: Flat, other: Flat) -> HoleMask:
     """Rows by columns: whether a hole looks different in the two."""
     gaps = cv2.absdiff(one, other).astype(np.float32)
-    return cells_of(gaps, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3)).max(axis=-1) > _CHANGED
+    middles: Floats = cells_of(gaps, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3)).max(axis=-1)
+    return middles > _CHANGED

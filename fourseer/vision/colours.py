@@ -14,7 +14,7 @@ import numpy as np
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Player
 from fourseer.vision.discs.evidence import Evidence
-from fourseer.vision.discs.flat import Flat, frame_colour
+from fourseer.vision.discs.flat import Flat, frame_colour, is_colourless
 from fourseer.vision.geometry import Array, Paints, Sides, upper_median
 from fourseer.vision.reading import RED_AND_YELLOW, Colours, DiscColour
 
@@ -32,6 +32,7 @@ SWATCHES = {
     "white": (240, 240, 240),
 }
 # The paints that people call so, in white light: ranges of hue in degrees, saturation and value.
+# Black and white take the tint of whatever is near them, so they have every hue.
 _SHADES = {
     "red": ((-18, 12), (0.6, 1), (0.45, 1)),
     "orange": ((17, 32), (0.65, 1), (0.75, 1)),
@@ -41,21 +42,20 @@ _SHADES = {
     "purple": ((260, 298), (0.35, 0.9), (0.35, 0.9)),
     "pink": ((310, 345), (0.3, 0.8), (0.75, 1)),
     "brown": ((10, 36), (0.4, 0.85), (0.25, 0.55)),
-    "black": ((0, 300), (0, 0.45), (0.04, 0.3)),
-    "white": ((0, 300), (0, 0.22), (0.65, 1)),
+    "black": ((0, 300), (0, 1), (0.04, 0.36)),
+    "white": ((0, 300), (0, 0.3), (0.65, 1)),
 }
 # In log odds: a doubtful shade takes the name under which most sets are sold.
 _COMMON_PAIRS = {
     frozenset(("red", "yellow")): 4.0,
     frozenset(("red", "black")): 1.5,
-    frozenset(("black", "white")): 1.5,
+    frozenset(("black", "white")): 2.5,
 }
 _COMMON_ALONE = {"red": 2.0, "yellow": 2.0}
 _PARTNERS = {"red": "yellow", "yellow": "red", "black": "white", "white": "black", "blue": "red"}
 _NAMES = tuple(SWATCHES)
 _LEVELS = 32  # paints are rounded to so many steps, so that noise seldom changes a name
 _SHRINKAGE = 0.25  # of each covariance towards the identity
-_COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 
 def group_paints(evidence: Evidence, sides: Sides) -> list[Paints]:
@@ -106,13 +106,6 @@ def is_x(name: str, other: str) -> bool:
 
 def colours_called(x: str, o: str) -> Colours:
     return Colours(DiscColour(x, SWATCHES[x]), DiscColour(o, SWATCHES[o]))
-
-
-def is_colourless(flat: Flat) -> bool:
-    """Whether everything in it has the same hue, as in a camera's night mode."""
-    logs = np.log(flat[2::4, 2::4].reshape(-1, 3) + np.float32(20))
-    chroma = logs - logs.mean(axis=1, keepdims=True)
-    return bool(np.abs(chroma - chroma.mean(axis=0)).max() < _COLOURLESS)
 
 
 def _partner(name: str, yellow_frame: bool) -> str:

@@ -17,16 +17,18 @@ from fourseer.core.errors import UsageError
 from fourseer.core.frame import Image
 
 Array: TypeAlias = NDArray[Any]
-Points: TypeAlias = Array  # (x, y) along the last axis, in pixels or in board coordinates
-Homography: TypeAlias = Array  # 3 by 3
-Paints: TypeAlias = Array  # BGR from 0 to 1 along the last axis: colours as seen in white light
-Mask: TypeAlias = Array  # booleans, one for each item of another array
-Indices: TypeAlias = Array  # integers that pick items of another array
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Points: TypeAlias = Floats  # (x, y) along the last axis, in pixels or in board coordinates
+Homography: TypeAlias = Floats  # 3 by 3
+Paints: TypeAlias = Floats  # BGR from 0 to 1 along the last axis: colours as seen in white light
+Mask: TypeAlias = NDArray[np.bool_]  # one for each item of another array
+Indices: TypeAlias = NDArray[np.integer[Any]]  # they pick items of another array
 # These are rows by columns, with the top row first. An axis in front makes many boards.
-HoleMask: TypeAlias = Array  # booleans
-LogOdds: TypeAlias = Array  # natural logarithms
-Shares: TypeAlias = Array  # from 0 to 1: a chance, a weight or a degree
-Sides: TypeAlias = Array  # 0 if empty; 1 for X, or the first of two nameless colours; else -1
+HoleMask: TypeAlias = Mask
+LogOdds: TypeAlias = Floats  # natural logarithms
+Shares: TypeAlias = Floats  # from 0 to 1: a chance, a weight or a degree
+# 0 if empty; 1 for X, or the first of two nameless colours; else -1.
+Sides: TypeAlias = NDArray[np.integer[Any]]
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -41,6 +43,11 @@ class Lens:
     width: int
     height: int
     bend: float = 0.0
+
+    def sees(self, pixels: Points) -> Mask:
+        """Which of these (..., 2) pixels are inside the picture."""
+        x, y = pixels[..., 0], pixels[..., 1]
+        return (x >= 0) & (y >= 0) & (x <= self.width - 1) & (y <= self.height - 1)
 
     def straighten(self, pixels: ArrayLike) -> Points:
         """Where a perfect lens would have put these (..., 2) pixels."""
@@ -68,7 +75,14 @@ def transform(homography: Homography, points: ArrayLike) -> Points:
     given = np.asarray(points, float)
     if not given.size:
         return given
-    return cv2.perspectiveTransform(given.reshape(1, -1, 2), homography).reshape(given.shape)
+    moved = cv2.perspectiveTransform(given.reshape(1, -1, 2), homography)
+    return np.asarray(moved, float).reshape(given.shape)
+
+
+def homography_between(points: ArrayLike, targets: ArrayLike) -> Homography:
+    """The one that takes four points to four others."""
+    before, after = (np.asarray(four, np.float32) for four in (points, targets))
+    return np.asarray(cv2.getPerspectiveTransform(before, after), float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +90,8 @@ class Grid:
     """A lattice of holes, as their openings in the frame's near face appear in one picture.
 
     `homography` takes board coordinates to straightened pixels. `hole_radii` are along x and y, in
-    cells. `fit` runs from 0 to 1: how sure we are that this is the whole board, not shifted.
+    cells. `fit` runs from 0 to 1: how sure we are that this is the whole board, not shifted. A
+    `ruled` grid has square cells, as some screenshots do.
     """
 
     columns: int
@@ -85,6 +100,7 @@ class Grid:
     lens: Lens
     hole_radii: tuple[float, float] = (0.38, 0.38)
     fit: float = 1.0
+    ruled: bool = False
 
     def project(self, points: ArrayLike) -> Points:
         """Pixels of (..., 2) board coordinates."""
@@ -115,13 +131,30 @@ class Grid:
         (ax, ay), (bx, by) = self.corners[2:] - self.corners[:2]
         return float(abs(ax * by - ay * bx) / 2)
 
+    def distance_to(self, other: "Grid") -> float:
+        """How far apart the two grids' corners are at most, in cells."""
+        return float(np.abs(self.locate(other.corners) - self.locate(self.corners)).max())
+
+    def part(self, left: int, top: int, columns: int, rows: int) -> "Grid":
+        """The grid of these cells of the same lattice, which may lie beyond this grid."""
+        shift = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
+        return replace(self, columns=columns, rows=rows, homography=self.homography @ shift)
+
+    def widened(self, cells: int) -> "Grid":
+        return self.part(-cells, -cells, self.columns + 2 * cells, self.rows + 2 * cells)
+
     def turned(self, quarters: int) -> "Grid":
         """The same holes, numbered as they would be after so many clockwise quarter turns."""
         grid = self
         for _ in range(quarters % 4):
             turn = np.array([[0, 1, 0], [-1, 0, grid.rows - 1], [0, 0, 1]])
-            radii = grid.hole_radii[1], grid.hole_radii[0]
-            grid = Grid(grid.rows, grid.columns, grid.homography @ turn, grid.lens, radii, grid.fit)
+            grid = replace(
+                grid,
+                columns=grid.rows,
+                rows=grid.columns,
+                homography=grid.homography @ turn,
+                hole_radii=grid.hole_radii[::-1],
+            )
         return grid
 
     def in_turned_picture(self, quarters: int) -> "Grid":

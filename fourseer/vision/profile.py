@@ -142,9 +142,8 @@ class _SceneSignature:
         paints = np.array([one.holes[..., PAINT] for one in outputs])
         self._frames = np.array([_frame_hue(one.flat) for one in examples])
         self._paints = [paints[labels == mark] for mark in (1, 2)]
-        self._holes = np.array([_hole_vectors(one.features) for one in outputs]).reshape(
-            labels.size, -1
-        )
+        holes = np.array([_hole_vectors(one.features) for one in outputs])
+        self._holes = holes.reshape(len(holes), labels[0].size, -1).transpose(0, 2, 1).copy()
 
     def distance_to(self, flat: Flat, outputs: Outputs, adapter: Adapter) -> SceneDistance:
         holes = adapter.adjust(flat, outputs)[0]
@@ -154,7 +153,9 @@ class _SceneSignature:
         seen = outputs.holes[..., PAINT][discs]
         gaps = np.min([_paint_gaps(seen, known) for known in self._paints], axis=0)
         paint = np.quantile(gaps, 0.7) if len(seen) else 0
-        shape = np.median(1 - (_hole_vectors(outputs.features) @ self._holes.T).max(axis=-1))
+        # In small products, which BLAS keeps from its threads: on a busy computer those crawl.
+        vectors = _hole_vectors(outputs.features)[:, None]
+        shape = np.median(1 - (vectors @ self._holes).max(axis=(1, 3)))
         return SceneDistance(
             float(frame / _FRAME),
             float(paint / _PAINT),

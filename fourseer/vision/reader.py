@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
-from fourseer.core.frame import Frame, Image
+from fourseer.core.frame import Frame
 from fourseer.game.board import STANDARD, Cell, Rules
 from fourseer.vision.colours import name_groups
 from fourseer.vision.discs import doubts
@@ -15,13 +15,12 @@ from fourseer.vision.discs.evidence import Evidence, gather_evidence, with_secon
 from fourseer.vision.discs.flat import flatten
 from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Grid, Orientation
-from fourseer.vision.grid import GridSearch, find_grid, grid_from_corners
-from fourseer.vision.grid.extent import CLEAR_FIT
-from fourseer.vision.problems import Problem, ProfileTurnIgnored, WrongSize
+from fourseer.vision.grid import CLEAR_FIT, GridSearch, find_grid, grid_from_corners
+from fourseer.vision.problems import BoardProblem, Problem, ProfileTurnIgnored, WrongSize
 from fourseer.vision.profile import Profile, ProfileChoice
 from fourseer.vision.reading import RED_AND_YELLOW, Reading, Status, board_of
 
-SURE = 0.85  # the confidence from which a reading is OK
+SURE = 0.9  # the confidence from which a reading is OK: docs/measurements.md has its error
 _BEYOND_DOUBT = 0.99  # from which a second look would add nothing
 
 
@@ -43,18 +42,24 @@ class Reader:
         any_size: bool = False,
     ) -> None:
         self._orientation = orientation or (profile.orientation if profile else Orientation())
-        self._rules, self._corners, self._any_size = rules, corners, any_size
+        self._size, self._connect = (rules.columns, rules.rows), rules.connect
+        self._corners, self._any_size = corners, any_size
         self._choice = ProfileChoice(profile, remembered)
 
     def upright(self, frame: Frame) -> Frame:
         return replace(frame, image=self._orientation.apply(frame.image))
 
     def search(self, frame: Frame) -> GridSearch:
-        search = _locate(frame.image, self._rules, self._choice.given, self._corners)
-        other = search.problem
-        if self._any_size and isinstance(other, WrongSize):
-            return find_grid(frame.image, *other.found)
-        return search
+        """Find the grid from the given corners, or else by a profile's corners, or by search."""
+        image, size, profile = frame.image, self._size, self._choice.given
+        bend = profile.bend if profile else None
+        if self._corners is not None:
+            return GridSearch(grid_from_corners(image, self._corners, *size, bend))
+        if not profile or profile.corners is None:
+            return find_grid(image, *size, any_size=self._any_size)
+        placed = grid_from_corners(image, profile.corners * image.shape[1::-1], *size, bend)
+        found = find_grid(image, *size) if placed.fit < CLEAR_FIT else GridSearch(None)
+        return found if found.grid and found.grid.fit >= placed.fit else GridSearch(placed)
 
     def read(
         self, frame: Frame, search: GridSearch | None = None, turned: int | None = None
@@ -67,8 +72,7 @@ class Reader:
         search = search or self.search(frame)
         if (grid := search.grid) is None:
             return no_board(frame, search.problem)
-        size = grid.columns, grid.rows
-        wanted = self._rules.columns, self._rules.rows
+        size, wanted = (grid.columns, grid.rows), self._size
         if wanted not in (size, size[::-1]):
             wanted = max(size), min(size)  # most boards are wider than they are high
         if turned is not None and size[:: -1 if turned % 180 else 1] != wanted:
@@ -84,6 +88,8 @@ class Reader:
             turned, classified = 90 * upright[0], _classify_photo(upright[1], grid.fit, adapter)
         else:
             return no_board(frame, WrongSize(size, wanted, is_whole=True))
+        if grid.ruled and not classified.decoded.sides.any():  # tiles, or a table
+            return no_board(frame, BoardProblem.NOT_FOUND)
         given = self._choice.given
         if turned and given and 0 != given.orientation.rotate == self._orientation.rotate:
             warnings = (ProfileTurnIgnored(given.orientation.rotate), *warnings)
@@ -106,7 +112,7 @@ class Reader:
             sides = sides * factor
         reading = Reading(
             Status.OK,
-            board=board_of(sides, self._rules.connect),
+            board=board_of(sides, self._connect),
             colours=colours,
             confidence=classified.confidence,
             grid=grid,
@@ -135,31 +141,3 @@ def _classify_photo(evidence: Evidence, fit: float, adapter: Adapter | None) -> 
 
 def no_board(frame: Frame, problem: Problem | None) -> Reading:
     return Reading(Status.NO_BOARD, frame.index, frame.time, doubts=(problem,) if problem else ())
-
-
-def _locate(
-    image: Image, rules: Rules, profile: Profile | None, corners: ArrayLike | None
-) -> GridSearch:
-    """Find the grid from the given `corners`, or else by a profile's corners, or else by search.
-
-    The search runs only while there is no clear grid, first with the lens's bend estimated and then
-    with the profile's. The best fit wins.
-    """
-    size = rules.columns, rules.rows
-    bend = profile.bend if profile else None
-    if corners is not None:
-        return GridSearch(grid_from_corners(image, corners, *size, bend))
-    best = GridSearch(None)
-    if profile and profile.corners is not None:
-        best = GridSearch(
-            grid_from_corners(image, profile.corners * image.shape[1::-1], *size, bend)
-        )
-    for lens in (None, bend) if bend else (None,):
-        if _fit(best) >= CLEAR_FIT:
-            break
-        best = max(find_grid(image, *size, lens), best, key=_fit)
-    return best
-
-
-def _fit(search: GridSearch) -> float:
-    return search.grid.fit if search.grid else 0

@@ -21,8 +21,9 @@ from fourseer.game.board import Board
 from fourseer.vision.changes import ChangeDetector, MotionDetector
 from fourseer.vision.geometry import Grid
 from fourseer.vision.grid import GridSearch
-from fourseer.vision.grid.keeper import GridKeeper, OwnBoard
+from fourseer.vision.grid.keeper import GridKeeper
 from fourseer.vision.hands import HandDetector
+from fourseer.vision.own_board import OwnBoard
 from fourseer.vision.problems import BoardProblem
 from fourseer.vision.profile import Profile
 from fourseer.vision.reader import no_board

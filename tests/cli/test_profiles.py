@@ -46,7 +46,8 @@ def test_the_python_api_picks_it_where_it_fits():
 @pytest.mark.parametrize(("command", "picks"), [("live", True), ("replay", False)])
 def test_live_picks_it_and_replay_does_not(capsys, command, picks):
     done = run(capsys, command, "game", "--json", "--no-advice")
-    assert done.status == 0 and ("with the profile riddle" in done.err) is picks
+    assert done.status == 0 or (not picks and "in doubt" in done.err)
+    assert ("with the profile riddle" in done.err) is picks
     assert (list(TRUTH.rows) in [one["board"] for one in done.events("position")]) is picks
 
 

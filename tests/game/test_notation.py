@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fourseer
 from fourseer.core.errors import InputError, UsageError
 from fourseer.game.board import Player, Rules
 from fourseer.game.inputs import board_from, names_a_file, read_position
@@ -465,5 +466,5 @@ def test_any_text_gives_a_position_or_a_message(text, changes):
 def test_a_run_must_fit_whatever_the_form():
     for text in ("4453", drawn(), json.dumps({"board": ROWS})):
         with pytest.raises(InputError, match="9 in a row does not fit a 7x6 board"):
-            read_position(text, connect=9)
+            fourseer.position(text, connect=9)
     assert read_position("." * 9 + "\nX" + "." * 8, connect=9).board.rules == Rules(9, 2, 9)

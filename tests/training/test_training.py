@@ -1,48 +1,64 @@
 import json
 from dataclasses import fields
+from importlib import import_module
 
 import numpy as np
 import pytest
 from joblib import parallel_config
 
-from fourseer.vision.discs.flat import LOG_LEVELS
-from fourseer.vision.discs.network import Network, load_network
+from fourseer.vision.discs.network import Network, inputs
+from fourseer.vision.onnx_model import OnnxModel
 from fourseer.vision.tracking.parameters import Parameters, load_parameters
 from training import tracker
 
-NO_EXTRA = "needs the extra `train`"
+
+@pytest.fixture
+def torch():
+    for name in ("onnx", "skimage"):
+        pytest.importorskip(name, reason="needs the extra `train`")
+    return pytest.importorskip("torch", reason="needs the extra `train`")
 
 
-@pytest.mark.parametrize("shape", [(6, 7), (4, 4), (12, 12)], ids=str)
-def test_numpy_computes_what_pytorch_trains(shape):
-    torch = pytest.importorskip("torch", reason=NO_EXTRA)
-    from training.model import Model
+def test_opencv_reads_every_size_as_pytorch_does(torch):
+    from training.discs.model import Model, model_as_onnx
 
     torch.manual_seed(0)
-    model = Model()
+    model, rng = Model(), np.random.default_rng(0)
     for layer in model.layers:
         torch.nn.init.normal_(layer.nearness, std=0.3)
-    flat = np.random.default_rng(0).integers(0, 256, (*(16 * np.array(shape) + 8), 3), np.uint8)
-    logs = torch.tensor(LOG_LEVELS[flat][None])
+    shapes = (6, 7), (4, 4), (7, 6), (12, 12)
+    flats = [rng.integers(0, 256, (*(16 * np.array(one) + 8), 3), np.uint8) for one in shapes]
     for _ in range(30):  # so that the batch norms have something to fold in
-        model(logs)
-    holes, board = (one.detach().numpy()[0] for one in model.eval()(logs))
-    outputs = Network.of(model.arrays())(flat)
-    assert outputs.holes.reshape(holes.shape) == pytest.approx(holes, abs=0.01)
-    assert outputs.board == pytest.approx(board, abs=0.01)
+        model(*map(torch.from_numpy, inputs(flats[1][None]).values()))
+    network = Network(model_as_onnx(model))
+    assert model.training
+    for flat in flats:
+        holes, board, _ = model.eval()(*map(torch.from_numpy, inputs(flat[None]).values()))
+        outputs = network(flat)
+        assert outputs.holes.ravel() == pytest.approx(holes.ravel().tolist(), abs=1e-3)
+        assert outputs.board == pytest.approx(board.ravel().tolist(), abs=1e-3)
 
 
-def test_one_seed_gives_one_network(tmp_path):
-    pytest.importorskip("torch", reason=NO_EXTRA)
-    pytest.importorskip("skimage", reason=NO_EXTRA)
-    from training.network import train
+def test_opencv_runs_the_finder_on_any_view_as_pytorch_does(torch):
+    from training.finder.model import Finder, finder_as_onnx
 
+    torch.manual_seed(0)
+    model = Finder().eval()
+    finder = OnnxModel(finder_as_onnx(model), ["lattice"])
+    for size in (96, 112), (16, 240):
+        view = torch.randn(1, 3, *size)
+        assert finder(view=view.numpy())[0] == pytest.approx(model(view).detach().numpy(), abs=1e-4)
+
+
+@pytest.mark.parametrize("part", ["discs", "finder"])
+def test_one_seed_gives_one_network(torch, tmp_path, part):
+    train = import_module(f"training.{part}.__main__").train
     with parallel_config(backend="sequential"):
-        for name in "ab":
-            train(tmp_path / f"{name}.npz", scenes=20, seed=1)
-    one, other = (load_network(tmp_path / f"{name}.npz").weights for name in "ab")
-    assert one.keys() == load_network().weights.keys()
-    assert all(np.array_equal(one[name], other[name]) for name in one)
+        for name, seed in ("a", 1), ("b", 1), ("c", 2):
+            train(tmp_path / f"{name}.onnx", scenes=20 if part == "discs" else 3, seed=seed)
+    a, b, c = ((tmp_path / f"{name}.onnx").read_bytes() for name in "abc")
+    assert a == b != c
+    assert not list(tmp_path.glob("*.part"))
 
 
 def test_fitting_mends_a_detuned_filter(tmp_path, monkeypatch):

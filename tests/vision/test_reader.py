@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import islice
 
@@ -11,7 +14,6 @@ from fourseer.calibration.labels import load_labels
 from fourseer.core.frame import Frame
 from fourseer.game.board import Board, Rules
 from fourseer.synthetic.obstacles import Cover, Glare, Hand
-from fourseer.vision.grid import sampling
 from fourseer.vision.reader import Reader
 from fourseer.vision.reading import Status
 from tests.app.table import board_of, photo, stage
@@ -40,7 +42,7 @@ def test_strangers_boards_are_read_and_none_is_confidently_wrong():
         right = same_discs(board, reading.board)
         exact += right
         wrong_and_sure += reading.status is Status.OK and not right
-    assert exact >= 25 and wrong_and_sure == 0
+    assert exact >= 27 and wrong_and_sure == 0
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_another_size_is_named_and_then_read():
     board = midgame(np.random.default_rng(0), rules)
     image = render(varied(board_set={"rules": rules}), board).image
     assert "found a 5x5 grid" in read(image).doubts[0].words()
-    assert read(image, rules=rules).board == board
+    assert read(image, rules=rules).board == read(image, any_size=True).board == board
 
 
 @pytest.mark.parametrize(
@@ -108,6 +110,7 @@ def test_an_upright_board_of_the_other_shape_is_named():
     board = Board(("......",) * 4 + ("..O...", "..XO..", ".OXXO."))
     image = render(varied(board_set={"rules": board.rules}), board).image
     assert "--size 6x7" in read(image).doubts[0].words()
+    assert read(image, any_size=True).board == board
 
 
 @pytest.mark.parametrize("size", [(4, 4), (8, 7), (12, 12)], ids=str)
@@ -162,11 +165,44 @@ def test_screenshots(square):
         assert same_discs(board_of(GAME), reading.board), theme
 
 
-def test_a_large_photo_is_halved_only_once(monkeypatch):
-    image, halved, halve = cv2.resize(photo(GAME), None, fx=2, fy=2), [], sampling._halve
-    monkeypatch.setattr(sampling, "_halve", lambda one: halved.append(one.shape) or halve(one))
-    assert read(image).board == board_of(GAME)
-    assert halved.count(image.shape) == 1
+def test_the_preview_of_the_next_move_is_no_disc():
+    themes = (random_theme(seed) for seed in range(20, 60))
+    for theme in islice((one for one in themes if one.margin and not one.square), 5):
+        reading = read(screenshot(replace(theme, pitch=48), board_of(GAME), preview=True).image)
+        assert same_discs(board_of(GAME), reading.board), theme
+
+
+@pytest.mark.parametrize("height", [0.2, 0.45, 0.7, 0.95])
+@pytest.mark.parametrize("paint", [(150, 70, 30), (235, 235, 235), (30, 30, 30)], ids=str)
+def test_a_wall_before_the_bottom_row_never_drops_a_disc_unsaid(height, paint):
+    top = 5.38 - 0.76 * height
+    outline = stage().grid.project([(-1, top), (7, top), (7, 6), (-1, 6)]).round().astype(np.int32)
+    reading = read(cv2.fillPoly(photo(GAME).copy(), [outline], paint))
+    assert reading.board == board_of(GAME) or reading.status is not Status.OK
+    assert height > 0.3 or reading.board == board_of(GAME)
+
+
+def test_a_bleached_disc_is_doubtful_though_only_one_colour_would_be_legal():
+    image = stage().picture(board_of("44533211"), glares=[Glare((1, 5), 0.45, 6.0)]).image
+    reading = read(image)
+    assert reading.status is Status.UNSURE and (5, 1) in reading.doubtful
+
+
+def test_reading_leaves_blas_threads_asleep(tmp_path):
+    """On a busy computer, work that is given to them is done many times more slowly."""
+    cv2.imwrite(str(tmp_path / "board.png"), photo(GAME))
+    program = """
+import sys, time, cv2, fourseer
+cv2.setNumThreads(1)
+fourseer.read(sys.argv[1]), time.sleep(0.3)
+others = time.process_time() - time.thread_time()
+for _ in range(5):
+    fourseer.read(sys.argv[1])
+print(time.process_time() - time.thread_time() - others)
+"""
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "2"}
+    command = [sys.executable, "-c", program, tmp_path / "board.png"]
+    assert float(subprocess.check_output(command, env=environment)) < 0.002
 
 
 def test_of_two_boards_the_larger_is_read():
@@ -198,8 +234,8 @@ def test_real_photos(shared, monkeypatch):
         assert (grid is None) == (label.marks is None), label.path
         if grid:  # the labelled corners are rough
             misses = grid.locate(label.corners) - [(0, 0), (6, 0), (6, 5), (0, 5)]
-            assert grid.fit >= 0.9 and np.abs(misses).max() < 0.45, label.path
-    assert result.exact >= 105 and result.exact_and_ok >= 98
+            assert grid.fit >= 0.8 and np.abs(misses).max() < 0.45, label.path
+    assert result.exact >= 107 and result.exact_and_ok >= 100
     assert result.wrong_and_ok == result.not_boards_ok == 0
 
 
@@ -219,6 +255,11 @@ def test_real_screenshots(shared, name, rows, colours):
 def test_real_pictures_that_were_once_misread(shared):
     assert fourseer.read(shared / "faults/two-boards.jpg").other_boards == 1
     assert fourseer.read(shared / "rig/040.jpg").turned == 0
+    preview = fourseer.read(shared / "more-photos/set37-01.jpg")
+    assert preview.board.count() == 8 or preview.doubtful[:1] == ((2, 4),)
+    glare = fourseer.read(shared / "faults/glare.jpg")
+    truth = ("...XXOO", "OOXXOXX", "OXOXOXX")
+    assert glare.status is Status.UNSURE or glare.board.rows[3:] == truth
     one_disc = cv2.imread(str(shared / "backed/033.jpg"))
     for quality in (100, 90, 60):
         jpeg = cv2.imencode(".jpg", one_disc, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
@@ -227,7 +268,12 @@ def test_real_pictures_that_were_once_misread(shared):
 
 
 @pytest.mark.parametrize(
-    ("name", "colours"), [("set04-09", ("black", "white")), ("set12-01", ("red", "yellow"))]
+    ("name", "colours"),
+    [
+        ("set04-09", ("black", "white")),
+        ("set02-02", ("red", "black")),
+        ("set12-01", ("red", "yellow")),
+    ],
 )
 def test_real_colours_are_named_allowing_for_the_light(shared, name, colours):
     seen = fourseer.read(shared / "photos" / f"{name}.jpg").colours

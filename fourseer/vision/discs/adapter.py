@@ -21,7 +21,6 @@ from fourseer.vision.discs.network import (
     BoardOutputs,
     Features,
     HoleOutputs,
-    Layer,
     Outputs,
     load_network,
 )
@@ -33,6 +32,7 @@ _RINGS = np.array([0, 0.13, 0.22, 0.3, 0.38, 0.46, 1])  # in cells
 _MAX_ODDS = 8.0
 _TOTAL_WEIGHT = 1.1  # of the network and the adapter: over 1, as their errors partly differ
 
+Layer: TypeAlias = Array  # a matrix of weights whose last row is the bias
 RingFeatures: TypeAlias = Array  # for each hole, six numbers a ring: see `ring_features`
 
 
@@ -84,6 +84,7 @@ def fit_adapter(examples: Sequence[Example]) -> Adapter:
     """Fit to many variations of the examples, which must show both colours."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
+    from threadpoolctl import threadpool_limits
 
     network, rng = load_network(), np.random.default_rng(0)
     count = max(_BOARDS * 42 // examples[0].labels.size, 60)
@@ -105,7 +106,11 @@ def fit_adapter(examples: Sequence[Example]) -> Adapter:
     )
     # One blank row of each class keeps all three outputs, even if no hole is empty.
     noisy = np.vstack([noisy, np.zeros((3, noisy.shape[1]), np.float32)])
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+    # Threads gain nothing on matrices this small, and lose much on a busy computer.
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(category=ConvergenceWarning, action="ignore"),
+    ):
         classifier.fit(noisy, np.concatenate([labels, labels, (0, 1, 2)]))
     (first, second), (first_bias, second_bias) = classifier.coefs_, classifier.intercepts_
     first = first / scale[:, None]

@@ -1,17 +1,22 @@
 """From the odds for each hole to one board, with the chance that it is right."""
 
+import json
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from fourseer.vision.discs.adapter import Adapter
 from fourseer.vision.discs.evidence import Evidence, gather_evidence, with_second_look
-from fourseer.vision.discs.flat import Flat
+from fourseer.vision.discs.flat import Flat, is_colourless
 from fourseer.vision.discs.gravity import landing_holes, settled_odds, sigmoid, top_discs
-from fourseer.vision.discs.network import load_network
 from fourseer.vision.geometry import Array, LogOdds, Shares, Sides
 
+CONFIDENCE = Path(__file__).with_name("confidence.json")  # the weights for `chances`
 _EQUAL_COUNTS = 1.5  # the log odds by which equal numbers of discs tip a doubtful hole
+_SEEN = -2.0  # the log odds of being hidden, under which a hole is seen
+_WITHOUT_COLOUR = 0.45  # the share of its odds that the network is trusted with in a grey picture
 _MAX_ODDS = 12.0
 
 
@@ -57,18 +62,20 @@ def decode(evidence: Evidence) -> Decoded:
     sides = colours * (odds > 0)
     margins = np.abs(np.stack([odds, evidence.side_odds]))
     # Most boards are games, so of two readings that fit about as well, take the one that can be.
-    by_turns, changed = _favouring_equal_counts(sides, colours, margins)
+    # But only where the hole is seen: the rules alone must not settle a hidden or bleached one.
+    tips = _EQUAL_COUNTS * (evidence.hidden_odds < _SEEN)
+    by_turns, changed = _favouring_equal_counts(sides, colours, margins, tips)
     if by_turns.min() < 0:
         kind, row, column = np.unravel_index(by_turns.argmin(), by_turns.shape)
         sides[row, column] = changed[kind, row, column]
         margins[kind, row, column] *= -1
-        by_turns = _favouring_equal_counts(sides, colours, margins)[0]
+        by_turns = _favouring_equal_counts(sides, colours, margins, tips)[0]
     support = np.where(sides != 0, evidence.disc_odds, -evidence.disc_odds)
     return Decoded(sides, by_turns[0], np.where(sides != 0, by_turns[1], _MAX_ODDS), support)
 
 
 def _favouring_equal_counts(
-    sides: Sides, colours: Sides, margins: LogOdds
+    sides: Sides, colours: Sides, margins: LogOdds, tips: LogOdds
 ) -> tuple[LogOdds, Sides]:
     """Adjust the margins in favour of boards with equal numbers of discs, give or take one.
 
@@ -79,7 +86,7 @@ def _favouring_equal_counts(
     changed = np.stack([np.where(filled, 0, colours), -sides])
     possible = np.stack([top_discs(filled) | landing_holes(filled), filled])
     loss = int(abs(lead) <= 1) - (np.abs(lead + changed - sides) <= 1).astype(int)
-    return margins + _EQUAL_COUNTS * loss * possible, changed
+    return margins + tips * loss * possible, changed
 
 
 def confidence_inputs(evidence: Evidence, decoded: Decoded, fit: float) -> tuple[LogOdds, LogOdds]:
@@ -88,6 +95,8 @@ def confidence_inputs(evidence: Evidence, decoded: Decoded, fit: float) -> tuple
     matters = filled | landing_holes(filled)
     visible = np.where(matters, -evidence.hidden_odds, _MAX_ODDS)
     holes = np.stack([decoded.disc_margins, decoded.colour_margins, decoded.support, visible])
+    if is_colourless(evidence.flat):
+        holes[0] *= _WITHOUT_COLOUR
     board = [
         -evidence.misplaced_odds,
         upright_odds(evidence) if filled.any() else _MAX_ODDS,
@@ -109,7 +118,12 @@ def chances(holes: LogOdds, board: LogOdds, weights: Array | None = None) -> tup
     Each doubt has a fitted slope and offset in `weights`, and any one of them can spoil a reading.
     The arguments may have more axes in front, for many boards.
     """
-    slopes, offsets = load_network().weights["confidence"] if weights is None else weights
+    slopes, offsets = _shipped_weights() if weights is None else weights
     kinds = holes.shape[-3]
     each = sigmoid(holes * slopes[:kinds, None, None] + offsets[:kinds, None, None])
     return each.prod(axis=-3), sigmoid(board * slopes[kinds:] + offsets[kinds:]).prod(axis=-1)
+
+
+@cache
+def _shipped_weights() -> Array:
+    return np.array(json.loads(CONFIDENCE.read_bytes()))

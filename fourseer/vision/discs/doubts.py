@@ -4,12 +4,10 @@ import numpy as np
 
 from fourseer.core.frame import LUMA
 from fourseer.game.board import Cell
-from fourseer.vision.colours import is_colourless
 from fourseer.vision.discs.decode import Decoded, upright_odds
 from fourseer.vision.discs.evidence import Evidence
-from fourseer.vision.discs.flat import cells_of
+from fourseer.vision.discs.flat import cells_of, is_colourless
 from fourseer.vision.geometry import Grid, Shares
-from fourseer.vision.grid.sampling import in_picture
 from fourseer.vision.problems import NAMED_HOLES, BoardProblem, HoleCause, UnsureHoles
 
 _DOUBTFUL = 0.97  # the chance under which a hole is named
@@ -43,7 +41,7 @@ def _cause(cells: tuple[Cell, ...], evidence: Evidence, decoded: Decoded, grid: 
     worst = tuple(np.transpose(cells[:NAMED_HOLES]))
     tints = cells_of(evidence.flat, 4)[:, :, 1:3, 1:3].mean(axis=(2, 3))
     covered, white = evidence.hidden_odds[worst] > -1, tints[worst].min(axis=-1) > _WHITENED
-    if not in_picture(grid, np.add(cells[0][::-1], [(-0.2, -0.2), (0.2, 0.2)])).all():
+    if not grid.lens.sees(grid.project(np.add(cells[0][::-1], [[-0.2], [0.2]]))).all():
         return HoleCause.CUT_OFF
     if covered.any():
         glare = (covered & (tints[worst].min(axis=-1) > _BLOWN_OUT)).any()

@@ -10,6 +10,7 @@ from fourseer.vision.geometry import Array, Grid, upper_median
 from fourseer.vision.grid.sampling import Pyramid
 
 CELL, BORDER = 16, 4  # pixels
+_COLOURLESS = 0.06  # the spread of log colour ratios in a grey picture, or under one dyed lamp
 
 # BGR bytes, head on: CELL pixels to a hole and BORDER more all round.
 Flat: TypeAlias = Image
@@ -42,3 +43,10 @@ def cells_of(picture: Array, side: int) -> Array:
 def frame_colour(flat: Flat) -> Array:
     """The median BGR of the points where cells meet."""
     return upper_median(flat[BORDER::CELL, BORDER::CELL].reshape(-1, 3))
+
+
+def is_colourless(flat: Flat) -> bool:
+    """Whether everything in it has the same hue, as in a camera's night mode."""
+    logs = np.log(flat[2::4, 2::4].reshape(-1, 3) + np.float32(20))
+    chroma = logs - logs.mean(axis=1, keepdims=True)
+    return bool(np.abs(chroma - chroma.mean(axis=0)).max() < _COLOURLESS)

@@ -1,37 +1,29 @@
-"""The network that reads a flattened board: convolutions for each hole, attention over them all.
-
-`training/` makes its weights.
-"""
+"""The network that reads a flattened board. `training/discs` makes it."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-import cv2
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
-from fourseer.vision.discs.flat import LOG_LEVELS, Flat, cells_of
+from fourseer.vision.discs.flat import LOG_LEVELS, Flat, shape_of
 from fourseer.vision.geometry import Array, Indices
+from fourseer.vision.onnx_model import OnnxModel
 
-SHIPPED = Path(__file__).with_name("network.npz")
+SHIPPED = Path(__file__).with_name("discs.onnx")
+OUTPUTS = ("holes", "board", "features")
 
-CONVOLUTIONS = ((4, 2, 1), (3, 2, 1), (3, 1, 1), (6, 4, 0))  # size, stride and padding
-COARSE = 4  # each hole's colours also go straight to the attention, at so many pixels across
-HEADS = 4
 _REACH = 3  # holes further apart than this share one bias
 OFFSETS = (2 * _REACH + 1) ** 2
-PLACES = 10
+PLACES = 11  # the picture's level, and ten features of a hole's place
 
 # The outputs for each hole, and for the board.
 DISC, HIDDEN, PAINT, EMBEDDING, HOLE_OUTPUTS = 0, 1, slice(2, 5), slice(5, 13), 13
 TURNS, MISPLACED, BOARD_OUTPUTS = slice(0, 4), 4, 5
 ALIKE = 9.0  # the log odds that two discs share a colour, less the embeddings' squared gap
 
-Layer: TypeAlias = Array  # a matrix of weights whose last row is the bias
 HoleOutputs: TypeAlias = Array  # rows by columns by HOLE_OUTPUTS
 BoardOutputs: TypeAlias = Array  # BOARD_OUTPUTS long
 Features: TypeAlias = Array  # a vector for each hole or pixel, along the last axis
@@ -45,77 +37,31 @@ class Outputs:
     features: Features  # of each hole alone, and then among the others
 
 
-@dataclass(frozen=True, eq=False)
 class Network:
-    """The network in numpy."""
+    """The network in an ONNX file with this `content`."""
 
-    weights: Mapping[str, Layer]
-
-    @classmethod
-    def of(cls, arrays: Mapping[str, Layer]) -> "Network":
-        return cls({name: array.astype(np.float32) for name, array in arrays.items()})
+    def __init__(self, content: bytes) -> None:
+        self._model = OnnxModel(content, OUTPUTS)
 
     def __call__(self, flat: Flat) -> Outputs:
-        maps: Features = cv2.LUT(flat, LOG_LEVELS)
-        level = np.float32(np.mean(cv2.mean(maps)[:3]))
-        maps -= level
-        coarse = cells_of(maps, COARSE)
-        for index, shape in enumerate(CONVOLUTIONS):
-            maps = self._convolved(maps, f"convolution{index}", *shape)
-        rows, columns, width = maps.shape
-        places, offsets = layout(rows, columns)
-        alone = maps.reshape(-1, width)
-        levels = np.full((len(alone), 1), level + 1, np.float32)
-        holes = self._linear(
-            np.hstack([alone, coarse.reshape(len(alone), -1), levels, places]), "embed"
-        )
-        for layer in range(sum(name.endswith("nearness") for name in self.weights)):
-            holes = self._attended(holes, f"layer{layer}", offsets)
-        holes = _normed(holes)
-        return Outputs(
-            self._linear(holes, "hole").reshape(rows, columns, -1),
-            self._linear(holes.mean(axis=0), "board"),
-            np.hstack([alone, holes]).reshape(rows, columns, -1),
-        )
+        holes, board, features = self._model(**inputs(flat[None]))
+        shape = (*shape_of(flat), -1)
+        return Outputs(holes.reshape(shape), board.ravel(), features.reshape(shape))
 
-    def _linear(self, values: Features, name: str) -> Features:
-        matrix = self.weights[name]
-        result = values @ matrix[:-1]
-        result += matrix[-1]
-        return result
 
-    def _convolved(
-        self, maps: Features, name: str, size: int, stride: int, padding: int
-    ) -> Features:
-        if padding:
-            maps = cv2.copyMakeBorder(maps, padding, padding, padding, padding, cv2.BORDER_CONSTANT)
-        height, width = ((length - size) // stride + 1 for length in maps.shape[:2])
-        down, across, channel = maps.strides
-        patches = as_strided(
-            maps,
-            (height, width, size, size * maps.shape[2]),
-            (down * stride, across * stride, down, channel),
-        )
-        result = self._linear(patches.reshape(height * width, -1), name)
-        return np.maximum(result, 0, out=result).reshape(height, width, -1)
-
-    def _attended(self, holes: Features, name: str, offsets: Indices) -> Features:
-        heads = self._linear(_normed(holes), f"{name}.attend").reshape(len(holes), 3, HEADS, -1)
-        queries, keys, values = heads.transpose(1, 2, 0, 3)
-        scores = (queries * np.float32(queries.shape[-1] ** -0.5)) @ keys.transpose(0, 2, 1)
-        scores += self.weights[f"{name}.nearness"].take(offsets, axis=1)
-        scores -= scores.max(axis=-1, keepdims=True)
-        shares = np.exp(np.maximum(scores, -40, out=scores), out=scores)
-        mixed = (shares @ values) / shares.sum(axis=-1, keepdims=True)
-        holes = holes + self._linear(mixed.transpose(1, 0, 2).reshape(holes.shape), f"{name}.merge")
-        inner = np.maximum(self._linear(_normed(holes), f"{name}.widen"), 0)
-        return holes + self._linear(inner, f"{name}.narrow")
+def inputs(flats: Flat) -> dict[str, Array]:
+    """The network's inputs for many boards of one size."""
+    logs = LOG_LEVELS.take(flats.transpose(0, 3, 1, 2))
+    levels = logs.mean(axis=(1, 2, 3), keepdims=True)
+    places, offsets = _layout(*shape_of(flats[0]))
+    places = np.repeat(places[None], len(flats), axis=0)
+    places[..., :1] += levels[:, 0]
+    return {"logs": logs - levels, "places": places, "offsets": offsets}
 
 
 @cache
-def load_network(path: Path = SHIPPED) -> Network:
-    with np.load(path, allow_pickle=False) as arrays:
-        return Network.of(arrays)
+def load_network() -> Network:
+    return Network(SHIPPED.read_bytes())
 
 
 @cache
@@ -125,17 +71,11 @@ def fingerprint() -> str:
 
 
 @cache
-def layout(rows: int, columns: int) -> tuple[Features, Indices]:
+def _layout(rows: int, columns: int) -> tuple[Features, Indices]:
     """Features of each hole's place, and for each pair of holes the index of their offset."""
     y, x = np.indices((rows, columns)).reshape(2, -1)
     across, down = 2 * x / max(columns - 1, 1) - 1, 2 * y / max(rows - 1, 1) - 1
     edges = [x == 0, x == columns - 1, y == 0, y == rows - 1, y == rows - 2]
-    places = np.column_stack([across, down, across**2, down**2, across * down, *edges])
+    places = np.column_stack([x**0, across, down, across**2, down**2, across * down, *edges])
     steps = [(axis - axis[:, None]).clip(-_REACH, _REACH) + _REACH for axis in (y, x)]
-    return places.astype(np.float32), steps[0] * (2 * _REACH + 1) + steps[1]
-
-
-def _normed(holes: Features) -> Features:
-    centred = holes - holes.sum(axis=-1, keepdims=True) / np.float32(holes.shape[-1])
-    spread = np.einsum("nk,nk->n", centred, centred) / np.float32(holes.shape[-1])
-    return centred / np.sqrt(spread + np.float32(1e-5))[:, None]
+    return places.astype(np.float32), (steps[0] * (2 * _REACH + 1) + steps[1]).astype(np.int32)

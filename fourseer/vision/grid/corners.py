@@ -1,6 +1,5 @@
 """A grid from four points that a person gave."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import cv2
@@ -9,14 +8,13 @@ from numpy.typing import ArrayLike
 
 from fourseer.core.errors import InputError
 from fourseer.core.frame import Image
-from fourseer.vision.geometry import Array, Grid, Lens, Points
-from fourseer.vision.grid.lattice import LatticePatch
-from fourseer.vision.grid.rims import HOLE
-from fourseer.vision.grid.sampling import CellRange, Pyramid
-from fourseer.vision.grid.survey import survey
+from fourseer.vision.geometry import Array, Grid, Lens, Points, homography_between
+from fourseer.vision.grid.look import Look
+from fourseer.vision.grid.sampling import Pyramid
 
 _REMEDY = "give the centres of the four corner holes"
 _SLACK = 0.45  # cells: how far a click may be from the hole's centre
+_SEEN = 0.6  # the share of the holes that the finder must see
 
 
 def grid_from_corners(
@@ -24,34 +22,35 @@ def grid_from_corners(
 ) -> Grid:
     """`corners` are the pixels of the corner holes' centres, in any order.
 
-    The grid is fitted to the holes' rims if most can be seen close to where the corners put them.
-    If not, its fit says whether anything like holes is there at all.
+    The grid is fitted to the holes if the finder sees them close to where the corners put them. If
+    not, its fit says whether anything like holes is there at all.
     """
     lens = Lens(image.shape[1], image.shape[0], bend or 0.0)
-    ends = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (columns - 1, rows - 1)
+    ends = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (columns - 1, rows - 1)
     pixels = lens.straighten(_in_order(_checked(corners, lens)))
-    homography = cv2.getPerspectiveTransform(ends.astype(np.float32), pixels.astype(np.float32))
-    given = Grid(columns, rows, homography, lens, (0.36, 0.36))
+    given = Grid(columns, rows, homography_between(ends, pixels), lens)
     if given.pitch < 4:
         raise InputError(
             f"the corners are too close together for {columns}x{rows} holes: {_REMEDY}"
         )
-    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        if refined := _refined(image, given, bend is None):
-            return refined
-    return replace(given, fit=_likelihood(image, given))
+    pyramid, grid = Pyramid(image), given
+    for _ in range(2):
+        grid = Look.head_on(pyramid, grid).refined(bend is None)
+        if grid.fit < _SEEN or given.distance_to(grid) > _SLACK:
+            return replace(given, fit=_likelihood(pyramid, given))
+    return replace(grid, fit=1.0)
 
 
-def _likelihood(image: Image, grid: Grid) -> float:
+def _likelihood(pyramid: Pyramid, grid: Grid) -> float:
     """From 0 to 1, whether there are holes where `grid` puts them.
 
     The centres of holes differ from the frame, and the points halfway between them do not.
     """
-    flat = np.log(Pyramid(image).flatten(grid, 8, 4) + np.float32(12))
+    flat = np.log(pyramid.flatten(grid, 8, 4) + np.float32(12))
     spots = cv2.blur(flat, (2, 2))[4::4, 4::4]  # the cells' corners, sides and centres
     corners = cv2.blur(spots[::2, ::2], (2, 2))[1:, 1:]
 
-    def contrast(points: Points) -> Array:
+    def contrast(points: Array) -> Array:
         return np.linalg.norm(points - corners, axis=-1)
 
     holes = contrast(spots[1::2, 1::2])
@@ -88,19 +87,3 @@ def _in_order(points: Points) -> Points:
     rightwards = directions - np.roll(directions, 2)
     upright = rightwards.real + np.roll(rightwards, -1).imag
     return np.roll(points[order], -int(upright.argmax()), axis=0)
-
-
-def _refined(image: Image, given: Grid, free_bend: bool) -> Grid | None:
-    """The grid fitted to the holes' rims, or None if too few are near the given ones."""
-    size = given.columns, given.rows
-    cells = CellRange(0, 0, *size).cells
-    found = survey(Pyramid(image), LatticePatch(given, cells.reshape(-1, 2)), size, free_bend)
-    if found is None:
-        return None
-    places = found.grid.locate(given.corners)
-    left, top = np.round(places[0]).astype(int)
-    grid = CellRange(int(left), int(top), given.columns, given.rows).cut(found.grid)
-    scores = found.scores[max(top, 0) : top + given.rows, max(left, 0) : left + given.columns]
-    near = np.abs(given.locate(grid.corners) - given.locate(given.corners)).max() < _SLACK
-    supported = (scores > HOLE).sum() >= 0.6 * given.columns * given.rows
-    return replace(grid, fit=1.0) if near and supported else None

@@ -1,68 +1,64 @@
-"""Fit perspective and lens distortion to holes whose places in the lattice are known."""
+"""Fits perspective and lens distortion to pixels whose places within their cells are known."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from fourseer.vision.geometry import Array, Grid, Lens, Points
+from fourseer.vision.geometry import Array, Grid, Points
 
 _BENDS = (-0.7, 0.15)
 # Weak pulls towards no perspective and no distortion settle what few holes leave open.
-_PERSPECTIVE_PRIOR = 2e-3
-_BEND_PRIOR = 6e-2
+_PRIOR = np.array([0] * 6 + [2e-3] * 2 + [3e-2])
+_TOLERANCE = 0.2  # cells from its place, beyond which a pixel counts for little
 
 
-def fit_grid(
+def fit_lattice(
     start: Grid,
-    cells: Points,
     pixels: Points,
+    phases: Points,
     weights: Array,
-    tolerances: tuple[float, ...],
+    reaches: tuple[float, ...],
     free_bend: bool,
 ) -> Grid:
-    """Improve `start` by one Gauss-Newton step for each tolerance.
+    """Improve `start` by one Gauss-Newton step for each reach. Its `fit` is the share that agrees.
 
-    A hole further than the tolerance (in cells) from its place counts for little in that step.
+    `phases` are the pixels' board coordinates, but for whole cells. So a step trusts only pixels
+    within its reach of the grid's middle, in cells, where `start` is right to half a cell.
     """
-    lens = start.lens
-    half = np.hypot(lens.width, lens.height) / 2
+    lens, half = start.lens, np.hypot(start.lens.width, start.lens.height) / 2
     centre = np.array([lens.width - 1, lens.height - 1]) / 2
-    offsets = (pixels - centre) / half
-    squared = (offsets**2).sum(axis=1)
+    offsets = ((pixels - centre) / half).T.copy()
+    squared = (offsets**2).sum(axis=0)
     # Both sides are centred on the holes, which keeps the equations well conditioned.
-    middle, origin = offsets.mean(axis=0), cells.mean(axis=0)
-    to_pixels = np.array([[half, 0, 0], [0, half, 0], [0, 0, 1]])
-    to_pixels[:2, 2] = centre + half * middle
-    to_cells = np.array([[1, 0, origin[0]], [0, 1, origin[1]], [0, 0, 1]])
+    middle, origin = offsets.mean(axis=1), np.array([start.columns - 1, start.rows - 1]) / 2
+    to_pixels, to_cells = np.diag([half, half, 1]), np.eye(3)
+    to_pixels[:2, 2], to_cells[:2, 2] = centre + half * middle, origin
     inverse = np.linalg.solve(start.homography @ to_cells, to_pixels)
-    values = np.append(inverse.ravel()[:8] / inverse[2, 2], lens.bend)
-    prior = np.array([1e-9] * 6 + [_PERSPECTIVE_PRIOR] * 2 + [_BEND_PRIOR])
-    free = 9 if free_bend else 8
-    targets = (cells - origin).T
-    source = np.ones((3, len(cells)))
-    jacobian = np.zeros((9, 2, len(cells)))
-    for tolerance in tolerances:
+    values, free = np.append(inverse.ravel()[:8] / inverse[2, 2], lens.bend), 8 + free_bend
+    targets = (phases - origin).T.copy()
+    source, jacobian = np.ones((3, len(pixels))), np.zeros((9, 2, len(pixels)))
+    for reach in reaches:
         inverse = np.append(values[:8], 1).reshape(3, 3)
         stretch = 1 / (1 + values[8] * squared)
-        straight = offsets.T * stretch
-        source[:2] = straight - middle[:, None]
+        source[:2] = offsets * stretch - middle[:, None]
         mapped = inverse @ source
         placed, scaled = mapped[:2] / mapped[2], source / mapped[2]
         jacobian[0:3, 0] = jacobian[3:6, 1] = scaled
         jacobian[6:8] = -scaled[:2, None] * placed
-        if free_bend:
-            change = inverse[:, :2] @ (straight * (-squared * stretch))
-            jacobian[8] = (change[:2] - placed * change[2]) / mapped[2]
+        change = inverse[:, :2] @ (offsets * (-squared * stretch**2))
+        jacobian[8] = (change[:2] - placed * change[2]) / mapped[2]
         errors = targets - placed
-        trust = weights / (1 + (errors**2).sum(axis=0) / tolerance**2) ** 2
+        errors -= errors.round()
+        agreement = 1 / (1 + (errors**2).sum(axis=0) / _TOLERANCE**2) ** 2
+        trust = weights * agreement * (np.abs(placed).max(axis=0) < reach)
         weighted = (jacobian * trust).reshape(9, -1)
-        normal = weighted @ jacobian.reshape(9, -1).T + np.diag(prior)
-        pull = weighted @ errors.ravel() - prior * values
+        normal = weighted @ jacobian.reshape(9, -1).T + np.diag(_PRIOR + 1e-7)
+        pull = weighted @ errors.ravel() - _PRIOR * values
         values[:free] += np.linalg.solve(normal[:free, :free], pull[:free])
-        if free_bend:
-            values[8] = min(max(values[8], _BENDS[0]), _BENDS[1])
+        values[8] = min(max(values[8], _BENDS[0]), _BENDS[1]) if free_bend else lens.bend
     inverse = np.append(values[:8], 1).reshape(3, 3)
+    if not np.linalg.det(inverse) > 1e-3:  # a chance pattern has flattened or mirrored it
+        return replace(start, fit=0.0)
     homography = to_pixels @ np.linalg.inv(to_cells @ inverse)
-    return replace(
-        start, homography=homography, lens=Lens(lens.width, lens.height, float(values[8]))
-    )
+    fit = float(weights @ (agreement > 0.4) / weights.sum())
+    return replace(start, homography=homography, lens=replace(lens, bend=float(values[8])), fit=fit)

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from fourseer.game.board import Player
-from fourseer.vision.colours import group_paints, is_colourless, name_colours, name_groups
+from fourseer.vision.colours import group_paints, name_colours, name_groups
 from fourseer.vision.discs.evidence import Evidence
+from fourseer.vision.discs.flat import is_colourless
 from fourseer.vision.discs.gravity import sigmoid
 from fourseer.vision.geometry import Array, LogOdds, Paints, Sides
 from fourseer.vision.reading import RED_AND_YELLOW, Colours

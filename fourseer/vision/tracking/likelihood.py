@@ -103,7 +103,7 @@ class Likelihood:
         """The board that fits best hole by hole, and the best of those one hole from it."""
         scores = frame.scores
         filled = likeliest_fill(scores[1:].max(axis=0) - scores[0])
-        best = filled * np.where(scores[1] >= scores[-1], 1, -1)
+        best: Sides = np.where(scores[1] >= scores[-1], 1, -1) * filled
         gains = self._gains(best, frame)
         boards = [best]
         for index in np.argsort(-gains, axis=None)[:_RIVALS].tolist():

@@ -30,14 +30,16 @@ def verdict(moves, odds=(), hidden=()):
         disc_odds[cell] = value
     for cell in hidden:
         hidden_odds[cell] = 8
+    flat = np.random.default_rng(0).integers(0, 256, (104, 120, 3), np.uint8)
     turns = np.log([0.9997, 1e-4, 1e-4, 1e-4])
     colours = np.where(sides < 0, -9.0, 9.0)
-    return Classification.of(Evidence(None, disc_odds, colours, hidden_odds, None, turns, -11.0))
+    return Classification.of(Evidence(flat, disc_odds, colours, hidden_odds, None, turns, -11.0))
 
 
 def test_the_turns_tip_a_doubtful_hole_and_never_a_clear_one():
     assert verdict("445", {(5, 0): 0.8}).decoded.sides[5, 0] == 0  # a third red disc in a row
     assert verdict("44", {(5, 0): 0.8}).decoded.sides[5, 0] == 1
+    assert verdict("445", {(5, 0): 0.8}, hidden=[(5, 0)]).decoded.sides[5, 0] == 1
     assert verdict("445", {(5, 0): 5}).decoded.sides[5, 0] == 1
 
 

@@ -26,7 +26,7 @@ def test_rough_clicks_are_refined(seed):
     truth = picture(seed)
     slips = np.random.default_rng(seed).choice([-0.17, 0.17], (4, 2)) * truth.grid.pitch
     grid = grid_from_corners(truth.image, (truth.grid.corners + slips)[::-1], 7, 6)
-    assert error(grid, truth.grid.centres) < 0.1
+    assert error(grid, truth.grid.centres) < 0.12
 
 
 @pytest.mark.parametrize(

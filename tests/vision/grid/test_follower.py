@@ -61,7 +61,7 @@ def test_follows_a_slow_push_and_turn(start):
         assert error(follower.follow(frame), centres) < 0.08
 
 
-def test_a_glance_follows_a_gentle_sway_between_looks_at_the_rims(start):
+def test_a_glance_follows_a_gentle_sway_between_looks_by_the_finder(start):
     image, grid, follower = start
     for step in range(30):
         frame, centres = moved(image, grid, 0.3 * np.sin(step / 4), 0.02 * step, np.sin(step / 3))
@@ -77,14 +77,17 @@ def test_a_shaking_camera_leaves_no_drift(start):
 
 
 @pytest.mark.parametrize("jump", [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0), (2, 0)], ids=str)
-def test_a_jump_loses_the_board_and_never_slips(start, jump):
+def test_a_jump_is_followed_and_never_slips(start, jump):
     image, grid, follower = start
-    assert follower.follow(moved(image, grid, *jump)[0]) is None
+    frame, centres = moved(image, grid, *jump)
+    assert error(follower.follow(frame), centres) < 0.15
 
 
 def test_a_jump_is_noticed_while_the_far_end_is_covered(start):
     image, grid, follower = start
-    assert follower.follow(covered(moved(image, grid, 1, 0)[0], grid, 6.5, -1, 9, 6)) is None
+    frame, centres = moved(image, grid, 1, 0)
+    followed = follower.follow(covered(frame, grid, 6.5, -1, 9, 6))
+    assert followed is None or error(followed, centres) < 0.2
 
 
 def test_a_jump_out_of_the_picture_is_noticed():

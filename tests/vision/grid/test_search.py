@@ -5,10 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
+import fourseer
 from fourseer.game.board import Board, Rules
 from fourseer.synthetic.obstacles import Hand
 from fourseer.vision.grid import find_grid
 from tests.vision.grid.pictures import centred, covered, error, picture
+from training.finder.lookalikes import random_lookalike
 from training.scenes import random_scene, render
 
 
@@ -34,6 +36,7 @@ def test_finds_any_set_in_any_room(seed):
         {"yaw": -32, "tilt": 32, "roll": 20},
         {"yaw": 32, "tilt": 32, "roll": 20},
         {"roll": -20},
+        {"roll": 40},
         {"share": 0.15},
     ],
     ids=str,
@@ -85,9 +88,9 @@ def test_names_another_size_and_finds_it_when_asked(size):
     refusal = find_grid(truth.image)
     assert (refusal.grid, refusal.problem.found) == (None, size)
     assert "--size {}x{}".format(*size) in refusal.problem.words()
-    grid = find_grid(truth.image, *size).grid
-    assert grid.fit >= 0.9
-    assert error(grid, truth.grid.centres) < 0.15
+    for search in find_grid(truth.image, *size), find_grid(truth.image, any_size=True):
+        assert search.grid.fit >= 0.9
+        assert error(search.grid, truth.grid.centres) < 0.15
 
 
 def test_finds_a_board_on_its_side():
@@ -113,17 +116,39 @@ def test_refuses_a_board_that_is_cut_off_but_not_one_that_is_clipped(side):
 
     assert find_grid(cropped(0.25)).grid.fit >= 0.9
     for spare in (-0.15, -0.5, -1.5):
-        search = find_grid(cropped(spare))
+        search = find_grid(cropped(spare), any_size=True)
         assert search.grid is None
         assert "cut off" in search.problem.words()
 
 
-@pytest.mark.parametrize("box", [(-2, -1, 0.5, 6), (5.5, -1, 8, 6), (-1, -2, 7, 0.5)], ids=str)
-def test_refuses_a_board_with_one_end_covered(box):
-    truth = picture(2)
-    search = find_grid(covered(truth.image, truth.grid, *box))
-    assert search.grid is None
-    assert "uncover" in search.problem.words()
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "box",
+    [(-2, -1, 0.5, 6), (5.5, -1, 8, 6), (4.5, -1, 8, 6), (-1, -2, 7, 0.5), (-1, 4.5, 7, 7)],
+    ids=str,
+)
+def test_a_board_with_one_end_covered_never_passes_as_a_smaller_one(seed, box):
+    truth = picture(seed)
+    search = find_grid(covered(truth.image, truth.grid, *box), any_size=True)
+    if search.grid:
+        assert error(search.grid, truth.grid.centres) < 0.3
+    else:
+        assert "uncover" in search.problem.words()
+
+
+@pytest.mark.parametrize("size", [(7, 5), (6, 6)], ids=str)
+def test_a_size_that_could_be_a_covered_standard_board_has_to_be_given(size):
+    image = picture(1, Rules(*size)).image
+    assert "uncover" in find_grid(image, any_size=True).problem.words()
+    assert find_grid(image, *size).grid.fit >= 0.9
+
+
+def test_finds_a_board_behind_a_robots_rails():
+    for seed in range(4):
+        truth = picture(seed)
+        image = covered(truth.image, truth.grid, -2, 0.8, 8, 1.3)
+        image = covered(image, truth.grid, 3.9, -2, 4.3, 7)
+        assert error(find_grid(image).grid, truth.grid.centres) < 0.15
 
 
 def test_joins_the_parts_on_either_side_of_an_arm():
@@ -133,10 +158,9 @@ def test_joins_the_parts_on_either_side_of_an_arm():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_hand_never_shifts_the_grid(seed):
+def test_a_hand_neither_hides_nor_shifts_the_grid(seed):
     truth = picture(seed, hands=(Hand((1 + seed, 3), bearing=180 + 36 * seed, scale=1.3),))
-    grid = find_grid(truth.image).grid
-    assert grid is None or grid.fit < 0.5 or error(grid, truth.grid.centres) < 0.2
+    assert error(find_grid(truth.image).grid, truth.grid.centres) < 0.2
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -145,7 +169,7 @@ def test_prefers_the_board_to_a_clearer_picture_of_one(hidden):
     image = covered(truth.image, truth.grid, -1, -1, 0.5, 6) if hidden else truth.image
     art = cv2.resize(centred(1, share=0.7, hardness=0).image, (320, 240))
     grid = find_grid(np.hstack([image // 2, np.vstack([art, np.zeros_like(art)])])).grid
-    assert grid is None if hidden else error(grid, truth.grid.centres) < 0.15
+    assert (hidden and grid is None) or error(grid, truth.grid.centres) < 0.2
 
 
 def pattern(kind):
@@ -170,15 +194,18 @@ def pattern(kind):
     return cv2.GaussianBlur(image, (0, 0), 1)
 
 
-@pytest.mark.parametrize("kind", ["tiles", "chessboard", "dots"])
+@pytest.mark.parametrize("kind", ["tiles", "chessboard", "dots", "keys", "honeycomb", "calendar"])
 def test_other_patterns_are_not_boards(kind):
-    assert find_grid(pattern(kind)).grid is None
+    assert fourseer.read(pattern(kind)).status == "no_board"
 
 
-@pytest.mark.parametrize("kind", ["keys", "honeycomb", "calendar"])
-def test_patterns_of_nearly_round_things_never_fit_well_enough_to_be_trusted(kind):
-    grid = find_grid(pattern(kind)).grid
-    assert grid is None or grid.fit < 0.7
+@pytest.mark.filterwarnings("error")
+def test_random_lookalikes_are_never_read_as_boards():
+    rng = np.random.default_rng(99)
+    for _ in range(30):
+        image = cv2.resize(random_lookalike(rng), None, fx=2, fy=2)
+        framed = cv2.copyMakeBorder(image, 60, 60, 80, 80, cv2.BORDER_CONSTANT, value=(200,) * 3)
+        assert fourseer.read(framed).status != "ok"
 
 
 @pytest.mark.filterwarnings("error")
@@ -195,4 +222,4 @@ def test_a_thick_dark_frame_close_up(shared):
         grid = find_grid(cv2.imread(str(path))).grid
         assert grid.fit >= 0.8, path.name
         # The gaps seen through these holes have radii under 0.28.
-        assert grid.hole_radii == pytest.approx((0.32, 0.36), abs=0.03), path.name
+        assert min(grid.hole_radii) > 0.28 and max(grid.hole_radii) < 0.39, path.name

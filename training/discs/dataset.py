@@ -13,6 +13,7 @@ from fourseer.core.frame import LUMA
 from fourseer.game.board import Rules
 from fourseer.vision.discs.flat import Flat
 from fourseer.vision.geometry import Array, Indices
+from training.discs.retouching import retouched
 from training.examples import TrainingBoards, render_examples
 
 _SCENES_A_JOB = 40
@@ -22,6 +23,7 @@ _SIZES = {
     (9, 6): 1, (10, 8): 1, (12, 12): 1,
 }  # fmt: skip
 _HOLES_A_BATCH = 32 * 42
+_EXTRA_A_BATCH = 5
 _TURNED = 0.05  # the share of boards that are upside down, and of those on their side
 
 
@@ -45,8 +47,13 @@ def render_dataset(scenes: int, first_seed: int) -> list[TrainingBoards]:
     return [TrainingBoards.joined(by_size.pop(size)) for size in list(by_size)]
 
 
-def batches(dataset: list[TrainingBoards], rng: Generator) -> Iterator[Batch]:
-    """Endless batches, which use every board once before any comes again."""
+def batches(
+    dataset: list[TrainingBoards], rng: Generator, extra: TrainingBoards | None = None
+) -> Iterator[Batch]:
+    """Endless batches, which use every board once before any comes again.
+
+    With `extra` boards, the others are retouched, and a few of these join each batch of their size.
+    """
     while True:
         parts = []
         for examples in dataset:
@@ -57,7 +64,15 @@ def batches(dataset: list[TrainingBoards], rng: Generator) -> Iterator[Batch]:
             ]
         for index in rng.permutation(len(parts)):
             examples, boards = parts[index]
-            yield _varied(examples[boards], rng)
+            chosen = examples[boards]
+            for board in range(len(chosen)) if extra else ():
+                chosen.flats[board] = retouched(
+                    chosen.flats[board], chosen.contents[board], chosen.paints[board], rng
+                )
+            if extra and extra.flats.shape[1:] == chosen.flats.shape[1:]:
+                few = extra[rng.integers(len(extra), size=_EXTRA_A_BATCH)]
+                chosen = TrainingBoards.joined([chosen, few])
+            yield _varied(chosen, rng)
 
 
 def _varied(examples: TrainingBoards, rng: Generator) -> Batch:

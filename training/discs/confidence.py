@@ -25,7 +25,8 @@ from training.examples import pictures_of
 _SCENES_A_JOB = 50
 _ZOOM = 1.15
 # Slopes and offsets that trust the network as it is. The fit starts here, and is pulled back to it.
-_START = np.array([[1, 1, 1, 1, 1, 1, 1], [0, 0, 3, 3, 0, 0, -2]], float)
+_START = np.array([[1, 1, 1, 1.5, 1, 1, 1], [0, 0, 3, 1.5, 0, 0, -2]], float)
+_HIDDEN = 3  # this curve is not fitted: a hidden hole is doubtful, however often we guess it right
 _PULL = 0.5
 _TURNS = (0,) * 12 + (1, 2, 3)
 
@@ -60,13 +61,16 @@ def fit_confidence(network: Network, boards: list[FoundBoard]) -> tuple[Array, s
         log_loss = -np.log(np.where(right, chance, 1 - chance)).sum()
         return float(log_loss + _PULL * ((weights - _START.ravel()) ** 2).sum())
 
-    weights = minimize(loss, _START.ravel(), method="L-BFGS-B", options={"maxiter": 40}).x
-    bands = np.digitize(predicted(weights), edges := (0.5, 0.85, 0.95, 0.99))
+    bounds = [
+        (one, one) if at % 7 == _HIDDEN else (None, None) for at, one in enumerate(_START.flat)
+    ]
+    weights = minimize(loss, _START.ravel(), method="L-BFGS-B", bounds=bounds).x.round(3)
+    bands = np.digitize(predicted(weights), edges := (0.5, 0.8, 0.9, 0.95, 0.99))
     table = "; ".join(
         f"from {low}: {right[bands == band].sum()} of {(bands == band).sum()} right"
         for band, low in enumerate((0, *edges))
     )
-    return weights.reshape(_START.shape).astype(np.float32), table
+    return weights.reshape(_START.shape), table
 
 
 def _found_in(seeds: range) -> list[FoundBoard]:

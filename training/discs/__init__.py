@@ -1,0 +1,1 @@
+"""Makes the network that reads the holes: `python -m training.discs`."""

@@ -1,0 +1,1 @@
+"""Makes the network that finds the grid: `python -m training.finder`."""
