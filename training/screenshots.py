@@ -68,7 +68,7 @@ def screenshot(theme: Theme, board: Board, preview: bool = False) -> Rendered:
     fill(canvas, box(middle, (counts / 2 + border) * unit), ruled)
 
     if not theme.square and rng.random() < 0.4:  # wood grain, or a gradient
-        grain = clouds(rng, canvas.shape[1::-1], rng.choice([1, 12]), rng.choice([1, 3]))
+        grain = clouds(rng, canvas.shape[1::-1], int(rng.choice([1, 12])), int(rng.choice([1, 3])))
         canvas = cv2.convertScaleAbs(shaded(canvas, 1 + grain * np.float32(rng.uniform(0, 0.12))))
 
     style = _Style(rng)
@@ -97,7 +97,7 @@ def screenshot(theme: Theme, board: Board, preview: bool = False) -> Rendered:
             if cell == marked:  # the last move
                 _circle(canvas, centre, 0.1 * unit, _scaled(paint, float(rng.choice([0.2, 9]))))
     if preview and (landing := board.landing(int(rng.integers(rules.columns)))):
-        centre = centre_of((rng.choice([landing.row] * 4 + [0, -1]), landing.column))
+        centre = centre_of((int(rng.choice([landing.row] * 4 + [0, -1])), landing.column))
         solid, opacity = canvas.copy(), rng.uniform(0.2, 0.62)
         draw_piece(solid, centre, theme.discs[rng.integers(2)])
         canvas = cv2.addWeighted(solid, opacity, canvas, 1 - opacity, 0)

@@ -62,7 +62,7 @@ def replay(
     faults = modes.replay(source, fps, setup, spec, options, seen, is_a_check=expect is not None)
     if seen.unsure and (seen.last is None or text is not None):
         raise FourseerError(
-            f"The last board in {source} is in doubt. Confirm it in the window, or calibrate."
+            f"The last board in {source} is in doubt. Confirm it with --web, or calibrate."
         )
     if seen.first is None or seen.last is None:
         raise FourseerError(f"No board was read in {source}. Try --size, --rotate or --corners.")

@@ -118,7 +118,9 @@ class FrameWatcher:
             self._upright_at = time
         elif abs(time - self._upright_at) > _TURN_AFTER:
             self._upright_at, other = time, self._reader.read(frame, search)
-            reading = other if other.status is Status.OK else reading
+            # Only a sure reading turns a board, but any may turn it back to how the picture has it.
+            is_back = other.grid is not None and not other.turned and reading.turned
+            reading = other if other.status is Status.OK or is_back else reading
         if self._turned is not None and closely and not reading.looks_turned:
             # Read it as a photo is read, or a board that is sure as a photo could stay a guess.
             photo = self._reader.read(frame, self._search(frame))

@@ -110,3 +110,19 @@ def test_commands_use_the_size_found(capsys, tmp_path):
     quick = "--engine", "mcts", "--playouts", 50, "--json"
     assert len(run(capsys, "read", tmp_path / "2.png", *quick).objects[0]["advice"]["scores"]) == 8
     assert run(capsys, "replay", tmp_path, "--expect", "88", *quick).status == 0
+
+
+def test_a_board_cannot_be_confirmed_before_it_is_on_show():
+    watcher, image = fourseer.Watcher(), noted("4453")
+    for index in range(60):
+        if any(event.name == "unsure" for event in watcher.see(image, index / 10)):
+            break
+        assert not watcher.confirm()
+    assert [event.name for event in watcher.confirm()][:1] == ["position"]
+
+
+def test_a_board_that_was_turned_by_a_guess_is_turned_back():
+    watcher, image = fourseer.Watcher(), noted("4453")
+    for index in range(60):
+        watcher.see(image[::-1, ::-1] if index < 5 else image, index / 10)
+    assert watcher.reading.turned == 0

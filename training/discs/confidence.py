@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from fourseer.game.board import STANDARD
 from fourseer.vision.discs.decode import chances, confidence_inputs, decode
 from fourseer.vision.discs.evidence import with_second_look
-from fourseer.vision.discs.flat import Flat, flatten
+from fourseer.vision.discs.flat import Flat, flatten, is_colourless
 from fourseer.vision.discs.network import Network
 from fourseer.vision.discs.way_up import way_up
 from fourseer.vision.geometry import Array, Sides
@@ -44,6 +44,8 @@ def fit_confidence(network: Network, boards: list[FoundBoard]) -> tuple[Array, s
     rows = []
     for number, (flat, fit, sides) in enumerate(boards):
         turned = np.ascontiguousarray(np.rot90(flat, _TURNS[number % len(_TURNS)]))
+        if is_colourless(flat):  # these are trusted less on purpose, which a fit would undo
+            continue
         if not (upright := way_up(turned, (7, 6), network=network)):
             continue
         evidence = with_second_look(upright[1], network=network)

@@ -48,11 +48,14 @@ def render_dataset(scenes: int, first_seed: int) -> list[TrainingBoards]:
 
 
 def batches(
-    dataset: list[TrainingBoards], rng: Generator, extra: TrainingBoards | None = None
+    dataset: list[TrainingBoards],
+    rng: Generator,
+    empties: float | None = None,
+    extra: TrainingBoards | None = None,
 ) -> Iterator[Batch]:
     """Endless batches, which use every board once before any comes again.
 
-    With `extra` boards, the others are retouched, and a few of these join each batch of their size.
+    They are `retouched` if its `empties` are given. A few `extra` boards join each of their size.
     """
     while True:
         parts = []
@@ -65,10 +68,11 @@ def batches(
         for index in rng.permutation(len(parts)):
             examples, boards = parts[index]
             chosen = examples[boards]
-            for board in range(len(chosen)) if extra else ():
-                chosen.flats[board] = retouched(
-                    chosen.flats[board], chosen.contents[board], chosen.paints[board], rng
-                )
+            if empties is not None:
+                for flat, contents, paints in zip(
+                    chosen.flats, chosen.contents, chosen.paints, strict=True
+                ):
+                    flat[:] = retouched(flat, contents, paints, empties, rng)
             if extra and extra.flats.shape[1:] == chosen.flats.shape[1:]:
                 few = extra[rng.integers(len(extra), size=_EXTRA_A_BATCH)]
                 chosen = TrainingBoards.joined([chosen, few])

@@ -13,7 +13,14 @@ from training.discs.dataset import Batch, batches
 from training.discs.model import HEADS, Model
 from training.examples import TrainingBoards, render_screenshots
 
-_PLAIN, _LAST = 16 / 26, 6.5 / 26  # the shares of the schedule that are run, from each end
+# The part of the schedule that each stage runs, how it is retouched, and whether screenshots join.
+# The last shades no empty holes, or a lone black disc would be taken for one.
+_STAGES = (
+    (0, 16 / 26, None, False),
+    (16 / 26, 1, 0.4, False),
+    (23.5 / 26, 1, 0.4, True),
+    (24 / 26, 1, 0.0, True),
+)
 _WEIGHTS = {"disc": 1, "colour": 0.8, "hidden": 0.5, "paint": 0.25, "turn": 0.04, "place": 0.06}
 
 
@@ -29,14 +36,15 @@ def fit_network(
         *model.layers.parameters(),
     ]
     matrices = [weights for weights in inner if weights.ndim > 1 and len(weights) > HEADS]
-    rngs = [np.random.default_rng(seed + stage) for stage in range(2)]
-    plain, last = round(steps * _PLAIN), round(steps * _LAST)
-    screenshots = render_screenshots(2 * last + 1, rngs[1])
-    # First the boards as rendered, and then with more of what is still misread.
-    for part, stream in (
-        (slice(plain), batches(dataset, rngs[0])),
-        (slice(steps - last, None), batches(dataset, rngs[1], screenshots)),
-    ):
+    for number, (start, end, empties, with_screenshots) in enumerate(_STAGES):
+        rng, part = (
+            np.random.default_rng(seed + number),
+            slice(round(start * steps), round(end * steps)),
+        )
+        count = 2 * (part.stop - part.start) + 1
+        stream = batches(
+            dataset, rng, empties, render_screenshots(count, rng) if with_screenshots else None
+        )
         losses = (
             {name: _WEIGHTS[name] * loss for name, loss in _losses(model, batch).items()}
             for batch in stream

@@ -7,13 +7,14 @@ from numpy.random import Generator
 from fourseer.synthetic.layers import box
 from fourseer.vision.discs.examples import Labels
 from fourseer.vision.discs.flat import BORDER, CELL, Flat, frame_colour
-from fourseer.vision.geometry import Paints
+from fourseer.vision.geometry import Array, Paints
 
 _STEPS = (np.arange(CELL) + 0.5) / CELL - 0.5
 _RADII = np.hypot(_STEPS, _STEPS[:, None])
 
 
-def retouched(flat: Flat, contents: Labels, paints: Paints, rng: Generator) -> Flat:
+def retouched(flat: Flat, contents: Labels, paints: Paints, empties: float, rng: Generator) -> Flat:
+    """Empty holes are shaded `empties` times as often as discs."""
     flat = flat.copy()
     # Shade would make a white disc black, so only coloured ones get it.
     is_coloured = np.ptp(paints, axis=1).min() > 0.3 and flat[::9, ::9].std(axis=-1).max() > 8
@@ -22,16 +23,16 @@ def retouched(flat: Flat, contents: Labels, paints: Paints, rng: Generator) -> F
         flat[BORDER + CELL : -CELL : CELL, BORDER + CELL : -CELL : CELL].std(axis=(0, 1)).max() > 3
     )
     if is_coloured and is_lit and rng.random() < 0.3:
-        _shade_discs(flat, contents, rng)
+        _shade_holes(flat, np.where(contents > 0, 1, empties), rng)
     if rng.random() < 0.2:
         _add_lips(flat, contents, rng)
     return flat
 
 
-def _shade_discs(flat: Flat, contents: Labels, rng: Generator) -> None:
-    """Dim some discs, as a deep frame does. A dimmed empty hole would look like a black disc."""
-    chance = rng.uniform(0.1, 0.5) * (contents > 0)
-    depths = rng.uniform(0.1, 0.65, contents.shape) * (rng.random(contents.shape) < chance)
+def _shade_holes(flat: Flat, liking: Array, rng: Generator) -> None:
+    """Dim some holes, as a deep frame does."""
+    chance = rng.uniform(0.1, 0.5) * liking
+    depths = rng.uniform(0.1, 0.65, liking.shape) * (rng.random(liking.shape) < chance)
     hole = ((rng.uniform(0.36, 0.46) - _RADII) / 0.12).clip(0, 1)
     inner = flat[BORDER:-BORDER, BORDER:-BORDER]
     inner[:] = inner * (1 - np.kron(depths, hole))[..., None]

@@ -54,7 +54,7 @@ def _boards(seeds: range) -> list[Source]:
             sources.append(_source(replace(drawn, grid=replace(drawn.grid, ruled=theme.square))))
             continue
         cell = rng.choice([16, 22, 30], p=[0.4, 0.4, 0.2])
-        stage = random_stage(seed, rules, rng.choice([1.1, 1.25, 1.4]), cell)
+        stage = random_stage(seed, rules, float(rng.choice([1.1, 1.25, 1.4])), int(cell))
         for _ in range(_FILLS):
             lit = with_random_camera(rng, stage)
             rendered = obstructed_picture(rng, lit, random_board(rng, rules))

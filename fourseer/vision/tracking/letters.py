@@ -92,7 +92,7 @@ class Lettering:
         paints = self._paints
         if not paints:  # until a board with discs settles, each frame is lettered as a photo is
             groups = np.sign(evidence.side_odds)
-            sides = groups * (evidence.disc_odds >= min(evidence.disc_odds.max(), 0))
+            sides = groups * (evidence.disc_odds >= min(float(evidence.disc_odds.max()), 0))
             if not sides.any():
                 return sides
             return groups * name_groups(evidence, sides)[1]

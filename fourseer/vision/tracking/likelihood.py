@@ -1,7 +1,7 @@
 """Scores how well a board explains one frame, by the network and by each hole's templates."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -73,7 +73,7 @@ class Likelihood:
         # A disc lands in one hole and leaves the others alone, unlike a new backdrop.
         landing, altered = landing_holes(discs), comparison.changed * ~discs * shown
         changed = comparison.changed
-        elsewhere = changed[~landing].sum() + max(changed[landing].sum() - 2, 0)
+        elsewhere = changed[~landing].sum() + max(float(changed[landing].sum()) - 2, 0)
         lone = np.exp(-elsewhere) * altered * landing
         if lone.max() > 0.05:
             lookalikes = [
@@ -92,7 +92,7 @@ class Likelihood:
             boards.sum(axis=(1, 2))
         )
 
-    def discs_out_of_turn(self, leads: Array) -> Array:
+    def discs_out_of_turn(self, leads: Array | np.integer[Any]) -> Array:
         """How many discs one colour is further ahead than the turns allow, for each of `leads`.
 
         It is capped at two: beyond that nobody is taking turns, and one more says nothing.

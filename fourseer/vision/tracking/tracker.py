@@ -61,7 +61,8 @@ class Tracker:
 
     @property
     def can_confirm(self) -> bool:
-        return self.in_doubt and self._filter.has_a_board and self._reading.evidence is not None
+        is_shown = bool(self.doubt or self.sure) and self._filter.has_a_board
+        return self.in_doubt and is_shown and self._reading.evidence is not None
 
     def update(self, reading: Reading, at_once: bool = False) -> None:
         """With `at_once` the reading is taken for a settled view, as a still is."""
@@ -97,7 +98,7 @@ class Tracker:
 
     def confirm(self) -> None:
         """Take the board on show as right, for as long as its holes look the same."""
-        guess = self._guess if self.doubt or not self.sure else self.sure.afresh()
+        guess = self._guess if self.doubt else self.sure and self.sure.afresh()
         assert guess
         self._settle(guess)
         self._filter.pin_doubtful()
@@ -152,7 +153,9 @@ class Tracker:
         guess = Sight(board, seen.colours, {} if is_first and shown else seen.arrivals(), is_reread)
         was_sure = is_first and self._was_steady and shown is self.sure
         self._settle(before.then(guess) if before else guess, is_seen=True)
-        self._guessed_at, self._profile = None, profile
+        self._profile = profile
+        if self.sure:  # with none, guesses that keep changing must still come on show
+            self._guessed_at = None
         if was_sure and shown and shown.board == board:
             seen.pin_doubtful()
 
