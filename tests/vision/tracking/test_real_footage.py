@@ -14,7 +14,6 @@ from fourseer.game.board import Board, Player
 from fourseer.hardware.sources import open_source
 from fourseer.session.events import GameOver, Warned
 from fourseer.vision.reader import Reader
-from tests.calibration.odd_sets import same_discs
 from tests.vision.tracking.table import board
 from tests.vision.tracking.viewing import Viewing, overlay_changes
 
@@ -223,9 +222,10 @@ def test_the_first_yellow_disc_is_called_yellow(shared):
 
 def test_real_stills_many_moves_apart(shared):
     with open_source(shared / "footage" / "black-white-stills") as source:
-        boards = Viewing(list(source)).boards
+        seen = Viewing(list(source))
     states = json.loads((shared / "footage" / "black-white-stills.json").read_text())["states"]
     letters = str.maketrans("KW", "XO")
     truth = [Board(tuple(row.translate(letters) for row in state["rows"])) for state in states]
-    assert same_discs(truth[0], boards[0])  # a lone disc's letter is a guess
-    assert boards[1:] == truth[1:]
+    # Until there are a few, a black disc before this green card may be shade, and is doubted.
+    assert len(seen.boards) >= 13 and seen.boards == truth[-len(seen.boards) :]
+    assert {tuple(one.colours.names.values()) for one in seen.positions} == {("black", "white")}
