@@ -5,15 +5,18 @@ import threading
 from contextlib import ExitStack
 from urllib.parse import parse_qs, urlsplit
 
+import cv2
 import pytest
 from selenium.webdriver import Keys
 
+import fourseer
 from fourseer.app.server import explore
 from fourseer.app.server.analyst import Analyst
 from fourseer.hardware.images import decode_image, save_image
 from fourseer.hardware.phone import PhoneCamera
 from fourseer.mcts.settings import Settings
 from tests.app.table import board_of, photo
+from tests.vision.grid.pictures import covered
 from tests.web.browser import LAPTOP, SIDEWAYS, UPRIGHT
 from tests.web.explore.photos import with_a_finger_over
 from tests.web.served import Table, served
@@ -97,8 +100,11 @@ def correct_play_and_reopen(page, url, picture, truth):
     page.find("#rings image")
 
 
-def test_a_hard_real_photo_is_corrected_played_on_and_reopened(page, url, shared):
-    correct_play_and_reopen(page, url, shared / "rig" / "062.jpg", EVEN[:-1] + "O")
+def test_a_hard_real_photo_is_corrected_played_on_and_reopened(page, url, shared, tmp_path):
+    image = cv2.imread(str(shared / "rig" / "062.jpg"))
+    noted = covered(image, fourseer.read(image).grid, 5.5, 4.5, 6.5, 5.5)
+    save_image(tmp_path / "photo.png", noted)
+    correct_play_and_reopen(page, url, tmp_path / "photo.png", EVEN[:-1] + "O")
 
 
 def test_a_rendered_photo_is_corrected_played_on_and_reopened(page, url, tmp_path):

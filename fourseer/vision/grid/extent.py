@@ -88,6 +88,8 @@ def bounded(look: Look, lattice: Grid, expected: tuple[int, int]) -> Grid | None
     left, right, top, bottom = (line[at] for line, at in zip(lines, best, strict=True))
     # The size expected is no reason to believe in a whole line of holes that nothing shows.
     faintest = _outer_means(odds[top:bottom, left:right]).min()
+    if faintest < -1 and expected != (0, 0):
+        return bounded(look, lattice, (0, 0))
     chance = 1 / np.exp(scores - scores.max()).sum() / (1 + np.exp(-2 * faintest - 1))
     return replace(around.part(left, top, right - left, bottom - top), fit=float(chance))
 

@@ -20,7 +20,7 @@ CLEAR_FIT = 0.9  # from which a grid is not in doubt
 _SMALLEST_PICTURE = 24
 _MOST_PATCHES = 4  # examined in one overview
 _LARGER = 1.25  # the ratio of pitches from which a lattice is a different, larger object
-_ENDED = 0.5  # the log odds from which a side is seen to end
+_FAIR_FIT = 0.6  # from which a larger board is preferred to a clearer one
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _problem_with(one: Candidate, wanted: tuple[int, int], any_size: bool) -> Pr
         return BoardProblem.NOT_FOUND
     if is_wanted and not one.is_cut_off:
         return None if one.grid.fit >= LEAST_FIT else BoardProblem.HIDDEN
-    is_open = one.ends() < _ENDED
+    is_open = one.ends() < 0
     if one.is_cut_off or any(is_open & leaves_picture(one.grid.widened(1))):
         return BoardProblem.CUT_OFF
     if is_open.any() or one.grid.fit < 0.7:
@@ -98,12 +98,12 @@ def _problem_with(one: Candidate, wanted: tuple[int, int], any_size: bool) -> Pr
 
 
 def _choice(found: dict[Grid, Problem | None], pyramid: Pyramid) -> GridSearch:
-    """The largest clear board, unless a larger lattice stands elsewhere: box art is smaller."""
+    """The largest board, unless a larger lattice stands elsewhere: box art is smaller."""
     boards: list[Grid] = []
     for grid in sorted(found, key=lambda one: -one.fit):
         if not (found[grid] or any(_holds(other, grid) for other in boards)):
             boards.append(grid)
-    boards.sort(key=lambda one: (one.fit >= CLEAR_FIT, one.area), reverse=True)
+    boards.sort(key=lambda one: (one.fit >= _FAIR_FIT, one.area), reverse=True)
     refused = [grid for grid in found if found[grid] not in (None, BoardProblem.NOT_FOUND)]
     if boards:
         best = boards[0]

@@ -104,8 +104,7 @@ class Certainty:
     def _seen_arriving(self, board: Sides, frame: FrameScores) -> HoleMask:
         """The new discs that are more than a change in their holes, and whose colour is plain.
 
-        Such a disc looks like another of its colour. The first of a colour has no twin, so it has
-        to look more like a disc than not.
+        Such a disc looks like another of its colour, or more like a disc than not.
         """
         patches, proved = frame.comparison.patches, np.zeros_like(self._vouched)
         for cell in map(tuple, np.argwhere((self._jumps > 0) & ~self._vouched & frame.visible)):
@@ -114,9 +113,9 @@ class Certainty:
             own, other = (gaps[board == one].min(initial=np.inf) for one in (side, -side))
             read = frame.read[(slice(None), *cell)]
             is_twin = own < _TWIN * self._jumps[cell]
-            is_first = own == np.inf and read[side] > 0 and frame.evidence.hidden_odds[cell] < 0
+            is_read = read[side] > 0 and frame.evidence.hidden_odds[cell] < 0
             is_coloured = read[side] - read[-side] > _CLEAR_COLOUR or own == other == np.inf
-            proved[cell] = (is_twin or is_first) and (is_coloured or 2 * own < other < np.inf)
+            proved[cell] = (is_twin or is_read) and (is_coloured or 2 * own < other < np.inf)
         return proved
 
 
