@@ -72,8 +72,7 @@ def render_examples(seeds: range, rules: Rules = STANDARD) -> TrainingBoards:
             grid, misplaced = picture.grid, rng.random() < 0.025
             if misplaced:
                 across, down = [(1, 0), (-1, 0), (0, 1), (0, -1)][rng.integers(4)]
-                shift = np.array([[1, 0, across], [0, 1, down], [0, 0, 1]])
-                grid = replace(grid, homography=grid.homography @ shift)
+                grid = grid.part(across, down, grid.columns, grid.rows)
             contents = labels_of(picture.board).astype(np.uint8)
             flat = flatten(picture.image, grid)
             rows.append((flat, contents, picture.hidden, picture.discs, misplaced))

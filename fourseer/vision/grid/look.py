@@ -64,9 +64,8 @@ class Look:
         turns, cells = self._turns[patch], self._cells[patch]
         gaps = np.linalg.norm(cells - cells.mean(axis=0), axis=1)
         seed = np.argmax(_least(np.abs(turns)) - gaps / (gaps.max() + 1e-9))
-        near = self._said[patch][np.argsort(np.linalg.norm(cells - cells[seed], axis=1))[:9]].mean(
-            axis=0
-        )
+        nearest = np.argsort(np.linalg.norm(cells - cells[seed], axis=1))[:9]
+        near = self._said[patch][nearest].mean(axis=0)
         steps = np.exp(near[network.LENGTHS] + 1j * near[network.ANGLES]) * (1, 1j)
         affine = np.array([[*steps.real, 0], [*steps.imag, 0], [0, 0, 1]])
         affine[:2, 2] = cells[seed] - affine[:2, :2] @ np.angle(turns[seed]) / (2 * np.pi)
@@ -77,9 +76,8 @@ class Look:
     def hole_odds(self, lattice: Grid, unseen: float) -> Array:
         """For each cell, the log odds that it is one of the board's."""
         odds = self._said[..., ON]
-        if (
-            lattice.columns > 1
-        ):  # what is out of step with the lattice, like spare discs, is not of it
+        # What is out of step with the lattice, like spare discs, is not of it.
+        if lattice.columns > 1:
             cells = lattice.locate(self.grid.project(self._cells))
             in_step = (self._turns * _as_turns(-cells)).real
             odds = np.minimum(odds, (14 * _least(in_step) - 3).clip(unseen))
